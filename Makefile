@@ -1,0 +1,32 @@
+BIN := .venv/bin
+ENGINES := vllm
+
+.PHONY: setup lock engines $(ENGINES) lint test test-slow demo
+
+setup: .venv/.complete
+
+.venv/.complete: pyproject.toml constraints.txt scripts/setup.sh frontends
+	scripts/setup.sh
+
+lock:
+	scripts/setup.sh --lock
+
+engines: $(ENGINES)
+
+$(ENGINES):
+	scripts/engines/$@.sh
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy -p load_doctor
+	PYTHONPATH=.venv/source $(BIN)/lint-imports --no-cache
+
+test: lint engines
+	$(BIN)/pytest
+
+test-slow: setup engines
+	$(BIN)/pytest -m slow
+
+demo: setup vllm
+	$(BIN)/doctor demo --vllm .engines/vllm/bin/vllm

@@ -1,0 +1,1 @@
+"""The graph that takes a failure from intake to a verified repair."""

@@ -1,0 +1,56 @@
+"""The answer of `explain`, `check` and `fix`: the object that `--json` prints."""
+
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from load_doctor.tools.findings import Finding, Similar
+
+Status = Literal[
+    "explained", "unknown", "out-of-scope", "ok", "will-fail", "healthy", "fixed", "not-fixed"
+]
+Outcome = Literal["verified", "failed", "same-error", "new-error", "unverified", "timed-out"]
+
+
+class EngineId(BaseModel, frozen=True):
+    name: str
+    version: str | None = None
+
+
+class ErrorLine(BaseModel, frozen=True):
+    type: str | None = None
+    message: str
+
+
+class Attempt(BaseModel, frozen=True):
+    """One launch."""
+
+    changes: list[str]
+    outcome: Outcome
+    seconds: float
+    detail: str = ""
+    """What was verified, or what went wrong."""
+
+
+class Result(BaseModel):
+    model_config = ConfigDict(serialize_by_alias=True, populate_by_name=True)
+
+    schema_version: int = Field(default=1, alias="schema")
+    status: Status
+    run: str | None = None
+    engine: EngineId | None = None
+    error: ErrorLine | None = None
+    findings: list[Finding] = []
+    similar: list[Similar] = []
+    attempts: list[Attempt] = []
+    command: list[str] = []
+    env: dict[str, str | None] = {}
+    diff: str = ""
+    """The changes that were made, or that are proposed."""
+    needs: list[str] = []
+    """What the user should send or do so that the doctor can tell more."""
+    notes: list[str] = []
+
+    @property
+    def exit_code(self) -> int:
+        return 0 if self.status in ("explained", "ok", "healthy", "fixed") else 1

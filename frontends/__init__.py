@@ -1,0 +1,1 @@
+"""Finds out why an LLM will not load, repairs it, and proves the repair."""

@@ -1,0 +1,1 @@
+"""One module per command. Each has `register(app)` and imports its heavy parts when it runs."""

@@ -1,0 +1,1 @@
+"""What a person sees: results in a terminal and in Markdown."""

@@ -1,0 +1,1 @@
+"""Reading, changing and launching. Nothing here knows of graphs or language models."""

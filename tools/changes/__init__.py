@@ -1,0 +1,1 @@
+"""Typed changes that can be shown as a diff, applied and undone."""

@@ -1,0 +1,108 @@
+"""Every kind of change. These are stored in runs, so `op` values and fields only ever grow."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field, JsonValue
+
+
+class EditArgs(BaseModel, frozen=True):
+    """Take flags off the engine's command, with their values, and put words in their place."""
+
+    op: Literal["args"] = "args"
+    remove: list[str] = []
+    """Flags in any spelling that the engine accepts, or stray words exactly as they were typed."""
+    add: list[str] = []
+    """Words to add. A flag that is already there is replaced."""
+
+
+class SetModel(BaseModel, frozen=True):
+    """Point the command at another path. The served name stays what it was."""
+
+    op: Literal["model"] = "model"
+    path: str
+
+
+class SetEnv(BaseModel, frozen=True):
+    op: Literal["env"] = "env"
+    name: str
+    value: str | None
+
+
+class EditJson(BaseModel, frozen=True):
+    """Edit a JSON file of the checkpoint, in the overlay. A key `a.b` is `b` inside `a`."""
+
+    op: Literal["json"] = "json"
+    file: str
+    set: dict[str, JsonValue] = {}
+    remove: list[str] = []
+
+
+class WriteFile(BaseModel, frozen=True):
+    """Give a text file of the checkpoint new content, in the overlay."""
+
+    op: Literal["write"] = "write"
+    file: str
+    text: str
+
+
+class LinkFile(BaseModel, frozen=True):
+    """Bring a file from elsewhere on this machine into the overlay."""
+
+    op: Literal["link"] = "link"
+    file: str
+    source: str
+
+
+class HideFile(BaseModel, frozen=True):
+    """Leave a file out of the overlay."""
+
+    op: Literal["hide"] = "hide"
+    file: str
+
+
+class EditTensors(BaseModel, frozen=True):
+    """Rename or drop tensors. The files that hold them, and the index, are written anew."""
+
+    op: Literal["tensors"] = "tensors"
+    rename: dict[str, str] = {}
+    drop: list[str] = []
+
+
+class FetchFile(BaseModel, frozen=True):
+    """Get a file again, from an intact copy on this machine or from the Hub."""
+
+    op: Literal["fetch"] = "fetch"
+    file: str
+    repo: str | None = None
+    revision: str | None = None
+    copy_of: str | None = None
+    digest: str | None = None
+    """The SHA-256 or git blob hash that the new file must have."""
+    size: int | None = None
+    in_place: bool = False
+    """Replace it where it lies and set the old one aside. Only for proven damage."""
+
+
+class ChangePackages(BaseModel, frozen=True):
+    """Install or remove packages in the engine's environment."""
+
+    op: Literal["packages"] = "packages"
+    install: list[str] = []
+    """PEP 508 requirements, by name only: no addresses, no options."""
+    uninstall: list[str] = []
+
+
+class PatchSource(BaseModel, frozen=True):
+    """Replace text that stands exactly once in a source file of the engine's environment."""
+
+    op: Literal["source"] = "source"
+    path: str
+    """Relative to the folder that holds the package, as in `vllm/envs.py`."""
+    old: str
+    new: str
+
+
+CommandChange = EditArgs | SetModel | SetEnv
+CheckpointChange = EditJson | WriteFile | LinkFile | HideFile | EditTensors | FetchFile
+InstallChange = ChangePackages | PatchSource
+Change = Annotated[CommandChange | CheckpointChange | InstallChange, Field(discriminator="op")]

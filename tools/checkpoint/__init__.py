@@ -1,0 +1,1 @@
+"""Reading a checkpoint without running any of it."""
