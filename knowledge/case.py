@@ -34,6 +34,8 @@ class CaseFix(BaseModel):
 class Case(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
+    format: Literal[1] = 1
+    """The version of this schema, which a team's own files state."""
     title: str
     family: Family
     engines: list[EngineName] = []

@@ -3,14 +3,108 @@
 import re
 
 MASK = "***"
-_TOKEN = re.compile(r"\b(hf_|sk-|gh[pousr]_|github_pat_)[A-Za-z0-9_-]{16,}")
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+# A name is judged by its last word, so `HF_TOKEN` is secret and `max_num_batched_tokens` is not.
+_SECRET_WORD = (
+    r"(?:token|api[-_]?keys?|(?:access|secret|private|account)[-_]?key|secret|passw(?:or)?d)"
+)
+_ASSIGNED = re.compile(
+    rf"(?P<name>{_SECRET_WORD})"
+    r"(?P<link>(?:\\?[\"'])?(?:,? {0,4}(?:=>|[=:]) {0,4}|, ?(?=\\?[\"'])|[ \t]{1,8}(?:\\\n[ \t]*)?))"
+    r"(?P<value>\[(?:\\?[\"'][^\]\n]{1,2000})\]|\\\"[^\"\\\n]{1,4000}\\\"|\"[^\"\n]{1,4000}\""
+    r"|'[^'\n]{1,4000}'|[\"']?[^\s\"'`,;&)\]}\\]+)",
+    re.IGNORECASE,
+)
+_NAME_START = re.compile(r"[\w.-]*$")
+_VOCABULARY = re.compile(
+    r"(?:^|[-_.])(?:[be]os|eo[tmg]|pad|unk|sep|cls|mask|stop|start|end|special|image|img|video|audio"
+    r"|vision|per|next|first|last|new|lf|think|added|max|num|prefix|suffix|middle|pre|suf|mid|rep"
+    r"|draft|bonus|inter|to|boi|eoi|placeholder|split|blank|patch|context|call|nl)[-_]?$",
+    re.IGNORECASE,
+)
+_NO_VALUE = re.compile(
+    r"(?:none|null|true|false|\*+|\$\{?\w+|<[^>]*>?|--?[a-z][\w-]*|\[.{0,2})$", re.IGNORECASE
+)
+_TOKEN = re.compile(
+    r"(?<![A-Za-z0-9])(?:(hf_|api_org_|gh[pousr]_|gsk_|npm_)[A-Za-z0-9]{16,}[\w-]*"
+    r"|(sk-|github_pat_|glpat-|nvapi-|xox[abprs]-|pypi-Ag|AIza)[\w-]{16,}"
+    r"|(AKIA|ASIA)[A-Z0-9]{16}\b"
+    r"|(?<![_-])(eyJ)[\w-]{8,}\.[\w-]{8,}\.[\w-]*)",
+    re.ASCII,
+)
+_AUTHORIZATION = re.compile(
+    r"(bearer +(?=[\w.~+/=-]*[\d_-]|[\w.~+/=]{16})"
+    r"|authorization[\"']?[:=] ?[\"']?(?:bearer|basic|token) +)[\w.~+/=-]{4,}",
+    re.IGNORECASE,
+)
+_URL_PASSWORD = re.compile(r"(://[^\s/:@]{0,200}:)[^\s/]{1,400}(?=@[\w\[])")
+_URL_SIGNATURE = re.compile(
+    r"([?&](?:x-amz-|x-goog-)?(?:signature|credential|sig)=)[^\s&\"']+", re.I
+)
+_PRIVATE_KEY = re.compile(r"(-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)(?:\s+[A-Za-z0-9+/=]{16,})+")
+
+_ESCAPE = re.compile(
+    r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]"
+    r"|(?:\x1b[\]PX^_]|[\x90\x98\x9d-\x9f])[^\x07\x1b\x90\x98\x9c-\x9f\n]*(?:\x07|\x1b\\|\x9c)"
+    r"|\x1b[ -/]*[0-~]"
+)
+# Direction overrides reorder what a reader sees, and a lone surrogate cannot be written out.
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def mask(text: str) -> str:
-    return _TOKEN.sub(rf"\1{MASK}", text)
+    """Replace tokens, keys and passwords. Masking twice changes nothing more."""
+    text = _TOKEN.sub(lambda found: f"{found[found.lastindex or 0]}{MASK}", text)
+    for pattern in (_AUTHORIZATION, _URL_PASSWORD, _URL_SIGNATURE, _PRIVATE_KEY):
+        text = pattern.sub(rf"\1{MASK}", text)
+    return _mask_assignments(text)
+
+
+def has_secret(text: str) -> bool:
+    return mask(text) != text
+
+
+def without_escapes(text: str) -> str:
+    return _CONTROL.sub("", _ESCAPE.sub("", text))
 
 
 def printable(text: str) -> str:
     """Masked, and without characters that a terminal would act on."""
-    return _CONTROL.sub("", mask(text))
+    # Escapes go first: one in the middle of a token would hide it from the mask.
+    return mask(without_escapes(text))
+
+
+def _mask_assignments(text: str) -> str:
+    parts, done, at = [], 0, 0
+    while found := _ASSIGNED.search(text, at):
+        before = _NAME_START.search(text[max(0, found.start() - 48) : found.start()])
+        if _is_secret(before[0] if before else "", found["name"], found["link"], found["value"]):
+            parts += [text[done : found.start("value")], _masked_value(found["value"])]
+            done = at = found.end()
+        else:
+            at = found.end("name")
+    return "".join([*parts, text[done:]])
+
+
+def _is_secret(stem: str, word: str, link: str, value: str) -> bool:
+    bare = value.strip("\\\"'[]")
+    if not bare or _NO_VALUE.match(bare) or bare.endswith(MASK):
+        return False
+    if word.lower() == "token" and _VOCABULARY.search(stem):
+        return False
+    if stem.startswith("-"):
+        return True
+    if not {"=", ":"} & set(link):
+        return False
+    if not stem and word.lower() == "token":
+        # Alone, the word is far more often a piece of text or an index than a credential.
+        return len(bare) >= 12 and any(map(str.isdigit, bare)) and any(map(str.isalpha, bare))
+    # In prose, as in "check your HF_TOKEN: the model is gated", a plain word follows.
+    return not (link == ": " and value.isalpha() and len(value) < 8)
+
+
+def _masked_value(value: str) -> str:
+    if value.startswith("["):
+        return re.sub(r"[^\[\]\\\"', ]+", MASK, value)
+    inner = value.strip("\\\"'")
+    return value.replace(inner, MASK, 1)

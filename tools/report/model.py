@@ -17,6 +17,9 @@ class RootError(BaseModel, frozen=True):
     frames: list[Frame] = []
     """Outermost first."""
 
+    def __str__(self) -> str:
+        return ": ".join(part for part in (self.type, self.message) if part)
+
 
 class Report(BaseModel, frozen=True):
     engine: str | None = None
@@ -30,3 +33,15 @@ class Report(BaseModel, frozen=True):
     kind: Literal["failure", "wrapper-only", "no-failure"] = "failure"
     text: str = ""
     """The log without prefixes, escapes and secrets, cut to a bounded size."""
+    chained: list[RootError] = []
+    """Errors raised while the root error was handled, or the one that it restates."""
+    others: list[RootError] = []
+    """Further errors that name a cause of their own, in the order of the log."""
+    echoes: list[RootError] = []
+    """Wrappers and follow-on errors, which only say that something else failed."""
+    warnings: list[str] = []
+    """The lines of `text` that the program itself went on from."""
+    stage: Literal["start", "request", "serving"] = "start"
+    """`request`: the engine had started. `serving`: it had also answered requests."""
+    topic: Literal["speed", "quality", "request", "crash", "question", "healthy"] | None = None
+    """What a report is about when it is no load failure."""

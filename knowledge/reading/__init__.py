@@ -1,0 +1,1 @@
+"""From a report to findings, through the cases and the fallback behind them."""

@@ -1,0 +1,149 @@
+"""What a case's templates can compute with."""
+
+import json
+import math
+import re
+from functools import cache
+from pathlib import Path
+
+_DATA = Path(__file__).resolve().parent.parent / "data"
+_LARGEST = 10**9
+
+_SYMBOL_OWNERS = [
+    (r"nvJitLink", "nvidia-nvjitlink"),
+    (r"^_*p?nccl", "NCCL"),
+    (r"cudnn", "cuDNN"),
+    (r"^_*cublas", "cuBLAS"),
+    (r"^_*cusparse", "cuSPARSE"),
+    (r"^_*cupti", "CUPTI"),
+    (r"^_*nvrtc", "NVRTC"),
+    (r"nvshmem", "NVSHMEM"),
+    (r"^nvml", "the NVIDIA driver"),
+    (r"^_Z\w{0,6}?(?:3c10|2at|5torch|6caffe2)|^(?:aoti_)?torch_|^THP", "torch"),
+    (r"^_*cuda[A-Z]", "the CUDA runtime"),
+    (r"^cu[A-Z]", "the NVIDIA driver"),
+    (r"^_*(?:hip|hsa_|roc|amdsmi)", "ROCm"),
+    (r"iJIT_|^mkl_", "MKL"),
+    (r"^(?:GOMP|omp|__kmpc)_", "OpenMP"),
+    (r"^_?Py", "Python"),
+    (r"^(?:ggml|llama|gguf|mtmd)_", "llama.cpp"),
+    (r"tensorrt_llm", "TensorRT-LLM"),
+    (r"nvinfer", "TensorRT"),
+    (r"^(?:ompi|MPI|opal)_", "Open MPI"),
+    (r"3c10|N2at|5torch", "torch"),
+    (r"^_ZN?K?St|GLIBCXX|CXXABI|^__cxa", "libstdc++"),
+]
+_DISTRIBUTIONS = {
+    "PIL": "pillow",
+    "attr": "attrs",
+    "awq": "autoawq",
+    "cv2": "opencv-python-headless",
+    "distutils": "setuptools",
+    "flashinfer": "flashinfer-python",
+    "google": "protobuf",
+    "grpc": "grpcio",
+    "llama_cpp": "llama-cpp-python",
+    "lmformatenforcer": "lm-format-enforcer",
+    "multipart": "python-multipart",
+    "cpuinfo": "py-cpuinfo",
+    "pkg_resources": "setuptools",
+    "pynvml": "nvidia-ml-py",
+    "sklearn": "scikit-learn",
+    "tvm_ffi": "apache-tvm-ffi",
+    "yaml": "pyyaml",
+    "zmq": "pyzmq",
+}
+_FLAGS = {
+    "vllm": {
+        "tp": "--tensor-parallel-size",
+        "pp": "--pipeline-parallel-size",
+        "context": "--max-model-len",
+        "memory_fraction": "--gpu-memory-utilization",
+        "dtype": "--dtype",
+        "quantization": "--quantization",
+        "max_seqs": "--max-num-seqs",
+        "kv_dtype": "--kv-cache-dtype",
+        "eager": "--enforce-eager",
+    },
+    "sglang": {
+        "tp": "--tp-size",
+        "pp": "--pp-size",
+        "context": "--context-length",
+        "memory_fraction": "--mem-fraction-static",
+        "max_seqs": "--max-running-requests",
+        "eager": "--disable-cuda-graph",
+    },
+    "llama.cpp": {
+        "tp": "--tensor-split",
+        "context": "--ctx-size",
+        "max_seqs": "--parallel",
+        "kv_dtype": "--cache-type-k",
+    },
+    "ollama": {
+        "context": "num_ctx",
+        "max_seqs": "OLLAMA_NUM_PARALLEL",
+        "kv_dtype": "OLLAMA_KV_CACHE_TYPE",
+    },
+    "tgi": {
+        "tp": "--num-shard",
+        "context": "--max-total-tokens",
+        "memory_fraction": "--cuda-memory-fraction",
+        "quantization": "--quantize",
+        "max_seqs": "--max-batch-size",
+        "eager": "--cuda-graphs=0",
+    },
+    "tensorrt-llm": {
+        "tp": "--tp_size",
+        "pp": "--pp_size",
+        "context": "--max_seq_len",
+        "memory_fraction": "--kv_cache_free_gpu_memory_fraction",
+        "max_seqs": "--max_batch_size",
+    },
+}
+
+
+def divisors(n: int) -> list[int]:
+    if not 0 < n <= _LARGEST:
+        return [1]
+    small = [d for d in range(1, math.isqrt(n) + 1) if n % d == 0]
+    return sorted({*small, *(n // d for d in small)})
+
+
+def common_divisors(*numbers: int) -> list[int]:
+    return divisors(math.gcd(*numbers))
+
+
+def tp_sizes(width: int, block: int) -> list[int]:
+    """The sizes that leave each rank a whole number of blocks."""
+    return [size for size in divisors(width) if width // size % block == 0]
+
+
+def round_down(n: float, step: int) -> int:
+    return int(n // step * step)
+
+
+def symbol_library(symbol: object) -> str:
+    for pattern, library in _SYMBOL_OWNERS:
+        if re.search(pattern, str(symbol)):
+            return library
+    return "another library"
+
+
+def pip_name(module: object) -> str:
+    top = str(module).partition(".")[0]
+    return _DISTRIBUTIONS.get(top, top.replace("_", "-"))
+
+
+def first_version(architecture: object) -> str | None:
+    """The first vLLM release whose registry lists this architecture."""
+    return _first_versions().get(str(architecture))
+
+
+def flag(engine: str | None, role: str) -> str:
+    return _FLAGS.get(engine or "vllm", {}).get(role) or _FLAGS["vllm"][role]
+
+
+@cache
+def _first_versions() -> dict[str, str]:
+    table = json.loads((_DATA / "vllm-architectures.json").read_bytes())
+    return {name: version for version, names in table["added"].items() for name in names}

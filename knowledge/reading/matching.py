@@ -1,0 +1,135 @@
+"""Which cases match a report, and which of them tells the most about it."""
+
+import re
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache
+
+from load_doctor.knowledge.case import Case
+from load_doctor.knowledge.reading.library import Entry
+from load_doctor.knowledge.reading.versions import within
+from load_doctor.tools.report.model import Report
+
+
+class Place(IntEnum):
+    """Where a signature matched. The value is the score that a match starts from."""
+
+    ROOT = 100
+    CHAIN = 96
+    OTHER_ERROR = 72
+    LOG = 68
+    ECHO = 25
+    WARNING = 15
+
+
+_GENERIC = -48
+_OTHER_ENGINE = -14
+_OUTSIDE_RANGE = -14
+_UNCERTAIN = -5
+_PER_CONTEXT = 9
+_OWN_CASE = 12
+
+
+@dataclass(frozen=True)
+class Match:
+    code: str
+    case: Case
+    place: Place
+    score: float
+    groups: dict[str, str]
+    quote: str
+    in_range: bool | None
+
+
+def match_cases(report: Report, entries: list[Entry]) -> list[Match]:
+    """The matching cases, best first."""
+    places = [(place, text, text.lower()) for place, text in _places(report) if text]
+    whole = _flat(report.text)
+    anywhere = " ".join(lowered for _, _, lowered in places)
+    matches = []
+    for entry in entries:
+        patterns = [
+            pattern
+            for pattern, literals in zip(entry.case.signatures, entry.literals, strict=True)
+            if any(literal in anywhere for literal in literals)
+        ]
+        for place, text, _ in places if patterns else ():
+            if hits := [hit for pattern in patterns if (hit := _compiled(pattern).search(text))]:
+                if match := _weighed(entry, place, hits, report, whole):
+                    matches.append(match)
+                break
+    return sorted(matches, key=lambda match: (-match.score, match.code))
+
+
+def _places(report: Report) -> list[tuple[Place, str]]:
+    warnings = set(report.warnings)
+    rest = _flat(" ".join(line for line in report.text.split("\n") if line not in warnings))
+    places = [(Place.CHAIN, _flat(str(error))) for error in report.chained]
+    places += [(Place.OTHER_ERROR, _flat(str(error))) for error in report.others]
+    if report.error and report.kind != "wrapper-only":
+        places.insert(0, (Place.ROOT, _flat(str(report.error))))
+        for echo in report.echoes:
+            rest = rest.replace(_flat(echo.message) or "\0", "")
+        last = [(Place.ECHO, _flat(" ".join(map(str, report.echoes))))]
+    else:
+        last = []
+    return [*places, (Place.LOG, rest), *last, (Place.WARNING, _flat(report.text))]
+
+
+def _weighed(
+    entry: Entry, place: Place, hits: list[re.Match[str]], report: Report, whole: str
+) -> Match | None:
+    case = entry.case
+    context = [_compiled(pattern).search(whole) for pattern in case.context]
+    if not all(context) or any(_compiled(pattern).search(whole) for pattern in case.unless):
+        return None
+    best = max(hits, key=_certain_length)
+    # The root error's own numbers come before those of any other line.
+    captured = [
+        _compiled(pattern).search(best.string) or _compiled(pattern).search(whole)
+        for pattern in case.captures
+    ]
+    groups = {
+        name: text
+        for hit in [*reversed(captured), *context, *hits, best]
+        if hit
+        for name, text in hit.groupdict().items()
+        if text
+    }
+    in_range = within(case.affected, report)
+    score = (
+        place
+        + min(_certain_length(best), 90) / 10
+        + _PER_CONTEXT * min(len(context), 2)
+        + _GENERIC * case.generic
+        + _UNCERTAIN * (case.confidence == "possible")
+        + _OTHER_ENGINE * (not _suits_engine(case, report.engine))
+        + _OUTSIDE_RANGE * (in_range is False)
+        + _OWN_CASE * entry.own
+    )
+    quote = best.string[best.start() : best.end()][:240]
+    return Match(entry.code, case, place, score, groups, quote, in_range)
+
+
+def _certain_length(hit: re.Match[str]) -> int:
+    """How much of the match the pattern spells out, as against what its gaps swallowed."""
+    matched = hit[0].lower()
+    words = set(
+        re.findall(r"[a-z_0-9]{2,}", re.sub(r"\?P<\w+>|\\[a-zA-Z]", " ", hit.re.pattern).lower())
+    )
+    return sum(len(word) + 1 for word in words if word in matched)
+
+
+def _suits_engine(case: Case, engine: str | None) -> bool:
+    # Ollama runs llama.cpp's loader and prints its errors.
+    names = {engine, "llama.cpp"} if engine == "ollama" else {engine}
+    return engine is None or not case.engines or not names.isdisjoint(case.engines)
+
+
+def _flat(text: str) -> str:
+    return " ".join(text.split())
+
+
+@cache
+def _compiled(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
