@@ -1,0 +1,1 @@
+"""Past cases, solved issues and verified repairs that resemble a failure."""

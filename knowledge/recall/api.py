@@ -1,0 +1,58 @@
+"""What the graph asks of the knowledge base."""
+
+from collections.abc import Callable, Sequence
+
+from load_doctor.knowledge.recall import embedder, index, repairs, vectors
+from load_doctor.knowledge.recall.entry import of_repair
+from load_doctor.knowledge.recall.search import Search
+from load_doctor.tools.findings import Family, Finding, Fix, Similar
+from load_doctor.tools.secrets import printable
+
+
+def _one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def recall(
+    query: str, *, codes: Sequence[str] = (), limit: int = 5, notice: Callable[[str], None]
+) -> list[Similar]:
+    """What resembles a root error: verified repairs, the cases in `codes`, then the nearest.
+
+    A store or a model that cannot be used costs one notice, and never an exception.
+    """
+    search = Search(query, codes)
+    found = search.ranked()
+    if search.problems:
+        notice(_one_line(f"Searching by keyword: {'; '.join(search.problems)}."))
+    return found[:limit]
+
+
+def learn(
+    *,
+    error: str,
+    cause: str,
+    code: str,
+    family: Family,
+    fixes: list[Fix],
+    run: str,
+    notice: Callable[[str], None],
+    model: str | None = None,
+) -> None:
+    """Store a verified repair. `model` is the checkpoint's absolute path or its name on the Hub."""
+    try:
+        repair = repairs.store(
+            error=error, cause=cause, code=code, family=family, fixes=fixes, run=run, model=model
+        )
+        index.share(of_repair(repair))
+    except OSError as problem:
+        notice(_one_line(f"The repair could not be remembered: {problem}."))
+    except (embedder.NoModel, vectors.StoreError) as problem:
+        notice(_one_line(f"The repair is remembered here, but not shared: {problem}."))
+
+
+def remembered(error: str, *, model: str | None = None) -> list[Finding]:
+    """The repairs that were verified for this error, newest first.
+
+    Changes that belong to one checkpoint come back only when `model` names that same one.
+    """
+    return [repair.finding(model) for repair in repairs.for_error(error)]

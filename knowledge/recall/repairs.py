@@ -1,0 +1,119 @@
+"""Verified repairs, one JSON file each, in a folder named after the error that they cured."""
+
+import hashlib
+import time
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from load_doctor.knowledge.recall.wording import gist
+from load_doctor.tools.changes import kinds
+from load_doctor.tools.findings import Family, Finding, Fix
+from load_doctor.tools.home import home, write_text
+from load_doctor.tools.secrets import printable
+
+# Replayed on another model that fails with the same words, these would load the wrong weights.
+_BRINGS_FILES = (kinds.SetModel, kinds.LinkFile, kinds.FetchFile, kinds.WriteFile)
+_EDITS_FILES = (kinds.EditJson, kinds.EditTensors, kinds.HideFile)
+
+
+class Repair(BaseModel, frozen=True):
+    format: Literal[1] = 1
+    error: str
+    cause: str
+    code: str
+    family: Family
+    fixes: list[Fix]
+    run: str
+    model: str | None = None
+    learned: float
+
+    @property
+    def summary(self) -> str:
+        return " ".join(fix.summary for fix in self.fixes)
+
+    def finding(self, model: str | None) -> Finding:
+        return Finding(
+            code=self.code,
+            family=self.family,
+            confidence="likely",
+            cause=self.cause,
+            evidence=[f"run {self.run}: this repair was verified for the same error"],
+            fixes=[self._for_model(fix, model) for fix in self.fixes],
+        )
+
+    def _for_model(self, fix: Fix, model: str | None) -> Fix:
+        if model and model == self.model:
+            return fix
+        barred = _BRINGS_FILES + _EDITS_FILES if model and self.model else _BRINGS_FILES
+        return _advice(fix) if any(isinstance(c, barred) for c in fix.changes) else fix
+
+
+def _advice(fix: Fix) -> Fix:
+    return fix.model_copy(update={"changes": []})
+
+
+def _without_secrets(fix: Fix) -> Fix:
+    shown = {"summary": printable(fix.summary), "command": fix.command and printable(fix.command)}
+    texts = [
+        f"{c.name}={c.value}" if isinstance(c, kinds.SetEnv) else c.model_dump_json()
+        for c in fix.changes
+    ]
+    texts += [" ".join(c.add) for c in fix.changes if isinstance(c, kinds.EditArgs)]
+    # A change with its secret masked would be applied wrongly, so only the advice is kept.
+    kept = fix if all(printable(text) == text for text in texts) else _advice(fix)
+    return kept.model_copy(update=shown)
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:20]
+
+
+def _folder(error: str) -> Path:
+    return home() / "repairs" / _digest(gist(printable(error)).lower())
+
+
+def store(
+    *,
+    error: str,
+    cause: str,
+    code: str,
+    family: Family,
+    fixes: list[Fix],
+    run: str,
+    model: str | None,
+) -> Repair:
+    repair = Repair(
+        error=printable(error),
+        cause=printable(cause),
+        code=code,
+        family=family,
+        fixes=[_without_secrets(fix) for fix in fixes],
+        run=run,
+        model=model and printable(model),
+        learned=time.time(),
+    )
+    name = _digest(repair.model_dump_json(include={"code", "fixes", "model"}))
+    write_text(_folder(error) / f"{name}.json", repair.model_dump_json(indent=1))
+    return repair
+
+
+def _read(paths: Iterable[Path]) -> list[Repair]:
+    repairs = []
+    for path in paths:
+        try:
+            repairs.append(Repair.model_validate_json(path.read_bytes()))
+        except (OSError, ValidationError):
+            continue  # Damaged, or of a later format: one memory less is no reason to fail.
+    return sorted(repairs, key=lambda repair: -repair.learned)
+
+
+def for_error(error: str) -> list[Repair]:
+    """Newest first."""
+    return _read(_folder(error).glob("*.json")) if gist(error) else []
+
+
+def every() -> list[Repair]:
+    return _read((home() / "repairs").glob("*/*.json"))

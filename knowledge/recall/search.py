@@ -1,0 +1,104 @@
+"""Joins signatures, keywords and vectors into one ranking."""
+
+from collections.abc import Sequence
+
+from load_doctor.knowledge.reading.library import load_cases
+from load_doctor.knowledge.recall import catalogue, embedder, index, repairs, vectors
+from load_doctor.knowledge.recall.entry import TEXT_CHARS, Entry, of_case, of_repair
+from load_doctor.knowledge.recall.wording import Keywords, gist
+from load_doctor.tools.findings import Similar
+from load_doctor.tools.secrets import printable
+
+CUT_OFF = 0.5
+_VECTOR_SHARE = 0.6
+_SIGNATURE = 0.7
+
+_known: dict[str, tuple[object, Entry]] = {}
+
+
+def _cases() -> list[Entry]:
+    cases = load_cases()
+    for code, case in cases.items():
+        if code not in _known or _known[code][0] != case:
+            _known[code] = (case, of_case(code, case))
+    return [_known[code][1] for code in cases]
+
+
+class Search:
+    """One query. Each source that fails adds to `problems`, and the others carry on."""
+
+    def __init__(self, query: str, codes: Sequence[str]) -> None:
+        self.problems: list[str] = []
+        self._query = query
+        self._text = gist(printable(query[: TEXT_CHARS * 8]))[:TEXT_CHARS]
+        self._codes = codes
+        self._cases = _cases()
+        self._keywords = Keywords(self._text, (case.terms for case in self._cases))
+        self._cosines: dict[str, float] = {}
+
+    def ranked(self) -> list[Similar]:
+        matched = [case for case in self._cases if case.code in self._codes]
+        matched.sort(key=lambda case: self._codes.index(case.code))
+        # Beside a signature, cases that merely sound alike would only mislead.
+        cases = [] if matched else self._cases
+        issues = self._catalogued()
+        neighbours = self._neighbours(cases, issues) if self._text else []
+        learned = [of_repair(repair) for repair in repairs.every()]
+
+        scored = [(of_repair(repair), 1.0) for repair in repairs.for_error(self._query)]
+        others = [(entry, self._score(entry)) for entry in (*learned, *cases, *issues, *neighbours)]
+        others.sort(key=lambda pair: (pair[0].shown.source != "repair", -pair[1]))
+        others = [(entry, score) for entry, score in others if score >= CUT_OFF]
+        scored += [pair for pair in others if pair[0].shown.source == "repair"]
+        scored += [(case, 1.0) for case in matched] + others
+
+        best: dict[str, Similar] = {}
+        for entry, score in scored:
+            best.setdefault(entry.id, entry.shown.model_copy(update={"score": round(score, 3)}))
+        return list(best.values())
+
+    def _score(self, entry: Entry) -> float:
+        score = self._keywords.coverage(entry.terms)
+        if (cosine := self._cosines.get(entry.id)) is not None:
+            score = _VECTOR_SHARE * cosine + (1 - _VECTOR_SHARE) * score
+        else:
+            score *= 0.8
+        if entry.code in self._codes:
+            return _SIGNATURE + (1 - _SIGNATURE) * score
+        # Its own error has the signature of another cause.
+        return score * 0.7 if entry.code and self._codes else score
+
+    def _catalogued(self) -> list[Entry]:
+        if not catalogue.path().exists():
+            return []
+        try:
+            with catalogue.opened() as issues:
+                found = issues.with_terms(self._keywords.rarest(12), index.NEIGHBOURS)
+                for code in self._codes[:3]:
+                    found += issues.with_code(code, index.NEIGHBOURS)
+                return found
+        except vectors.StoreError as error:
+            self.problems.append(str(error))
+            return []
+
+    def _neighbours(self, cases: list[Entry], issues: list[Entry]) -> list[Entry]:
+        store = vectors.chosen()
+        if not cases and not store.exists():
+            return []
+        near: index.Near = []
+        try:
+            try:
+                model = embedder.load()
+            except embedder.NoModel as error:
+                self.problems.append(f"the embedding model is not available ({error})")
+                if isinstance(store, vectors.Server):
+                    return index.containing(store, self._keywords.rarest(4))
+                return []
+            (vector,) = model.embed([self._text])
+            near += index.nearest_cases(model, vector, cases)
+            if store.exists():
+                near += index.nearest(store, vector, issues)
+        except vectors.StoreError as error:
+            self.problems.append(str(error))
+        self._cosines = {entry.id: cosine for entry, cosine in near}
+        return [entry for entry, _ in near]
