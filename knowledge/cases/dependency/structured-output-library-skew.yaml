@@ -1,0 +1,24 @@
+title: A structured-output library is not the pinned version
+family: dependency
+affected: any
+signatures:
+  - 'No module named \W{0,2}(?P<package>outlines(?:_core)?|xgrammar|lmformatenforcer|llguidance)\.\w+'
+  - 'cannot import name \W{0,2}\w+\W{0,2} from \W{0,2}(?P<package>outlines(?:_core)?|xgrammar|lmformatenforcer|llguidance)\b'
+  - 'module \W?(?P<package>xgrammar|outlines)[\w.]*\W{0,2} (?:object )?has no attribute \W{0,2}'
+cause: The engine imports a part of {{ package }} that the installed version does not have.
+fixes:
+  - summary: Install the {{ package }} version that the engine pins (downgrade to outlines==0.0.46 for
+      releases of 2024).
+    kind: package
+    safety: risky
+    command: pip install {{ engine | default("vllm", true) }}
+  - summary: Upgrade {{ engine | default("vllm", true) }} to a newer release, which brings versions that fit
+      together.
+    kind: package
+    safety: risky
+    command: pip install -U {{ engine | default("vllm", true) }}
+sources:
+  - https://github.com/vllm-project/vllm/issues/23983
+  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/parser/cohere_command.py
+example: |
+  ModuleNotFoundError: No module named 'outlines.fsm'
