@@ -1,0 +1,87 @@
+"""Safetensors headers. The library needs a whole, valid, local file; damaged ones are the point."""
+
+import json
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from load_doctor.tools import units
+from load_doctor.tools.checkpoint.files import Entry
+from load_doctor.tools.checkpoint.weights import Damage, Tensor, WeightFile
+
+SUFFIXES = (".safetensors",)
+HEADER_LIMIT = 100_000_000  # The library's own.
+MAX_RANK = 32
+CHUNK = 8 << 20
+BITS = {
+    **dict.fromkeys(("F64", "I64", "U64", "C64"), 64),
+    **dict.fromkeys(("F32", "I32", "U32"), 32),
+    **dict.fromkeys(("F16", "BF16", "I16", "U16"), 16),
+    **dict.fromkeys(("I8", "U8", "BOOL", "F8_E4M3", "F8_E5M2", "F8_E8M0"), 8),
+}
+
+
+def read(name: str, entry: Entry) -> WeightFile:
+    def damaged(damage: Damage) -> WeightFile:
+        return WeightFile("safetensors", damage=damage)
+
+    lead = entry.read(0, 9)
+    length = int.from_bytes(lead[:8], "little")
+    if len(lead) == 9 and (not 2 <= length <= HEADER_LIMIT or lead[8:] not in b"{ \t\r\n"):
+        return damaged(Damage("malformed", "does not begin with a safetensors header"))
+    if 8 + length > entry.size or len(lead) < 9:
+        return damaged(Damage("truncated", f"ends inside its header, at {units.size(entry.size)}"))
+    try:
+        header = json.loads(entry.read(8, length).decode())
+        metadata = dict(header.pop("__metadata__", None) or {})
+        tensors = {key: _tensor(name, 8 + length, value) for key, value in header.items()}
+    except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
+        return damaged(Damage("malformed", "has a header that does not describe its tensors"))
+    return WeightFile("safetensors", tensors, metadata, _bounds(tensors, 8 + length, entry.size))
+
+
+def _tensor(file: str, base: int, described: Any) -> Tensor:
+    dtype, shape = described["dtype"], tuple(described["shape"])
+    start, end = described["data_offsets"]
+    numbers = (*shape, start, end)
+    if len(shape) > MAX_RANK or not all(type(n) is int and 0 <= n < 1 << 64 for n in numbers):
+        raise ValueError(numbers)
+    if end < start or (dtype in BITS and math.prod(shape) * BITS[dtype] != (end - start) * 8):
+        raise ValueError(shape)
+    return Tensor(str(dtype), shape, file, base + start, base + end)
+
+
+def _bounds(tensors: dict[str, Tensor], base: int, size: int) -> Damage | None:
+    reached = base
+    for start, end in sorted((tensor.start, tensor.end) for tensor in tensors.values()):
+        if start != reached:
+            return Damage("malformed", f"has tensors that overlap or leave a gap at byte {reached}")
+        reached = end
+    if reached > size:
+        return Damage("truncated", f"is cut short: it has {size:,} of {reached:,} bytes")
+    if reached < size:
+        return Damage("malformed", f"has {size - reached:,} stray bytes after its last tensor")
+    return None
+
+
+def rewritten(name: str, entry: Entry) -> Iterator[bytes]:
+    """The file with the entry's edits made, as a stream."""
+    stored = read(name, entry)
+    header: dict[str, object] = {"__metadata__": stored.metadata} if stored.metadata else {}
+    kept, offset = [], 0
+    for old, tensor in sorted(stored.tensors.items(), key=lambda item: item[1].start):
+        if (new := entry.final_name(old)) is not None:
+            end = offset + tensor.end - tensor.start
+            header[new] = {
+                "dtype": tensor.dtype,
+                "shape": tensor.shape,
+                "data_offsets": [offset, end],
+            }
+            kept.append(tensor)
+            offset = end
+    encoded = json.dumps(header, separators=(",", ":")).encode()
+    encoded += b" " * (-len(encoded) % 8)
+    yield len(encoded).to_bytes(8, "little") + encoded
+    for tensor in kept:
+        for start in range(tensor.start, tensor.end, CHUNK):
+            yield entry.read(start, min(CHUNK, tensor.end - start))

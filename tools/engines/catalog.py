@@ -1,0 +1,43 @@
+"""The engines that the doctor knows, and which of them a command starts."""
+
+import hashlib
+import importlib
+import pkgutil
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from load_doctor.tools import engines, home
+from load_doctor.tools.command import Command
+from load_doctor.tools.engines.base import Abilities, Engine
+from load_doctor.tools.environment import Environment
+
+
+@cache
+def all_engines() -> tuple[Engine, ...]:
+    modules = (
+        importlib.import_module(f"{engines.__name__}.{module.name}")
+        for module in pkgutil.iter_modules(engines.__path__)
+    )
+    return tuple(module.ENGINE for module in modules if hasattr(module, "ENGINE"))
+
+
+def engine_of(command: Command) -> Engine | None:
+    return next((engine for engine in all_engines() if engine.find(command.argv)), None)
+
+
+def abilities_of(engine: Engine, environment: Environment) -> Abilities:
+    """Cached, since parsing an engine's source takes longer than all the rest of a check."""
+    if not environment.has(engine.package):
+        return Abilities()
+    readers = sorted(Path(engines.__file__).parent.rglob("*.py"))
+    key = (environment.fingerprint(engine.package), [path.stat().st_mtime_ns for path in readers])
+    digest = hashlib.sha256(repr(key).encode()).hexdigest()[:20]
+    path = home.cache() / "abilities" / f"{engine.name}-{digest}.json"
+    with suppress(OSError, ValueError):
+        return Abilities.model_validate_json(path.read_bytes())
+    abilities = engine.read_abilities(environment)
+    if abilities.flags:
+        with suppress(OSError):
+            home.write_text(path, abilities.model_dump_json())
+    return abilities

@@ -1,0 +1,156 @@
+"""What rules reason from: one launch, as this machine shows it."""
+
+import json
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from load_doctor.tools.changes.kinds import Change
+from load_doctor.tools.checkpoint import files
+from load_doctor.tools.checkpoint.checkpoint import Checkpoint, Depth
+from load_doctor.tools.checkpoint.hub import Hub
+from load_doctor.tools.checkpoint.shape import Shape
+from load_doctor.tools.checkpoint.source import Source, locate, nearby
+from load_doctor.tools.command import Command
+from load_doctor.tools.engines.base import Abilities, Device, Engine
+from load_doctor.tools.engines.catalog import abilities_of, all_engines, engine_of
+from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.environment import Environment, read_environment
+from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.machine import AddressProblem, Machine, address_problem, read_machine
+from load_doctor.tools.report.model import Report
+
+_FORMATS = {"safetensors": "safetensors", "pt": "pickle", "npcache": "pickle", "gguf": "gguf"}
+# Load formats whose weights come from somewhere, or in a layout, that the doctor cannot read.
+_OPAQUE = (
+    "sharded",
+    "runai_streamer_sharded",
+    "tensorizer",
+    "remote",
+    "ipc",
+    "modelexpress",
+    "dummy",
+)
+
+
+@dataclass(frozen=True)
+class Facts:
+    call: Invocation
+    environment: Environment
+    machine: Machine
+    checkpoint: Checkpoint
+    version: str | None = None
+    """The engine's: the installed one, or the one that the user asks about."""
+    report: Report | None = None
+    """The last failed launch, or the log that the user gave."""
+
+    @property
+    def engine(self) -> Engine:
+        return self.call.engine
+
+    @property
+    def abilities(self) -> Abilities:
+        return self.call.abilities
+
+    @cached_property
+    def device(self) -> Device:
+        if not self.machine.here:
+            return "cuda"
+        return self.engine.device(self.call, bool(self.machine.gpus.visible))
+
+    @cached_property
+    def overrides(self) -> dict[str, Any]:
+        with suppress(ValueError):
+            given = json.loads(self.call.get("overrides") or "{}")
+            return given if isinstance(given, dict) else {}
+        return {}
+
+    @cached_property
+    def config(self) -> Mapping[str, Any]:
+        """The checkpoint's config with the command's overrides."""
+        merged = dict(self.checkpoint.config)
+        for key, value in self.overrides.items():
+            nested = key.endswith("_config") and isinstance(value, dict)
+            merged[key] = {**(merged.get(key) or {}), **value} if nested else value
+        return merged
+
+    @cached_property
+    def shape(self) -> Shape:
+        return Shape.of(self.config)
+
+    @cached_property
+    def nearby(self) -> list[str]:
+        return nearby(self.checkpoint.source, self.call.command)
+
+    @cached_property
+    def address(self) -> AddressProblem | None:
+        port = self.call.number("port", self.engine.default_port)
+        if not self.machine.here or port > 65535 or self.call.get("port") == "0":
+            return None
+        return address_problem(self.call.get("host") or self.engine.default_host, port)
+
+
+@dataclass
+class Inspector:
+    """Gives the facts of a command as they would be after some changes, without making them."""
+
+    command: Command
+    depth: Depth = "sample"
+    described: Machine | None = None
+    """Another machine to ask about."""
+    engine_version: str | None = None
+    origin_hint: str | None = None
+    fetched: Mapping[str, Path] = field(default_factory=dict)
+    progress: Callable[[int, int], None] = lambda done, total: None
+    _memo: dict[object, Any] = field(default_factory=dict)
+
+    @cached_property
+    def engine(self) -> Engine:
+        if engine := engine_of(self.command):
+            return engine
+        known = ", ".join(engine.title for engine in all_engines())
+        raise DoctorError(f"`{self.command.shell()[:80]}` starts no engine that I know ({known})")
+
+    @cached_property
+    def environment(self) -> Environment:
+        program, _ = self.engine.find(self.command.argv) or (0, 0)
+        return read_environment(self.command, program, self.engine.package)
+
+    @cached_property
+    def original(self) -> Invocation:
+        abilities = abilities_of(self.engine, self.environment)
+        if self.engine_version not in (None, abilities.version):
+            abilities = Abilities()
+        return Invocation(self.engine, abilities, self.command)
+
+    def facts(self, changes: Sequence[Change] = (), report: Report | None = None) -> Facts:
+        call = self.original.edited(changes)
+        source = self._source(call)
+        checkpoint = Checkpoint(
+            source,
+            files.edited(source.files, changes, self.fetched),
+            self.depth,
+            _FORMATS.get(call.get("load_format") or ""),
+            self.origin_hint,
+            self.progress,
+            self._memo,
+        )
+        machine = self.described or read_machine(call.command.environ())
+        version = self.engine_version or call.abilities.version
+        environment = self.environment if version == call.abilities.version else Environment()
+        return Facts(call, environment, machine, checkpoint, version, report)
+
+    def _source(self, call: Invocation) -> Source:
+        folder = call.get("download_dir")
+        hub = Hub.of(call.command.environ(), call.command.path(folder) if folder else None)
+        key = ("source", call.get("model") or "", call.get("revision"), hub)
+        if key not in self._memo:
+            source = locate(key[1], call.command, hub, key[2])
+            if call.get("config_path") or (call.get("load_format") or "").startswith(_OPAQUE):
+                source = replace(source, files={}, problem=source.problem or "opaque")
+            self._memo[key] = source
+        found: Source = self._memo[key]
+        return found
