@@ -1,22 +1,82 @@
 """From a log, an issue or an environment dump to a `Report`."""
 
-import re
+from collections.abc import Iterable
+from typing import Literal
 
 from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.report import stated
+from load_doctor.tools.report.errors import Found, Rank, choose_root, find_errors, is_harmless
+from load_doctor.tools.report.excerpt import excerpt
+from load_doctor.tools.report.lines import Line, read_lines
 from load_doctor.tools.report.model import Report, RootError
 from load_doctor.tools.report.source import label, pieces
-from load_doctor.tools.secrets import printable
+from load_doctor.tools.report.stage import stage_of, topic_of
+
+_MOST_ERRORS = 12
 
 
 def read_file(source: str) -> Report:
     """Read a path, or standard input for `-`."""
-    report = read_text("".join(pieces(source)))
+    report = _read(excerpt(pieces(source)))
     if not report.text:
         raise DoctorError(f"{label(source)} is empty")
     return report
 
 
 def read_text(text: str) -> Report:
-    text = printable(text[-500_000:]).strip()
-    found = re.search(r"\b(\w*(?:Error|Exception)): (.*)", text)
-    return Report(text=text, error=RootError(type=found[1], message=found[2]) if found else None)
+    return _read(excerpt([text]))
+
+
+def _read(raw: str) -> Report:
+    lines = read_lines(raw)
+    found = find_errors(lines)
+    root = choose_root(found)
+    text = "\n".join(line.text for line in lines)
+
+    before = "\n".join(line.text for line in lines[: root.last + 1]) if root else text
+    stage = stage_of(before, text, root.error.frames if root else [])
+    # Words such as "cannot" and "failed" also stand in complaints about speed or quality.
+    vague = root and root.rank == Rank.VAGUE and lines[root.first].level != "error"
+    if root and vague and not root.error.frames and topic_of(text, stage, has_error=False):
+        root = None
+    topic = topic_of(text, stage, has_error=root is not None)
+    kind: Literal["failure", "wrapper-only", "no-failure"] = "failure"
+    if root is None and topic:
+        kind = "no-failure"
+    elif root and root.rank >= Rank.FOLLOW_ON:
+        kind = "wrapper-only"
+
+    rest = [f for f in found if root and str(f.error) != str(root.error)]
+    causes = [f for f in rest if f.rank <= Rank.SIGNAL]
+    engine = stated.engine_of("\n".join(line.prefix + line.text for line in lines))
+    command = stated.command_of(text)
+    return Report(
+        engine=engine,
+        version=stated.version_of(engine, text),
+        command=command,
+        model=stated.model_of(command, text),
+        gpus=stated.gpus_of(text),
+        packages=stated.packages_of(text),
+        error=root.error if root else None,
+        kind=kind,
+        text=text,
+        chained=_distinct(f for f in causes if root and f.chain == root.chain >= 0),
+        others=_distinct(f for f in causes if root and not f.chain == root.chain >= 0),
+        echoes=_distinct(f for f in rest if f.rank in {Rank.FOLLOW_ON, Rank.WRAPPER}),
+        warnings=_warnings(lines, found),
+        stage=stage,
+        topic=topic,
+    )
+
+
+def _distinct(found: Iterable[Found]) -> list[RootError]:
+    return list({str(f.error)[:200]: f.error for f in found}.values())[:_MOST_ERRORS]
+
+
+def _warnings(lines: list[Line], found: list[Found]) -> list[str]:
+    def covered(errors: Iterable[Found]) -> set[str]:
+        return {line.text for f in errors for line in lines[f.first : f.last + 1]}
+
+    harmless = {line.text for line in lines if is_harmless(line)}
+    harmless |= covered(f for f in found if f.rank == Rank.SURVIVED)
+    return sorted(harmless - covered(f for f in found if f.rank <= Rank.NATIVE))

@@ -1,0 +1,84 @@
+"""The part of a long log that is worth reading, chosen in one pass with bounded memory."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+HEAD = 150_000
+TAIL = 150_000
+MIDDLE = 300_000
+
+_BEFORE, _AFTER = 6_000, 1_500
+_STEP = 2**20
+_MARKERS = ("error", "exception", "failed", "killed", "assert", "fatal", "nccl warn", "fault")
+_SIGNS_OF_LIFE = ("startup complete", "fired up", "200 ok")
+_DIGITS = str.maketrans("", "", "0123456789")
+_WORD_END = re.compile(r"\S{0,300}\s")
+
+
+def excerpt(pieces: Iterable[str]) -> str:
+    """A short text whole. Of a long one, both ends and the first of each kind of error between."""
+    head, held = None, ""
+    middle = _Middle()
+    for piece in _steps(pieces):
+        held += piece
+        if head is None and len(held) > HEAD + MIDDLE + TAIL:
+            cut = _boundary(held, HEAD)
+            head, held = held[:cut], held[cut:]
+        if head is not None and len(held) > TAIL + _BEFORE:
+            cut = _boundary(held, len(held) - TAIL)
+            middle.scan(held, cut)
+            held = held[cut:]
+    return held if head is None else "\n".join([head, *middle.parts, middle.last + held])
+
+
+class _Middle:
+    def __init__(self) -> None:
+        self.parts: list[str] = []
+        self.last = ""
+        """The text just before the next stretch, which may hold the frames of its first error."""
+        self._seen: set[str] = set()
+        self._room = MIDDLE
+
+    def scan(self, text: str, end: int) -> None:
+        start = len(self.last)
+        text, end = self.last + text[: end + _AFTER], start + end
+        self.last = text[_boundary(text, max(0, end - _BEFORE)) : end]
+        kept = 0
+        for at, marker in sorted(self._news(text, start, end)):
+            raised = marker == "error: "
+            # Lesser markers may fill half of the room, so that an exception still finds a place.
+            if at + 300 > kept and self._room > (0 if raised else MIDDLE / 2):
+                before, after = (_BEFORE, _AFTER) if raised else (600, 600)
+                begin = _boundary(text, max(0, at - before)) if at - before > kept else kept
+                kept = _boundary(text, at + after)
+                self.parts.append(text[begin:kept].removesuffix("\n"))
+                self._room -= kept - begin
+
+    def _news(self, text: str, start: int, end: int) -> Iterator[tuple[int, str]]:
+        # Replacing keeps the offsets, which lower-casing outside ASCII would not.
+        lowered = text.encode("ascii", "replace").decode().lower()
+        markers = ("error: ", *_SIGNS_OF_LIFE, *(_MARKERS if self._room > MIDDLE / 2 else ()))
+        for marker in markers if self._room > 0 else ():
+            at = lowered.find(marker, start, end)
+            while at >= 0 and len(self._seen) < 50_000:
+                kind = lowered[at : at + 70].partition("\n")[0].translate(_DIGITS)[:45]
+                if kind not in self._seen:
+                    self._seen.add(kind)
+                    yield at, marker
+                at = lowered.find(marker, at + 20, end)
+
+
+def _steps(pieces: Iterable[str]) -> Iterator[str]:
+    for piece in pieces:
+        for start in range(0, len(piece), _STEP):
+            yield piece[start : start + _STEP]
+
+
+def _boundary(text: str, at: int) -> int:
+    """The next line start, or else word start: half of a secret would pass the mask."""
+    if at == 0 or at >= len(text):
+        return min(at, len(text))
+    if (line_end := text.find("\n", at, at + 500)) >= 0:
+        return line_end + 1
+    word = _WORD_END.match(text, at)
+    return word.end() if word else at

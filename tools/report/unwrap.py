@@ -1,0 +1,125 @@
+"""Undoing what terminals, log shippers and Markdown did to a log on its way here."""
+
+import html
+import json
+import re
+from collections import Counter
+
+from load_doctor.tools.secrets import without_escapes
+
+_LONGEST_LINE = 200_000
+_LINE_END = re.compile("\r+\n|[\r\x0b\x0c\x85\u2028\u2029]")
+_ESCAPE_REMAINS = re.compile(
+    r"(?:#033|\\033|\\x1[bB]|\\u001[bB]|\\e|\^\[|ESC|[\ufffd\u241b\u2190?])\[[\d;]{0,20}[mKA](?![a-z]{2}\])"
+    r"|\ufffd\[[\d;]{1,20}m|\[\d{1,2}(?:;\d{1,3}){0,6}m(?![s\]]\]?\W)"
+)
+_ENTITY = re.compile(r"&(?:quot|amp|lt|gt|nbsp|apos|#\d{2,3}|#x[0-9a-fA-F]{2});")
+_JSON_ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|[nrt\"'\\/])")
+_MESSAGE_KEYS = ("log", "message", "msg", "MESSAGE", "textPayload", "text", "line", "body", "error")
+_TRACE_KEYS = ("exc_info", "exception", "traceback", "stack_trace", "stacktrace")
+_LOOK_ALIKES = str.maketrans(
+    {"\u201c": '"', "\u201d": '"', "\u2018": "'", "\u2019": "'", "\xa0": " ", "\u2502": " "}
+    | dict.fromkeys("\ufeff\u200b\u2771\u256d\u256e\u2570\u256f\u2500")
+)
+_RECORD_START = re.compile(
+    r"\s*(?:File \"|Traceback |[\w.]+(?:Error|Exception): |(?:ERROR|INFO|WARNING) \d|\(\w+ pid=)"
+)
+
+
+def physical_lines(text: str) -> list[str]:
+    """The lines as the program wrote them, still with their prefixes."""
+    lines = [part for line in _LINE_END.sub("\n", text).split("\n") for part in _unpacked(line)]
+    text = "\n".join(map(_without_controls, lines))
+    text = _ENTITY.sub(lambda found: html.unescape(found[0]), _ESCAPE_REMAINS.sub("", text))
+    text = re.sub(r"<br ?/?>", "\n", text.replace("#012", "\n") if "#012 " in text else text)
+    text = re.sub(r"\\([_*])", r"\1", text) if "\\_\\_" in text or 'File "/' in text else text
+    return _rejoined(text.translate(_LOOK_ALIKES).split("\n"))
+
+
+def _without_controls(line: str) -> str:
+    return without_escapes(line[:_LONGEST_LINE] + line[_LONGEST_LINE:][-_LONGEST_LINE:])
+
+
+def _unpacked(line: str, depth: int = 0) -> list[str]:
+    """The lines inside a JSON record or an escaped string."""
+    inner = _record_text(line) if line.lstrip().startswith(("{", '"')) else None
+    if inner is None and _is_escaped(line):
+        inner = _JSON_ESCAPE.sub(_unescaped, line)
+    if inner is None or depth > 2:
+        return [line]
+    parts = _LINE_END.sub("\n", inner).removesuffix("\n").split("\n")
+    return [found for part in parts for found in _unpacked(part, depth + 1)]
+
+
+def _record_text(line: str) -> str | None:
+    try:
+        record = json.loads(line.rstrip(", "))
+    except (ValueError, RecursionError):
+        return None
+    if isinstance(record, str):
+        return record
+    if isinstance(record.get("fields"), dict):
+        record = record["fields"]
+    texts = [record.get(key) for key in _MESSAGE_KEYS]
+    message = next((text for text in texts if isinstance(text, str)), None)
+    if message is None or "code" in record:
+        return None
+    level = str(record.get("level", "")).upper()
+    traces = [trace for key in _TRACE_KEYS if isinstance(trace := record.get(key), str)]
+    return "\n".join([f"{level} {message}" if level.startswith("WARN") else message, *traces])
+
+
+def _is_escaped(line: str) -> bool:
+    if "\\n" not in line:
+        return False
+    # A Windows path holds `\n` too, and a chat template holds it as text.
+    return bool(
+        re.search(r"\\n(?: +File |\s*[A-Z][\w.]{2,60}[: ]|[\[(]\w|\w{1,60}: )", line)
+    ) and not (re.search(r"\{%-? |<\|\w+\|>|\[INST\]", line) and "Traceback" not in line)
+
+
+def _unescaped(found: re.Match[str]) -> str:
+    escape = found[0][1:]
+    return chr(int(escape[1:], 16)) if escape[0] == "u" else _PLAIN.get(escape, escape)
+
+
+_PLAIN = {"n": "\n", "r": "\r", "t": "\t"}
+
+
+def _rejoined(lines: list[str]) -> list[str]:
+    """Join the lines that a terminal broke at its width."""
+    width = _wrap_width(lines)
+    joined: list[str] = []
+    gap = None
+    for line in lines:
+        if gap is not None and line and not _RECORD_START.match(line):
+            joined[-1] += gap + line
+        else:
+            joined.append(line)
+        # A copy from a terminal drops the space at which a line happened to break.
+        gap = {width: "", width - 1: " "}.get(len(line)) if width else None
+    return joined
+
+
+def _wrap_width(lines: list[str]) -> int:
+    lengths = Counter(len(line) for line in lines if line.strip())
+    full = [(line, after) for line, after in zip(lines, lines[1:], strict=False) if after]
+    for width in sorted(lengths, reverse=True)[:4]:
+        longer = sum(count for length, count in lengths.items() if length > width)
+        if not 40 <= width <= 400 or longer > min(3, lengths[width] / 2):
+            continue
+        breaks = [after for line, after in full if len(line) == width]
+        continued = [after for after in breaks if not _starts_anew(after, lines)]
+        # One line is always the longest, so it takes a usual width or several of them.
+        enough = 1 if width in {60, 72, 80, 100, 120} and not longer else 2
+        if len(continued) >= max(enough, len(breaks) / 2):
+            return width
+    return 0
+
+
+def _starts_anew(line: str, lines: list[str]) -> bool:
+    start = line[:6]
+    return bool(_RECORD_START.match(line)) or (
+        len(line) > 20
+        and sum(other.startswith(start) for other in lines[:200]) > len(lines[:200]) / 2
+    )
