@@ -1,0 +1,21 @@
+title: A pickled file holds more than tensors
+family: checkpoint-mismatch
+affected: any
+signatures:
+  - 'Weights only load failed|WeightsUnpickler error: Unsupported (?:global|class)'
+unless:
+  - 'Unsupported operand (?:118|60)\b'
+cause: The loader reads .bin and .pt files with weights_only=True, and this one holds other Python objects. It is often trainer state lying beside the weights, or an old pickle format.
+fixes:
+  - summary: 'Serve a safetensors copy of the model: convert the checkpoint if you trust it, and move optimizer and other trainer files out of the folder.'
+    kind: checkpoint
+    safety: manual
+  - summary: 'Upgrade {{ {"vllm": "vLLM", "sglang": "SGLang", "tgi": "TGI", "tensorrt-llm": "TensorRT-LLM"}.get(engine, "vLLM or SGLang") }} to its latest release if the file is a legacy .tar checkpoint.'
+    kind: package
+    safety: risky
+    command: pip install -U {{ "sglang" if engine == "sglang" else "vllm" }}
+    engines: [vllm, sglang]
+sources:
+  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/model_executor/model_loader/weight_utils.py
+example: |
+  _pickle.UnpicklingError: Weights only load failed. WeightsUnpickler error: Unsupported global: GLOBAL argparse.Namespace

@@ -1,0 +1,26 @@
+title: A stored tensor is smaller than the slice the loader takes
+family: checkpoint-mismatch
+engines: [vllm, sglang]
+affected: any
+signatures:
+  - 'start \((?P<start>\d+)\) \+ length \((?P<length>\d+)\) exceeds dimension size \((?P<size>[1-9]\d*)\)'
+cause: The loader wants rows {{ start }} to {{ start + length }} of a tensor that has {{ size }}. It derives head_dim, the KV heads or the packing differently from how the checkpoint was saved.
+fixes:
+  - summary: 'Upgrade {{ {"vllm": "vLLM", "sglang": "SGLang", "tgi": "TGI", "tensorrt-llm": "TensorRT-LLM"}.get(engine, "vLLM or SGLang") }} to a release that reads head_dim and this quantization from the config.'
+    kind: package
+    safety: risky
+    command: pip install -U {{ "sglang" if engine == "sglang" else "vllm" }}
+    engines: [vllm, sglang]
+  - summary: Re-download the weights and config.json from one revision, and check head_dim and num_key_value_heads against the base model.
+    kind: checkpoint
+    safety: manual
+  - summary: If it happens only across GPUs, use a smaller tensor-parallel size, which leaves some idle.
+    kind: args
+    safety: tradeoff
+    gives_up: gpus
+    when: start > 0
+sources:
+  - https://github.com/vllm-project/vllm/issues/7745
+  - https://github.com/vllm-project/llm-compressor/issues/1127
+example: |
+  RuntimeError: start (0) + length (1536) exceeds dimension size (1024).
