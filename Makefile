@@ -1,5 +1,5 @@
 BIN := .venv/bin
-ENGINES := vllm
+ENGINES := llama.cpp vllm sglang
 
 .PHONY: setup lock engines $(ENGINES) lint test test-slow demo
 

@@ -1,0 +1,1 @@
+"""The small models that evaluations, tests and the demo run on."""
