@@ -42,6 +42,8 @@ class Fix(BaseModel, frozen=True):
     changes: list[Change] = []
     """What the doctor applies. A fix without changes is advice."""
     gives_up: Keep | None = None
+    diff: str = ""
+    """The changes as a person reviews them. The planner fills it in."""
 
 
 class Location(BaseModel, frozen=True):

@@ -1,0 +1,37 @@
+"""From the graph's state to the result that front ends show."""
+
+from load_doctor.agent.result import Result
+from load_doctor.agent.state import State, Step
+from load_doctor.tools.findings import Finding
+from load_doctor.tools.vault import Vault
+
+
+def with_fix_first(step: Step) -> Finding:
+    others = [fix for fix in step.finding.fixes if fix.changes != step.fix.changes]
+    return step.finding.model_copy(update={"fixes": [step.fix, *others]})
+
+
+def answer(state: State) -> Result:
+    """Every text in it is masked."""
+    steps = [*state.steps, *state.proposal]
+    findings = [*map(with_fix_first, steps), *state.findings]
+    if state.status == "not-fixed" and not state.proposal:
+        # What stands in the way comes before what could have been mended.
+        findings = [*state.findings, *map(with_fix_first, steps)]
+    findings.sort(key=lambda finding: finding.severity != "error")
+    result = Result(
+        status=state.status or "unknown",
+        run=state.run,
+        engine=state.engine,
+        error=state.error,
+        findings=findings,
+        similar=state.similar,
+        attempts=state.attempts,
+        command=state.final.argv if state.final else [],
+        env=state.final.env if state.final else {},
+        diff="\n".join(step.fix.diff for step in steps if step.fix.diff),
+        needs=state.needs,
+        notes=list(dict.fromkeys(state.notes)),
+    )
+    vault = Vault.of(state.command) if state.command else Vault()
+    return Result.model_validate(vault.masked(result.model_dump(mode="json")))

@@ -1,0 +1,28 @@
+"""How the graph talks to whoever runs it."""
+
+from pydantic import BaseModel
+
+from load_doctor.tools.findings import Allow, Finding
+
+
+class Proposal(BaseModel, frozen=True):
+    """Changes that await approval: the first fix of each finding."""
+
+    findings: list[Finding]
+    needs: list[Allow] = []
+    """The risky kinds among them that the user has not allowed beforehand."""
+    notes: list[str] = []
+    """Where the overlay goes and how large it is."""
+
+
+class Frontend:
+    """Shows nothing and approves nothing. A front end overrides what it can do."""
+
+    def notice(self, text: str) -> None:
+        """One line that the user should see now."""
+
+    def progress(self, stage: str, done: int = 0, total: int = 0) -> None:
+        """What is going on, with the bytes done where they are counted."""
+
+    def approve(self, proposal: Proposal) -> bool:
+        return False

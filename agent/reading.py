@@ -1,0 +1,53 @@
+"""The nodes that work from a report's text: intake, recall, and diagnosis by the cases."""
+
+from collections.abc import Callable
+
+from load_doctor.agent.result import EngineId, ErrorLine
+from load_doctor.agent.state import State
+from load_doctor.tools.findings import Finding
+from load_doctor.tools.report.model import Report
+
+
+def intake(state: State) -> None:
+    if report := state.report:
+        if report.engine and not state.engine:
+            state.engine = EngineId(name=report.engine, version=report.version)
+        if report.error and not state.error:
+            state.error = ErrorLine(type=report.error.type, message=report.error.message)
+
+
+def read_report(state: State, model: str | None = None) -> None:
+    """Add what the cases, and repairs that were verified before, make of the report."""
+    from load_doctor.knowledge.reading.explain import explain_report
+
+    if state.report is None:
+        return
+    explanation = explain_report(state.report)
+    found = [*_remembered(state.report, model), *explanation.findings]
+    known = {finding.code for finding in state.findings}
+    state.findings += [finding for finding in found if finding.code not in known]
+    state.needs = explanation.needs
+    if state.command is None:
+        state.status = "explained" if found and not explanation.findings else explanation.status
+        state.notes += [explanation.note] if explanation.note else []
+
+
+def _remembered(report: Report, model: str | None) -> list[Finding]:
+    from load_doctor.knowledge.recall.api import remembered
+
+    failed = report.error and report.kind == "failure"
+    return remembered(str(report.error), model=model)[:2] if failed else []
+
+
+def recall(state: State, notice: Callable[[str], None]) -> None:
+    errors = [finding for finding in state.findings if finding.severity == "error"]
+    report = state.report
+    if report and report.error and report.kind == "failure":
+        query = str(report.error)
+    else:
+        query = errors[0].cause if errors else ""
+    if query and state.status != "out-of-scope":
+        from load_doctor.knowledge.recall import api
+
+        found = api.recall(query, codes=[finding.code for finding in errors], notice=notice)
+        state.similar = found or state.similar
