@@ -4,18 +4,35 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from load_doctor.knowledge.reading import needs
+from load_doctor.knowledge.reading.fallback import suspect
 from load_doctor.knowledge.reading.fixes import suited_fixes
 from load_doctor.knowledge.reading.library import load_entries
-from load_doctor.knowledge.reading.matching import Match, match_cases
+from load_doctor.knowledge.reading.matching import Match, Place, match_cases
 from load_doctor.knowledge.reading.templates import render, template_values
 from load_doctor.tools.findings import Finding
 from load_doctor.tools.report.model import Report
+
+_MOST_FINDINGS = 3
+_TELLING = 3
+"""The weight from which the fallback's answer counts as an explanation."""
+_FIRST_REQUEST_FAMILIES = {"tokenizer", "dependency", "engine-bug"}
+"""Faults of the installation, which may lie unseen until a request needs that part."""
+
+_NOTES = {
+    "speed": "This is about speed, not about a model that will not load.",
+    "quality": "This is about what a running model answers, not about a model that will not load.",
+    "request": "The model had loaded, and this is about a request to it.",
+    "crash": "The engine had loaded the model and was serving it, so this is no load failure.",
+    "question": "This is a question or a wish, and shows no failure to load.",
+    "healthy": "The log shows an engine that started, and no failure.",
+}
 
 
 class Explanation(BaseModel, frozen=True):
     status: Literal["explained", "unknown", "out-of-scope"]
     findings: list[Finding] = []
-    """Best first."""
+    """Best first. Only `explained` comes with any that are more than `possible`."""
     needs: list[str] = []
     """What to send next, and how to get it."""
     note: str | None = None
@@ -23,17 +40,98 @@ class Explanation(BaseModel, frozen=True):
 
 
 def explain_report(report: Report) -> Explanation:
-    findings = [_finding(m, report) for m in match_cases(report, load_entries())[:3]]
-    return Explanation(status="explained" if findings else "unknown", findings=findings)
+    if report.kind == "no-failure":
+        return Explanation(status="out-of-scope", note=_NOTES[report.topic or "healthy"])
+    matches = match_cases(report, load_entries())
+    if report.stage != "start":
+        return _after_start(report, matches)
+    if report.kind == "wrapper-only":
+        return _wrapper_only(report, matches)
+    return _failed_start(report, matches)
 
 
-def _finding(match: Match, report: Report) -> Finding:
+def _failed_start(report: Report, matches: list[Match]) -> Explanation:
+    direct = [match for match in matches if match.place > Place.ECHO]
+    if direct:
+        findings = _findings(direct, report)
+        sure = findings[0].confidence == "likely"
+        return Explanation(
+            status="explained", findings=findings, needs=[] if sure else _wanted(report)
+        )
+    # A warning or a wrapper that a case knows says less than the error that no case knows.
+    hints = _findings(matches, report)
+    suspicion = suspect(report)
+    if suspicion and suspicion.weight >= _TELLING:
+        findings = [suspicion.finding, *hints] if report.error else [*hints, suspicion.finding]
+        return Explanation(status="explained", findings=findings, needs=_wanted(report))
+    guess = [suspicion.finding] if suspicion and (report.engine or suspicion.weight > 2) else []
+    return Explanation(status="unknown", findings=[*hints, *guess], needs=_wanted(report))
+
+
+def _wrapper_only(report: Report, matches: list[Match]) -> Explanation:
+    findings = _findings(matches, report)
+    if findings and findings[0].confidence == "likely":
+        return Explanation(status="explained", findings=findings)
+    if not findings and report.error and report.error.frames and not report.error.type:
+        # A traceback that was cut off still shows where the engine was.
+        suspicion = suspect(report)
+        findings = [suspicion.finding] if suspicion and suspicion.weight >= _TELLING else []
+    return Explanation(status="unknown", findings=findings, needs=needs.for_wrapper(report))
+
+
+def _after_start(report: Report, matches: list[Match]) -> Explanation:
+    findings = _findings([match for match in matches if match.place > Place.ECHO], report)
+    if findings and findings[0].confidence == "likely":
+        return Explanation(status="explained", findings=findings)
+    if not findings and report.stage == "request" and report.kind == "failure":
+        suspicion = suspect(report)
+        findings = [suspicion.finding] if suspicion and suspicion.weight >= _TELLING else []
+    return Explanation(
+        status="out-of-scope",
+        findings=findings,
+        needs=needs.for_wrapper(report) if report.kind == "wrapper-only" else [],
+        note=_NOTES[report.topic or "request"],
+    )
+
+
+def _wanted(report: Report) -> list[str]:
+    hang = report.error is None and report.engine
+    return needs.for_hang(report) if hang else needs.for_unknown(report)
+
+
+def _findings(matches: list[Match], report: Report) -> list[Finding]:
+    """The best match, and those that offer another reading of the report."""
+    if not matches:
+        return []
+    best, *rest = matches
+    others = [
+        match
+        for match in rest
+        if not match.case.generic and match.place >= min(best.place, Place.LOG)
+    ]
+    first = _finding(best, report, _is_sure(best, report))
+    return [first, *(_finding(match, report, False) for match in others)][:_MOST_FINDINGS]
+
+
+def _is_sure(match: Match, report: Report) -> bool:
     case = match.case
-    values = template_values(report, report.engine, match.groups)
+    if case.confidence != "likely" or match.place <= Place.ECHO or report.stage == "serving":
+        return False
+    if report.stage == "request":
+        return case.family in _FIRST_REQUEST_FAMILIES and not case.generic
+    # A line elsewhere in the log does not explain an exception that no case knows.
+    raised = report.kind == "failure" and report.error is not None and report.error.frames
+    return match.place >= Place.CHAIN or not raised
+
+
+def _finding(match: Match, report: Report, sure: bool) -> Finding:
+    case = match.case
+    engine = report.engine or (case.engines[0] if len(case.engines) == 1 else None)
+    values = template_values(report, engine, match.groups)
     return Finding(
         code=match.code,
         family=case.family,
-        confidence=case.confidence,
+        confidence="likely" if sure else "possible",
         cause=render(case.cause, values) or case.title,
         evidence=[f"log: {match.quote}"],
         fixes=suited_fixes(case.fixes, report, values),

@@ -5,6 +5,7 @@ import re
 from packaging.requirements import InvalidRequirement, Requirement
 
 from load_doctor.knowledge.case import CaseFix
+from load_doctor.knowledge.reading import engines
 from load_doctor.knowledge.reading.templates import Values, holds, render, render_whole
 from load_doctor.knowledge.reading.versions import within
 from load_doctor.tools.changes.kinds import Change, ChangePackages, EditArgs, SetEnv
@@ -18,14 +19,30 @@ _REMOTE_CODE = re.compile(r"--tr[\w-]*")
 
 
 def suited_fixes(fixes: list[CaseFix], report: Report, values: Values) -> list[Fix]:
-    engine = values["engine"]
+    engine = str(values["engine"]) if values["engine"] else None
     possible = [
         f for f in fixes if holds(f.when, values) and within(f.versions, report) is not False
     ]
-    suited = [fix for fix in possible if not fix.engines or engine is None or engine in fix.engines]
+    if engine is None:
+        # One engine's fixes come first, or the same fix in three spellings would fill the top.
+        usual = next((fix.engines[0] for fix in possible if fix.engines), None)
+        suited = sorted(possible, key=lambda fix: bool(fix.engines) and usual not in fix.engines)
+    else:
+        suited = [_for_engine(f, engine) for f in possible if not f.engines or engine in f.engines]
     # Another engine's fix still shows the way, but its flags must not be applied to this one.
     advice = [fix.model_copy(update={"args": {}, "env": {}, "packages": []}) for fix in possible]
     return [made for fix in suited or advice if (made := _fix(fix, values))]
+
+
+def _for_engine(fix: CaseFix, engine: str) -> CaseFix:
+    return fix.model_copy(
+        update={
+            "summary": engines.respelled(fix.summary, engine),
+            "command": fix.command and engines.respelled(fix.command, engine),
+            "args": {engines.respelled(flag, engine): value for flag, value in fix.args.items()},
+            "env": {k: value for k, value in fix.env.items() if not engines.is_foreign(k, engine)},
+        }
+    )
 
 
 def _fix(fix: CaseFix, values: Values) -> Fix | None:

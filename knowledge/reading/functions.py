@@ -6,7 +6,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-_DATA = Path(__file__).resolve().parent.parent / "data"
+DATA = Path(__file__).resolve().parent.parent / "data"
 _LARGEST = 10**9
 
 _SYMBOL_OWNERS = [
@@ -53,53 +53,6 @@ _DISTRIBUTIONS = {
     "yaml": "pyyaml",
     "zmq": "pyzmq",
 }
-_FLAGS = {
-    "vllm": {
-        "tp": "--tensor-parallel-size",
-        "pp": "--pipeline-parallel-size",
-        "context": "--max-model-len",
-        "memory_fraction": "--gpu-memory-utilization",
-        "dtype": "--dtype",
-        "quantization": "--quantization",
-        "max_seqs": "--max-num-seqs",
-        "kv_dtype": "--kv-cache-dtype",
-        "eager": "--enforce-eager",
-    },
-    "sglang": {
-        "tp": "--tp-size",
-        "pp": "--pp-size",
-        "context": "--context-length",
-        "memory_fraction": "--mem-fraction-static",
-        "max_seqs": "--max-running-requests",
-        "eager": "--disable-cuda-graph",
-    },
-    "llama.cpp": {
-        "tp": "--tensor-split",
-        "context": "--ctx-size",
-        "max_seqs": "--parallel",
-        "kv_dtype": "--cache-type-k",
-    },
-    "ollama": {
-        "context": "num_ctx",
-        "max_seqs": "OLLAMA_NUM_PARALLEL",
-        "kv_dtype": "OLLAMA_KV_CACHE_TYPE",
-    },
-    "tgi": {
-        "tp": "--num-shard",
-        "context": "--max-total-tokens",
-        "memory_fraction": "--cuda-memory-fraction",
-        "quantization": "--quantize",
-        "max_seqs": "--max-batch-size",
-        "eager": "--cuda-graphs=0",
-    },
-    "tensorrt-llm": {
-        "tp": "--tp_size",
-        "pp": "--pp_size",
-        "context": "--max_seq_len",
-        "memory_fraction": "--kv_cache_free_gpu_memory_fraction",
-        "max_seqs": "--max_batch_size",
-    },
-}
 
 
 def divisors(n: int) -> list[int]:
@@ -139,11 +92,7 @@ def first_version(architecture: object) -> str | None:
     return _first_versions().get(str(architecture))
 
 
-def flag(engine: str | None, role: str) -> str:
-    return _FLAGS.get(engine or "vllm", {}).get(role) or _FLAGS["vllm"][role]
-
-
 @cache
 def _first_versions() -> dict[str, str]:
-    table = json.loads((_DATA / "vllm-architectures.json").read_bytes())
+    table = json.loads((DATA / "vllm-architectures.json").read_bytes())
     return {name: version for version, names in table["added"].items() for name in names}

@@ -66,14 +66,15 @@ def _places(report: Report) -> list[tuple[Place, str]]:
     rest = _flat(" ".join(line for line in report.text.split("\n") if line not in warnings))
     places = [(Place.CHAIN, _flat(str(error))) for error in report.chained]
     places += [(Place.OTHER_ERROR, _flat(str(error))) for error in report.others]
-    if report.error and report.kind != "wrapper-only":
+    echoes = report.echoes
+    if report.error and report.kind == "wrapper-only":
+        echoes = [report.error, *echoes]
+    elif report.error:
         places.insert(0, (Place.ROOT, _flat(str(report.error))))
-        for echo in report.echoes:
-            rest = rest.replace(_flat(echo.message) or "\0", "")
-        last = [(Place.ECHO, _flat(" ".join(map(str, report.echoes))))]
-    else:
-        last = []
-    return [*places, (Place.LOG, rest), *last, (Place.WARNING, _flat(report.text))]
+    for echo in echoes:
+        rest = rest.replace(_flat(echo.message.partition("\n")[0]) or "\0", "")
+    echoed = _flat(" ".join(map(str, echoes)))
+    return [*places, (Place.LOG, rest), (Place.ECHO, echoed), (Place.WARNING, _flat(report.text))]
 
 
 def _weighed(
@@ -84,6 +85,8 @@ def _weighed(
     if not all(context) or any(_compiled(pattern).search(whole) for pattern in case.unless):
         return None
     best = max(hits, key=_certain_length)
+    if place == Place.LOG and _touches_root(best, report):
+        place = Place.ROOT
     # The root error's own numbers come before those of any other line.
     captured = [
         _compiled(pattern).search(best.string) or _compiled(pattern).search(whole)
@@ -109,6 +112,14 @@ def _weighed(
     )
     quote = best.string[best.start() : best.end()][:240]
     return Match(entry.code, case, place, score, groups, quote, in_range)
+
+
+def _touches_root(hit: re.Match[str], report: Report) -> bool:
+    """A signature may run from a frame or a line of source into the error that follows it."""
+    if report.error is None or report.kind == "wrapper-only":
+        return False
+    start = _flat(str(report.error)).partition(": assert ")[0][:40]
+    return start in hit.string[max(0, hit.start() - len(start) + 1) : hit.end() + len(start) - 1]
 
 
 def _certain_length(hit: re.Match[str]) -> int:

@@ -8,7 +8,7 @@ from jinja2 import Template, TemplateError, Undefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 from load_doctor.knowledge.case import Case
-from load_doctor.knowledge.reading import functions
+from load_doctor.knowledge.reading import engines, functions
 from load_doctor.tools.report.model import Report
 
 Values = Mapping[str, object]
@@ -40,11 +40,13 @@ ENVIRONMENT.globals.update(
 def template_values(report: Report, engine: str | None, groups: Mapping[str, str]) -> Values:
     return {
         "engine": engine,
+        "engine_name": engines.name(engine),
+        "upgrade": engines.upgrade_command(engine),
         "version": report.version,
         "model": report.model,
         "gpus": report.gpus,
         "packages": report.packages,
-        "flag": partial(functions.flag, engine),
+        "flag": partial(engines.flag, engine),
         **{name: _typed(text) for name, text in groups.items()},
     }
 
