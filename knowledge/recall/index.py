@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
+from operator import methodcaller
 from typing import TYPE_CHECKING, Any
 
 from load_doctor.knowledge.recall import embedder, vectors
@@ -16,7 +17,8 @@ Near = list[tuple[Entry, float]]
 """Entries with their cosine similarity to the query."""
 
 NEIGHBOURS = 20
-_BATCH = 2000
+SHORTLIST = 12
+_BATCH = 200
 
 
 def put(store: Store, entries: Sequence[Entry], embeddings: Sequence[Any]) -> None:
@@ -73,25 +75,40 @@ def containing(server: vectors.Server, terms: Sequence[str]) -> list[Entry]:
     return server.use(query)
 
 
-def nearest_cases(model: embedder.Embedder, vector: Any, cases: Sequence[Entry]) -> Near:
-    """Their vectors lie in the cache under a hash of their text, so every home shares them."""
-    store = vectors.Folder(cache() / "case-vectors")
-    keyed = {hashlib.sha256(case.text.encode()).hexdigest()[:24]: case for case in cases}
-    if not keyed:
-        return []
+def _case_store() -> vectors.Folder:
+    """It lies in the cache, with a hash of each case's text as its id, so every home shares it."""
+    return vectors.Folder(cache() / "case-vectors")
+
+
+def _key(case: Entry) -> str:
+    return hashlib.sha256(case.text.encode()).hexdigest()[:24]
+
+
+def embed_cases(model: embedder.Embedder, cases: Sequence[Entry]) -> set[str]:
+    """Give a vector to those that lack one. Returns the keys of all that have one."""
+    store = _case_store()
     held = set(store.use(lambda collection: collection.get(include=[])["ids"]))
-    missing = [key for key in keyed if key not in held]
-    for start in range(0, len(missing), _BATCH):
-        _keep(store, {key: keyed[key].text for key in missing[start : start + _BATCH]}, model)
-    found: Any = store.use(
+    missing = {key: case.text for case in cases if (key := _key(case)) not in held}
+    keys = list(missing)
+    for start in range(0, len(keys), _BATCH):
+        batch = keys[start : start + _BATCH]
+        embeddings = model.embed([missing[key] for key in batch])
+        store.use(methodcaller("upsert", batch, embeddings), write=True)
+    return held.union(keys)
+
+
+def nearest_cases(model: embedder.Embedder, vector: Any, cases: Sequence[Entry]) -> Near:
+    """`cases` come likeliest first. Embedding them all takes seconds, so only the first are
+    sure to be compared; of the rest, those that an earlier search has embedded.
+    """
+    if not cases:
+        return []
+    held = embed_cases(model, cases[:SHORTLIST])
+    keyed = {key: case for case in cases if (key := _key(case)) in held}
+    found: Any = _case_store().use(
         lambda collection: collection.query(
             [vector], ids=list(keyed), n_results=NEIGHBOURS, include=["distances"]
         )
     )
     pairs = zip(found["ids"][0], found["distances"][0], strict=True)
     return [(keyed[key], 1 - distance) for key, distance in pairs]
-
-
-def _keep(store: Store, texts: dict[str, str], model: embedder.Embedder) -> None:
-    embeddings: Any = model.embed(list(texts.values()))
-    store.use(lambda collection: collection.upsert(list(texts), embeddings), write=True)

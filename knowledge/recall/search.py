@@ -1,6 +1,8 @@
 """Joins signatures, keywords and vectors into one ranking."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
 
 from load_doctor.knowledge.reading.library import load_cases
 from load_doctor.knowledge.recall import catalogue, embedder, index, repairs, vectors
@@ -24,6 +26,12 @@ def _cases() -> list[Entry]:
     return [_known[code][1] for code in cases]
 
 
+def prepare() -> None:
+    """Embed every case, which a search alone has no time for. It reports what fails here."""
+    with suppress(embedder.NoModel, vectors.StoreError):
+        index.embed_cases(embedder.load(), _cases())
+
+
 class Search:
     """One query. Each source that fails adds to `problems`, and the others carry on."""
 
@@ -32,15 +40,18 @@ class Search:
         self._query = query
         self._text = gist(printable(query[: TEXT_CHARS * 8]))[:TEXT_CHARS]
         self._codes = codes
-        self._cases = _cases()
-        self._keywords = Keywords(self._text, (case.terms for case in self._cases))
         self._cosines: dict[str, float] = {}
 
+    @cached_property
+    def _keywords(self) -> Keywords:
+        return Keywords(self._text, (case.terms for case in _cases()))
+
     def ranked(self) -> list[Similar]:
-        matched = [case for case in self._cases if case.code in self._codes]
-        matched.sort(key=lambda case: self._codes.index(case.code))
+        known = load_cases()
+        matched = [of_case(code, known[code]) for code in self._codes if code in known]
         # Beside a signature, cases that merely sound alike would only mislead.
-        cases = [] if matched else self._cases
+        cases = [] if matched else _cases()
+        cases.sort(key=lambda case: -self._keywords.coverage(case.terms))
         issues = self._catalogued()
         neighbours = self._neighbours(cases, issues) if self._text else []
         learned = [of_repair(repair) for repair in repairs.every()]

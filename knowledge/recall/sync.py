@@ -105,14 +105,11 @@ class Sync:
             return None
         report = read_text(f"{issue.title or ''}\n\n{issue.body or ''}")
         sure = [f.code for f in explain_report(report).findings[:1] if f.confidence != "possible"]
-        error = report.error
         return of_issue(
             id,
             title=issue.title or f"#{issue.number}",
             url=issue.html_url,
-            error=(f"{error.type or ''} {error.message}" if error else report.text)[
-                : TEXT_CHARS * 2
-            ],
+            error=str(report.error or report.text)[: TEXT_CHARS * 2],
             resolution=solved_by,
             code=sure[0] if sure else "",
         )

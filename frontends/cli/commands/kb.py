@@ -30,6 +30,7 @@ def search(
 
     from load_doctor.knowledge.reading.explain import explain_report
     from load_doctor.knowledge.recall.api import recall
+    from load_doctor.knowledge.recall.search import prepare
     from load_doctor.tools.report.read import read_file, read_text
     from load_doctor.tools.secrets import printable
 
@@ -37,10 +38,12 @@ def search(
         raise DoctorError("there is nothing to search for")
     report = read_file("-") if query == "-" else read_text(query)
     if error := report.error:
-        query = ": ".join(filter(None, (error.type, error.message)))
+        query = str(error)
     elif query == "-":
         query = report.text
     codes = [f.code for f in explain_report(report).findings if f.confidence != "possible"]
+    if not codes:
+        prepare()
     found = recall(query, codes=codes, limit=limit, notice=_notice)
     if as_json:
         typer.echo(json.dumps({"schema": 1, "similar": [item.model_dump() for item in found]}))

@@ -60,7 +60,7 @@ def test_only_solved_issues_are_indexed(github, kb, no_model):
     solved(github, ERROR, state_reason="not_planned")
     solved(github, ERROR, pull_request={})
     solved(github, ERROR, answer="Same issue here")
-    solved(github, ERROR, user=None, body=None, state_reason=None)
+    solved(github, ERROR, user=None, state_reason=None).update(body=None)
     kb("sync", REPO)
     assert indexed() == {5}
 
