@@ -1,0 +1,32 @@
+title: The LoRA slots do not fit
+family: memory
+engines:
+  - vllm
+affected: any
+signatures:
+  - '(?:CUDA|HIP|NPU|XPU|MUSA) out of memory'
+  - '(?:CUDA|HIP)(?: runtime)? error:? (?:\[\w+\]:? )?out of memory'
+  - 'torch\.(?:cuda\.)?OutOfMemoryError'
+context:
+  - 'in create_lora_weights'
+captures:
+  - 'Tried to allocate (?P<asked>[\d.]+ [KMG]iB)'
+  - 'total capaci?ty of (?P<total>[\d.]+ GiB) of which (?P<free>[\d.]+ \w+) is free'
+cause: >-
+  vLLM reserves --max-loras adapters of rank --max-lora-rank in every layer at start-up, and that does not
+  fit beside the weights.{% if asked and free %} It asked for {{ asked }} with {{ free }} of {{ total }}
+  free.{% endif %}
+fixes:
+  - summary: Lower --max-loras and --max-lora-rank to what the adapters need.
+    kind: args
+    safety: tradeoff
+  - summary: >-
+      Spread the model over more GPUs with a larger {{ flag("tp") }}, use a GPU with more memory, or serve
+      a quantized (AWQ, GPTQ, FP8) or smaller checkpoint.
+    kind: hardware
+    safety: manual
+sources:
+  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/lora/layers/base.py
+example: |2
+    File "vllm/lora/layers.py", line 310, in create_lora_weights
+  torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 224.00 MiB.

@@ -1,0 +1,26 @@
+title: The model has no tensor-parallel implementation
+family: parallelism
+affected: any
+signatures:
+  - '(?:does not|doesn\W?t) support tensor parallel'
+  - 'tensor parallel(?:ism)? is (?:currently )?not (?:yet )?supported'
+  - 'sharded is not supported for'
+  - 'Sharding is currently not supported'
+cause: This model, or this quantization of it, can only run whole on one GPU in this release.
+fixes:
+  - summary: Run on a single GPU{{ " (--sharded false)" if engine == "tgi" }}.
+    kind: args
+    safety: tradeoff
+    command: '{{ flag("tp") }} 1'
+    args:
+      '{{ flag("tp") }}': '1'
+    gives_up: gpus
+  - summary: Upgrade {{ engine or "vLLM" }}, which may have a sharded implementation.
+    kind: package
+    safety: risky
+    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+sources:
+  - https://github.com/vllm-project/vllm/blob/v0.15.0/vllm/model_executor/models/transformers/base.py
+  - https://github.com/huggingface/text-generation-inference/blob/v3.3.7/launcher/src/main.rs
+example: |
+  NotImplementedError: sharded is not supported for AutoModel
