@@ -8,10 +8,10 @@ context:
   - 'bnb-4bit|bnb_4bit|quantization[= ][''"`]?bitsandbytes|bitsandbytes_loader|with BitsAndBytes'
 cause: The checkpoint mixes packed 4-bit and unquantized layers, and this engine version picks the wrong kind for one of them. Unsloth's dynamic quantizations and models saved by another transformers version do this.
 fixes:
-  - summary: 'Upgrade {{ {"vllm": "vLLM", "sglang": "SGLang", "tgi": "TGI", "tensorrt-llm": "TensorRT-LLM"}.get(engine, "vLLM or SGLang") }} to the latest release, which follows llm_int8_skip_modules for more models.'
+  - summary: 'Upgrade {{ engine_name }} to the latest release, which follows llm_int8_skip_modules for more models.'
     kind: package
     safety: risky
-    command: pip install -U {{ "sglang" if engine == "sglang" else "vllm" }}
+    command: '{{ upgrade }}'
     engines: [vllm, sglang]
   - summary: Merge and save the model in 16 bits (merged_16bit), or use a plain bnb-4bit or AWQ version, with --quantization bitsandbytes if it must stay 4-bit.
     kind: checkpoint

@@ -6,10 +6,10 @@ signatures:
   - '(?:KeyError:|no module or parameter named) [''"]?(?P<tensor>[\w.]{1,150}experts\.(?:w13_weight|w2_weight|w13_bias|w2_bias|gate_up_proj|down_proj))(?:[''"]|$| )'
 cause: The loader has no parameter for {{ tensor }}. The experts are fused or left unquantized in a way that this engine version does not expect for the checkpoint's quantization.
 fixes:
-  - summary: 'Upgrade {{ {"vllm": "vLLM", "sglang": "SGLang", "tgi": "TGI", "tensorrt-llm": "TensorRT-LLM"}.get(engine, "vLLM or SGLang") }} to the latest release, which maps more expert layouts.'
+  - summary: 'Upgrade {{ engine_name }} to the latest release, which maps more expert layouts.'
     kind: package
     safety: risky
-    command: pip install -U {{ "sglang" if engine == "sglang" else "vllm" }}
+    command: '{{ upgrade }}'
     engines: [vllm, sglang]
   - summary: Use the publisher's own checkpoint, or re-save or quantize again with the base model's expert layout; an AWQ or GPTQ MoE may load with --quantization moe_wna16.
     kind: checkpoint

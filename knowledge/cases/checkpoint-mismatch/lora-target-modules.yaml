@@ -9,10 +9,10 @@ fixes:
   - summary: Merge the adapter into its base model with merge_and_unload() and serve the result, or train it again with only the listed target_modules.
     kind: checkpoint
     safety: manual
-  - summary: 'Upgrade {{ {"vllm": "vLLM", "sglang": "SGLang", "tgi": "TGI", "tensorrt-llm": "TensorRT-LLM"}.get(engine, "vLLM or SGLang") }} to the latest release, which adapts more modules.'
+  - summary: 'Upgrade {{ engine_name }} to the latest release, which adapts more modules.'
     kind: package
     safety: risky
-    command: pip install -U {{ "sglang" if engine == "sglang" else "vllm" }}
+    command: '{{ upgrade }}'
     engines: [vllm, sglang]
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/lora/lora_model.py

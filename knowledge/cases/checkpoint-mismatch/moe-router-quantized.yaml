@@ -6,10 +6,10 @@ signatures:
   - '(?:KeyError:|no module or parameter named) [''"]?(?P<tensor>[\w.]{1,150}mlp\.gate\.(?:qweight|qzeros|g_idx|scales|weight_scale|weight_packed))\b'
 cause: The engine keeps the expert router in full precision, but this checkpoint quantized it ({{ tensor }}).
 fixes:
-  - summary: 'Upgrade {{ {"vllm": "vLLM", "sglang": "SGLang", "tgi": "TGI", "tensorrt-llm": "TensorRT-LLM"}.get(engine, "vLLM or SGLang") }} to the latest release, which may load a quantized router.'
+  - summary: 'Upgrade {{ engine_name }} to the latest release, which may load a quantized router.'
     kind: package
     safety: risky
-    command: pip install -U {{ "sglang" if engine == "sglang" else "vllm" }}
+    command: '{{ upgrade }}'
     engines: [vllm, sglang]
   - summary: Quantize again with mlp.gate in the ignore list, or use the publisher's own quantization.
     kind: checkpoint

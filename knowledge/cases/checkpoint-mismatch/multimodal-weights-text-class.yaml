@@ -9,10 +9,10 @@ fixes:
   - summary: Restore the base model's config.json, whose architectures entry names the multimodal class (ending in ForConditionalGeneration), or re-save only the text model.
     kind: config
     safety: manual
-  - summary: 'Upgrade {{ {"vllm": "vLLM", "sglang": "SGLang", "tgi": "TGI", "tensorrt-llm": "TensorRT-LLM"}.get(engine, "vLLM or SGLang") }} to a release that supports the multimodal model.'
+  - summary: 'Upgrade {{ engine_name }} to a release that supports the multimodal model.'
     kind: package
     safety: risky
-    command: pip install -U {{ "sglang" if engine == "sglang" else "vllm" }}
+    command: '{{ upgrade }}'
     engines: [vllm, sglang]
 sources:
   - https://github.com/vllm-project/vllm/issues/15031

@@ -8,7 +8,7 @@ fixes:
   - summary: If the model ties its embeddings, set tie_word_embeddings to true in config.json; otherwise re-save the full model with its lm_head.
     kind: config
     safety: manual
-  - summary: 'Upgrade {{ {"vllm": "vLLM", "sglang": "SGLang", "tgi": "TGI", "tensorrt-llm": "TensorRT-LLM"}.get(engine, "vLLM or SGLang") }} to a release that handles tied embeddings for this architecture.'
+  - summary: 'Upgrade {{ engine_name }} to a release that handles tied embeddings for this architecture.'
     kind: package
     safety: risky
 sources:

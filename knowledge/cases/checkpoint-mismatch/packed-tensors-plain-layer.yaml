@@ -8,10 +8,10 @@ unless:
   - 'mlp\.gate\.(?:qweight|qzeros|g_idx|scales)'
 cause: '{{ tensor }} is a packed GPTQ or AWQ tensor, but the engine built that layer unquantized. It does not support this quantization for the model, or quantization_config is missing or excludes the layer.'
 fixes:
-  - summary: 'Upgrade {{ {"vllm": "vLLM", "sglang": "SGLang", "tgi": "TGI", "tensorrt-llm": "TensorRT-LLM"}.get(engine, "vLLM or SGLang") }} to a release that supports GPTQ or AWQ for this architecture.'
+  - summary: 'Upgrade {{ engine_name }} to a release that supports GPTQ or AWQ for this architecture.'
     kind: package
     safety: risky
-    command: pip install -U {{ "sglang" if engine == "sglang" else "vllm" }}
+    command: '{{ upgrade }}'
     engines: [vllm, sglang]
   - summary: Restore quantization_config in config.json, or name the method with --quantization gptq or --quantization awq.
     kind: config

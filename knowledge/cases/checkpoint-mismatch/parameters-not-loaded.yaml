@@ -9,7 +9,7 @@ fixes:
   - summary: Check that all shards in the index are present and re-download missing ones; for a fine-tune, re-save the full model with the base model's tensor names and config.json.
     kind: checkpoint
     safety: manual
-  - summary: 'Upgrade {{ {"vllm": "vLLM", "sglang": "SGLang", "tgi": "TGI", "tensorrt-llm": "TensorRT-LLM"}.get(engine, "vLLM or SGLang") }}, in case this version builds the variant wrongly; a quantized checkpoint in TGI also needs its --quantize flag.'
+  - summary: 'Upgrade {{ engine_name }}, in case this version builds the variant wrongly; a quantized checkpoint in TGI also needs its --quantize flag.'
     kind: package
     safety: risky
 sources:

@@ -10,10 +10,10 @@ fixes:
   - summary: 'Serve a safetensors copy of the model: convert the checkpoint if you trust it, and move optimizer and other trainer files out of the folder.'
     kind: checkpoint
     safety: manual
-  - summary: 'Upgrade {{ {"vllm": "vLLM", "sglang": "SGLang", "tgi": "TGI", "tensorrt-llm": "TensorRT-LLM"}.get(engine, "vLLM or SGLang") }} to its latest release if the file is a legacy .tar checkpoint.'
+  - summary: 'Upgrade {{ engine_name }} to its latest release if the file is a legacy .tar checkpoint.'
     kind: package
     safety: risky
-    command: pip install -U {{ "sglang" if engine == "sglang" else "vllm" }}
+    command: '{{ upgrade }}'
     engines: [vllm, sglang]
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/model_executor/model_loader/weight_utils.py

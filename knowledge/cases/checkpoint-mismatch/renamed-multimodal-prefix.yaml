@@ -8,10 +8,10 @@ unless:
   - '\.(?:qweight|qzeros|g_idx|absmax|weight_scale|weight_packed)'
 cause: transformers 4.52 moved the parts of multimodal models to model.language_model.* and model.visual.*. This checkpoint was saved that way, and this engine version does not map the new names.
 fixes:
-  - summary: 'Upgrade {{ {"vllm": "vLLM", "sglang": "SGLang", "tgi": "TGI", "tensorrt-llm": "TensorRT-LLM"}.get(engine, "vLLM or SGLang") }} to a release that maps the new names.'
+  - summary: 'Upgrade {{ engine_name }} to a release that maps the new names.'
     kind: package
     safety: risky
-    command: pip install -U {{ "sglang" if engine == "sglang" else "vllm" }}
+    command: '{{ upgrade }}'
     engines: [vllm, sglang]
   - summary: Re-save the model with transformers==4.51.3, or rename the tensor keys in a copy to the base model's layout.
     kind: checkpoint

@@ -8,10 +8,10 @@ unless:
   - 'mlp\.gate\.weight_(?:scale|packed)'
 cause: The checkpoint has {{ tensor }}, but the engine built that layer without it. quantization_config is missing or disagrees with the tensors, or this version lacks the scheme for this layer.
 fixes:
-  - summary: 'Upgrade {{ {"vllm": "vLLM", "sglang": "SGLang", "tgi": "TGI", "tensorrt-llm": "TensorRT-LLM"}.get(engine, "vLLM or SGLang") }} to a release that supports this quantization scheme for the model.'
+  - summary: 'Upgrade {{ engine_name }} to a release that supports this quantization scheme for the model.'
     kind: package
     safety: risky
-    command: pip install -U {{ "sglang" if engine == "sglang" else "vllm" }}
+    command: '{{ upgrade }}'
     engines: [vllm, sglang]
   - summary: Make quantization_config in config.json match the tensors and drop a --quantization flag that names another method; for BF16 weights, convert again without the scales.
     kind: config

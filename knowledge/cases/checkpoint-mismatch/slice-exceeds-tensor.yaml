@@ -6,10 +6,10 @@ signatures:
   - 'start \((?P<start>\d+)\) \+ length \((?P<length>\d+)\) exceeds dimension size \((?P<size>[1-9]\d*)\)'
 cause: The loader wants rows {{ start }} to {{ start + length }} of a tensor that has {{ size }}. It derives head_dim, the KV heads or the packing differently from how the checkpoint was saved.
 fixes:
-  - summary: 'Upgrade {{ {"vllm": "vLLM", "sglang": "SGLang", "tgi": "TGI", "tensorrt-llm": "TensorRT-LLM"}.get(engine, "vLLM or SGLang") }} to a release that reads head_dim and this quantization from the config.'
+  - summary: 'Upgrade {{ engine_name }} to a release that reads head_dim and this quantization from the config.'
     kind: package
     safety: risky
-    command: pip install -U {{ "sglang" if engine == "sglang" else "vllm" }}
+    command: '{{ upgrade }}'
     engines: [vllm, sglang]
   - summary: Re-download the weights and config.json from one revision, and check head_dim and num_key_value_heads against the base model.
     kind: checkpoint

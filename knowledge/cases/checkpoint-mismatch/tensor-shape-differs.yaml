@@ -8,10 +8,10 @@ signatures:
 generic: true
 cause: A stored tensor{% if got %} of shape {{ got }}{% endif %} does not fit the parameter{% if want %} of shape {{ want }}{% endif %} built from config.json. The config belongs to other weights, or this engine version misreads the model's variant or quantization.
 fixes:
-  - summary: 'Upgrade {{ {"vllm": "vLLM", "sglang": "SGLang", "tgi": "TGI", "tensorrt-llm": "TensorRT-LLM"}.get(engine, "vLLM or SGLang") }} to the latest release, in case it knows this variant.'
+  - summary: 'Upgrade {{ engine_name }} to the latest release, in case it knows this variant.'
     kind: package
     safety: risky
-    command: pip install -U {{ "sglang" if engine == "sglang" else "vllm" }}
+    command: '{{ upgrade }}'
     engines: [vllm, sglang]
   - summary: Re-download config.json and the weights from one revision, or correct its sizes and quantization_config to match the tensors.
     kind: checkpoint

@@ -8,7 +8,7 @@ fixes:
   - summary: Re-save the model with save_pretrained so that the input embeddings are stored under their own name.
     kind: checkpoint
     safety: manual
-  - summary: 'Upgrade {{ {"vllm": "vLLM", "sglang": "SGLang", "tgi": "TGI", "tensorrt-llm": "TensorRT-LLM"}.get(engine, "vLLM or SGLang") }} to a release that knows both names.'
+  - summary: 'Upgrade {{ engine_name }} to a release that knows both names.'
     kind: package
     safety: risky
 sources:

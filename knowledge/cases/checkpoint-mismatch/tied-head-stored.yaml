@@ -5,10 +5,10 @@ signatures:
   - '(?:KeyError:|no module or parameter named) [''"]?(?:language_model\.)?lm_head(?:\.weight)?(?:[''"]|$| )'
 cause: This model shares its output head with the input embeddings, so it has no lm_head parameter, but the fine-tuned checkpoint stores one.
 fixes:
-  - summary: 'Upgrade {{ {"vllm": "vLLM", "sglang": "SGLang", "tgi": "TGI", "tensorrt-llm": "TensorRT-LLM"}.get(engine, "vLLM or SGLang") }} to a release that skips a tied lm_head.weight.'
+  - summary: 'Upgrade {{ engine_name }} to a release that skips a tied lm_head.weight.'
     kind: package
     safety: risky
-    command: pip install -U {{ "sglang" if engine == "sglang" else "vllm" }}
+    command: '{{ upgrade }}'
     engines: [vllm, sglang]
   - summary: If lm_head.weight equals the embeddings, remove it from a copy of the checkpoint, or re-save with tie_word_embeddings=true.
     kind: checkpoint

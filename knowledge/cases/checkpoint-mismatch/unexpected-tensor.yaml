@@ -7,10 +7,10 @@ signatures:
 generic: true
 cause: The loader has no parameter for {{ tensor }}. The checkpoint uses a tensor layout or quantization that this engine version does not map, or config.json names another class than the one that was saved.
 fixes:
-  - summary: 'Upgrade {{ {"vllm": "vLLM", "sglang": "SGLang", "tgi": "TGI", "tensorrt-llm": "TensorRT-LLM"}.get(engine, "vLLM or SGLang") }} to the latest release, which may map this layout.'
+  - summary: 'Upgrade {{ engine_name }} to the latest release, which may map this layout.'
     kind: package
     safety: risky
-    command: pip install -U {{ "sglang" if engine == "sglang" else "vllm" }}
+    command: '{{ upgrade }}'
     engines: [vllm, sglang]
   - summary: Check architectures and quantization_config in config.json against the original model; then re-save the model with the engine's transformers version, or rename the tensor keys to the base model's.
     kind: checkpoint
