@@ -1,7 +1,7 @@
 BIN := .venv/bin
 ENGINES := llama.cpp vllm sglang
 
-.PHONY: setup lock engines $(ENGINES) lint test test-slow demo
+.PHONY: setup lock engines $(ENGINES) bot-tools lint test test-slow demo
 
 setup: .venv/.complete
 
@@ -16,16 +16,19 @@ engines: $(ENGINES)
 $(ENGINES):
 	scripts/engines/$@.sh
 
+bot-tools:
+	scripts/bot-tools.sh
+
 lint: setup
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy -p load_doctor
 	PYTHONPATH=.venv/source $(BIN)/lint-imports --no-cache
 
-test: lint engines
+test: lint engines bot-tools
 	$(BIN)/pytest
 
-test-slow: setup engines
+test-slow: setup engines bot-tools
 	$(BIN)/pytest -m slow
 
 demo: setup vllm

@@ -22,7 +22,7 @@ PAGE = 100
 PAUSES = (0.5, 2.0, 8.0)
 """Seconds before each new try after a server error."""
 
-_tls = functools.cache(httpx.create_ssl_context)
+tls = functools.cache(httpx.create_ssl_context)
 
 
 class GitHubError(DoctorError):
@@ -113,6 +113,12 @@ def refuse_to_wait(seconds: float) -> None:
     raise RateLimited(seconds)
 
 
+def wait_briefly(seconds: float) -> None:
+    if seconds > 90:
+        raise RateLimited(seconds)
+    time.sleep(seconds)
+
+
 class Api:
     """`wait` is given the seconds until a rate limit ends. It sleeps that long, or raises."""
 
@@ -129,7 +135,7 @@ class Api:
             base_url=self.address,
             user_agent="load-doctor",
             timeout=15,
-            ssl_verify=_tls(),
+            ssl_verify=tls(),
             cache_strategy=self._tokens,
             http_cache=False,
             auto_retry=False,

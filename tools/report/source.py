@@ -50,13 +50,13 @@ def pieces(source: str) -> Iterator[str]:
                 raise DoctorError("standard input is closed")
             else:
                 stream = sys.stdin.buffer
-            yield from _decoded(stream, name)
+            yield from decoded(stream, name)
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error
         raise DoctorError(f"cannot read {name}: {reason}") from error
 
 
-def _decoded(stream: BinaryIO, name: str) -> Iterator[str]:
+def decoded(stream: BinaryIO, name: str) -> Iterator[str]:
     data = stream.read(PIECE)
     decoder = codecs.getincrementaldecoder(_encoding(data, name))(errors="replace")
     size = 0

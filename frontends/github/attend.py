@@ -1,0 +1,88 @@
+"""Brings the bot's one comment on an issue up to date.
+
+It works from what the issue holds now, and not from what an event says has happened. So a visit
+can be repeated, come out of order or be cut off at any point, and the next one sets things right.
+"""
+
+import time
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from load_doctor.github.reply import WITHDRAWN, Reply, Silence, reply_to
+from load_doctor.github.settings import Labels, Settings
+from load_doctor.github.thread import Thread
+from load_doctor.github.tracker import Tracker
+from load_doctor.knowledge.recall.github import Comment, GitHubError
+
+Action = Literal["posted", "edited", "unchanged", "silent", "capped"]
+
+
+class Outcome(NamedTuple):
+    action: Action
+    reason: str = ""
+
+    def __str__(self) -> str:
+        return ": ".join(filter(None, self))
+
+
+def attend(
+    tracker: Tracker,
+    number: int,
+    settings: Settings,
+    before_writing: Callable[[], object] = lambda: None,
+) -> Outcome:
+    if not (issue := tracker.issue(number)):
+        return Outcome("silent", "it is gone")
+    thread = Thread(issue, tracker.comments(number))
+    own = _only_own(tracker, thread)
+    reply = reply_to(thread, settings, online=True)
+    if isinstance(reply, Silence):
+        if not (own and reply.withdraws):
+            return Outcome("silent", reply.reason)
+        reply = WITHDRAWN
+    if own and (own.body or "").split() == reply.body.split():
+        return Outcome("unchanged")
+    cap = settings.comments_per_hour
+    if not own and not thread.summoned and tracker.own_comments_this_hour() >= cap:
+        return Outcome("capped", f"this repository has had its {cap} comments for the hour")
+
+    before_writing()
+    # Labels go first and only with a new text, so one that a maintainer took off stays off.
+    _label(tracker, thread, reply, settings.labels)
+    if own:
+        tracker.edit(own, reply.body)
+        return Outcome("edited")
+    tracker.post(number, reply.body)
+    # Two workflow runs share no lock, and may both have found the issue without a comment.
+    _only_own(tracker, Thread(issue, tracker.comments(number)))
+    return Outcome("posted")
+
+
+def attend_patiently(tracker: Tracker, number: int, settings: Settings) -> Outcome:
+    """For a caller with no queue. Only a new visit can tell whether a failed post took effect."""
+    for pause in (1, 5):
+        try:
+            return attend(tracker, number, settings)
+        except GitHubError as error:
+            if not error.passing:
+                raise
+            time.sleep(pause)
+    return attend(tracker, number, settings)
+
+
+def _only_own(tracker: Tracker, thread: Thread) -> Comment | None:
+    """The bot's first comment. Any later ones are deleted."""
+    own = [comment for comment in thread.comments if tracker.is_own(comment)]
+    for extra in own[1:]:
+        tracker.delete(extra)
+    return own[0] if own else None
+
+
+def _label(tracker: Tracker, thread: Thread, reply: Reply, labels: Labels) -> None:
+    wanted = getattr(labels, reply.kind, None)
+    for name in filter(None, (labels.explained, labels.needs_log)):
+        present = name.lower() in thread.labels
+        if name == wanted and not present:
+            tracker.add_label(thread.issue.number, name)
+        elif name != wanted and present:
+            tracker.remove_label(thread.issue.number, name)

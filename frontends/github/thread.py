@@ -1,0 +1,78 @@
+"""An issue with its comments, and the reporter's own words in it."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from load_doctor.knowledge.recall.github import Comment, Issue
+
+MARKER = "<!-- load-doctor: 1 -->"
+"""Opens each of the bot's comments. The number is the version of that convention."""
+MAX_CHARS = 262_144
+
+_SUMMONS = re.compile(r"\s*/doctor(?!\S)")
+_WISH = re.compile(
+    r"\W*(?:feat(?:ure)?(?: request)?|enhancement|rfc|proposal|roadmap|new model|model request"
+    r"|docs?|documentation|performance|tracking)\s*[\]:(]|\W*feature request\b",
+    re.IGNORECASE,
+)
+_CHECKBOX = re.compile(r"^- \[[ xX]\] .*\n?", re.MULTILINE)
+_SHORT_FIELD = re.compile(r"^### (.{1,80})\n\n(.{1,200})(?=\n\n### |\s*\Z)", re.MULTILINE)
+_TEMPLATE_HINT = re.compile(r"<!--(?:(?!<!--).){0,2000}?-->", re.DOTALL)
+
+
+def is_marked(comment: Comment) -> bool:
+    return (comment.body or "").startswith(MARKER)
+
+
+def is_summons(comment: Comment) -> bool:
+    by_maintainer = comment.by_maintainer and not comment.author.is_bot
+    return by_maintainer and bool(_SUMMONS.match(comment.body or ""))
+
+
+def is_written_by_reporter(comment: Comment, issue: Issue) -> bool:
+    return comment.author.login == issue.author.login and not is_marked(comment)
+
+
+@dataclass(frozen=True)
+class Thread:
+    issue: Issue
+    comments: Sequence[Comment] = ()
+
+    @property
+    def summoned(self) -> bool:
+        return any(map(is_summons, self.comments))
+
+    @property
+    def is_wish(self) -> bool:
+        return bool(_WISH.match(self.issue.title or ""))
+
+    @property
+    def labels(self) -> set[str]:
+        names = (label if isinstance(label, str) else label.name for label in self.issue.labels)
+        return {name.lower() for name in names}
+
+    def follow_ups(self) -> list[str]:
+        """The reporter's last comments, without the bot's own lines that a reply quotes."""
+        said = "\n".join(comment.body or "" for comment in self.comments if is_marked(comment))
+        echoes = {f"> {line}".strip() for line in said.splitlines()}
+        bodies = [c.body or "" for c in self.comments if is_written_by_reporter(c, self.issue)]
+        return [
+            "\n".join(line for line in body.splitlines() if line.strip() not in echoes)
+            for body in bodies[-10:]
+            if len(body) <= MAX_CHARS
+        ]
+
+    def opening(self) -> str:
+        """The title and the body. An issue form's short answers become `Question: answer`."""
+        body = "\n".join((self.issue.body or "").splitlines())
+        body = _CHECKBOX.sub("", _TEMPLATE_HINT.sub("", body))
+        body = _SHORT_FIELD.sub(_field, body)
+        return f"{self.issue.title or ''}\n\n{body}"
+
+
+def _field(found: re.Match[str]) -> str:
+    question, answer = found[1].rstrip("?: "), found[2].strip()
+    if answer == "_No response_":
+        return ""
+    return f"{question}\n{answer}" if ": " in answer else f"{question}: {answer}"
