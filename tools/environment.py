@@ -63,6 +63,17 @@ class Environment:
         paths = (root / relative for root in (*roots, *self.search_path))
         return next((path for path in paths if path.exists()), None)
 
+    def plugins(self, engine: str) -> list[str]:
+        """The packages that register a plugin or a platform with an engine."""
+        found = []
+        for package in self.packages.values():
+            with suppress(OSError):
+                entries = (package.info / "entry_points.txt").read_text(errors="replace")
+                groups = re.search(rf"\[{engine}\.[\w.]*(plugins|platforms)\]", entries)
+                if groups and package.name != engine:
+                    found.append(package.name)
+        return found
+
     def fingerprint(self, package: str | None) -> object:
         """Changes when the engine or any package beside it is installed again."""
         place = self.engine_root if package else self.program

@@ -151,6 +151,8 @@ class Inspector:
             source = locate(key[1], call.command, hub, key[2])
             if call.get("config_path") or (call.get("load_format") or "").startswith(_OPAQUE):
                 source = replace(source, files={}, problem=source.problem or "opaque")
+            elif self.engine.finds_own_model(call):
+                source = Source(key[1], hub, problem="opaque")
             self._memo[key] = source
         found: Source = self._memo[key]
         return found

@@ -45,6 +45,8 @@ class WeightFile:
     damage: Damage | None = None
     known: bool = True
     """False when its tensors could not be listed although it may be sound."""
+    metadata_types: Mapping[str, str] = field(default_factory=dict)
+    """Of a GGUF file, in llama.cpp's words (u32, f32, str)."""
 
 
 @cache

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from pydantic import BaseModel
 
-from load_doctor.tools.engines.arguments import Flag
+from load_doctor.tools.engines.arguments import Flag, parse_size
 
 if TYPE_CHECKING:
     import httpx
@@ -71,6 +71,10 @@ class Abilities(BaseModel, frozen=True):
     plugins: list[str] = []
     """Installed plugins, which may add flags, architectures and formats."""
     runs_on_cpu: bool = False
+    retired: dict[str, str] = {}
+    """Flags and variables that it recognizes only to refuse them, each with its own advice."""
+    library_words: list[str] = []
+    """Of a compiled engine: the last word of each string in its library."""
 
     @cached_property
     def spellings(self) -> dict[str, Flag]:
@@ -87,6 +91,22 @@ class Successor:
     values: Mapping[str, tuple[str, ...]] | None = None
     """Words for particular values, where they differ."""
     changes_behaviour: bool = False
+
+
+def borrowed(origin: str, **flags: str) -> dict[str, Successor]:
+    """Each keyword is the other engine's flag, and its value is what this one takes."""
+    return {
+        f"--{old.replace('_', '-')}": Successor(f"it is {origin}'s flag", tuple(new.split()))
+        for old, new in flags.items()
+    }
+
+
+def dropped(why: str, *flags: str) -> dict[str, Successor]:
+    return dict.fromkeys(flags, Successor(why))
+
+
+def renamed(*words: str) -> Successor:
+    return Successor("it was replaced", words)
 
 
 @dataclass(frozen=True)
@@ -137,6 +157,18 @@ class Engine(ABC):
     def normalize(self, flag: str) -> str:
         """The flag as the engine's parser will see it."""
         return flag
+
+    def size(self, text: str) -> int | None:
+        """An integer with the suffixes that this engine reads, such as 32k."""
+        return parse_size(text)
+
+    def served_name(self, model: str) -> str:
+        """The name under which it serves a model when the command gives none."""
+        return model
+
+    def finds_own_model(self, call: Invocation) -> bool:
+        """Whether it gets its weights by a way of its own, where the doctor cannot follow."""
+        return False
 
     def takes_positional_model(self, argv: Sequence[str], start: int) -> bool:
         return False

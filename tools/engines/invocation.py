@@ -7,7 +7,7 @@ from functools import cached_property
 
 from load_doctor.tools.changes.kinds import Change, EditArgs, SetEnv, SetModel
 from load_doctor.tools.command import Command
-from load_doctor.tools.engines.arguments import Argument, Flag, parse_size, split
+from load_doctor.tools.engines.arguments import Argument, Flag, split
 from load_doctor.tools.engines.base import Abilities, Engine, Setting
 
 
@@ -79,11 +79,23 @@ class Invocation:
 
     def get(self, setting: Setting) -> str | None:
         argument = self.argument(setting)
-        return argument.values[0] if argument and argument.values else None
+        if argument is None:
+            return self.from_variable(self.flag_for(setting) or "")
+        return argument.values[0] if argument.values else None
+
+    def value(self, flag: str) -> str | None:
+        """What a flag is set to, on the command line or by its variable."""
+        argument = self.named(flag)
+        return argument.values[0] if argument and argument.values else self.from_variable(flag)
+
+    def from_variable(self, flag: str) -> str | None:
+        declared = self.abilities.spellings.get(flag)
+        variable = declared.variable if declared else None
+        return self.command.environ().get(variable) if variable else None
 
     def number(self, setting: Setting, default: int = 0) -> int:
         """A positive integer setting. An invalid value is the flag rules' to report."""
-        value = parse_size(self.get(setting) or "")
+        value = self.engine.size(self.get(setting) or "")
         return value if value and value > 0 else default
 
     def is_on(self, setting: Setting) -> bool:
@@ -147,7 +159,7 @@ class Invocation:
         argv[model.end - 1] = f"{model.typed}={path}" if inline else path
         call = self._with(argv=argv)
         if self.get("served_name") is None:
-            call = call.edited([call.setting(served_name=model.values[0])])
+            call = call.edited([call.setting(served_name=self.engine.served_name(model.values[0]))])
         return call
 
 

@@ -1,0 +1,129 @@
+"""A dictionary of tensors as torch pickles it: views into storages that lie outside the pickle."""
+
+import math
+import pickle
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from load_doctor.tools.checkpoint.formats.opcodes import Call, Global, Persistent, Unsupported
+from load_doctor.tools.checkpoint.formats.safetensors import BITS, MAX_RANK
+from load_doctor.tools.checkpoint.weights import Tensor
+
+_STORAGES = {
+    "torch.DoubleStorage": "F64",
+    "torch.FloatStorage": "F32",
+    "torch.HalfStorage": "F16",
+    "torch.BFloat16Storage": "BF16",
+    "torch.LongStorage": "I64",
+    "torch.IntStorage": "I32",
+    "torch.ShortStorage": "I16",
+    "torch.CharStorage": "I8",
+    "torch.ByteStorage": "U8",
+    "torch.BoolStorage": "BOOL",
+    "torch.ComplexFloatStorage": "C64",
+    "torch.storage.UntypedStorage": "U8",
+}
+# Types that came after the storage classes are named beside an untyped storage.
+_DTYPES = {
+    "torch.float8_e4m3fn": "F8_E4M3",
+    "torch.float8_e5m2": "F8_E5M2",
+    "torch.float8_e8m0fnu": "F8_E8M0",
+    "torch.uint16": "U16",
+    "torch.uint32": "U32",
+    "torch.uint64": "U64",
+}
+
+
+class Storage(NamedTuple):
+    key: str
+    kind: str
+    elements: int
+
+    @property
+    def size(self) -> int:
+        return self.elements * BITS[_STORAGES[self.kind]] // 8
+
+
+class View(NamedTuple):
+    storage: Storage
+    offset: int
+    shape: tuple[int, ...]
+    strides: tuple[int, ...]
+    named_dtype: str | None
+
+    def placed(self, file: str, base: int) -> Tensor:
+        dtype = _DTYPES[self.named_dtype] if self.named_dtype else _STORAGES[self.storage.kind]
+        last = sum((n - 1) * stride for n, stride in zip(self.shape, self.strides, strict=True))
+        start, width = self.offset * BITS[dtype] // 8, BITS[dtype] // 8
+        end = start + (last + 1) * width if math.prod(self.shape) else start
+        if end > max(start, self.storage.size):
+            raise ValueError("a tensor is larger than its storage")
+        return Tensor(dtype, self.shape, file, base + start, base + end)
+
+
+def views_of(saved: Any) -> dict[str, View]:
+    """Only a flat dictionary of tensors counts, since that is what engines load."""
+    ordered = isinstance(saved, Call) and saved.function == Global("collections.OrderedDict")
+    items = saved.items if ordered else saved
+    if not isinstance(items, dict) or not items:
+        raise Unsupported
+    return {str(name): _view(value) for name, value in items.items()}
+
+
+def _view(value: Any) -> View:
+    match value:
+        case Call(Global("torch._utils._rebuild_parameter"), (inner, *_)):
+            value = inner
+    match value:
+        case Call(Global("torch._utils._rebuild_tensor_v2"), (source, at, shape, strides, _, _)):
+            dtype = None
+        case Call(
+            Global("torch._utils._rebuild_tensor_v3"),
+            (source, at, shape, strides, _, _, Global(dtype)),
+        ) if dtype in _DTYPES:
+            pass
+        case _:
+            raise Unsupported
+    match source:
+        case Persistent(("storage", Global(kind), str(key), _, count, *views)):
+            if kind not in _STORAGES or views not in ([], [None]):
+                raise Unsupported
+        case _:
+            raise Unsupported
+    if not all(isinstance(part, tuple) and len(part) <= MAX_RANK for part in (shape, strides)):
+        raise ValueError("no shape")
+    if not all(type(n) is int and 0 <= n < 1 << 63 for n in (at, count, *shape, *strides)):
+        raise ValueError("no shape")
+    return View(Storage(key, kind, count), at, shape, strides, dtype)
+
+
+def pickled(views: Mapping[str, View], keys: Mapping[Storage, str]) -> bytes:
+    """Written by hand, because `pickle` names only classes and functions that it can import."""
+
+    def plain(*values: object) -> bytes:
+        # Between its protocol and its end, a value's pickle is just what pushes that value.
+        return b"".join(pickle.dumps(value, 2)[2:-1] for value in values)
+
+    def named(name: str) -> bytes:
+        module, _, attribute = name.rpartition(".")
+        return pickle.GLOBAL + f"{module}\n{attribute}\n".encode()
+
+    def tupled(*parts: bytes) -> bytes:
+        return pickle.MARK + b"".join(parts) + pickle.TUPLE
+
+    def tensor(view: View) -> bytes:
+        storage, dtype = view.storage, view.named_dtype
+        source = (
+            plain("storage") + named(storage.kind) + plain(keys[storage], "cpu", storage.elements)
+        )
+        arguments = tupled(
+            tupled(source) + pickle.BINPERSID,
+            plain(view.offset, view.shape, view.strides, False),
+            named("collections.OrderedDict") + pickle.EMPTY_TUPLE + pickle.REDUCE,
+            named(dtype) if dtype else b"",
+        )
+        function = named(f"torch._utils._rebuild_tensor_v{3 if dtype else 2}")
+        return function + arguments + pickle.REDUCE
+
+    items = b"".join(plain(name) + tensor(view) + pickle.SETITEM for name, view in views.items())
+    return pickle.PROTO + b"\x02" + pickle.EMPTY_DICT + items + pickle.STOP

@@ -1,0 +1,117 @@
+"""llama.cpp: `llama-server`."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from load_doctor.tools.engines.base import Abilities, Conflict, Device, Engine, Setting
+from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.engines.llamacpp.conflicts import conflicts
+from load_doctor.tools.engines.llamacpp.successors import SUCCESSORS
+from load_doctor.tools.environment import Environment
+
+if TYPE_CHECKING:
+    import httpx
+
+_DOWNLOADS = ("--hf-repo", "-hf", "--model-url", "-mu", "--docker-repo", "-dr")
+_FORCED = 1000
+"""A bias that makes a token win, whatever the model thinks of it."""
+
+
+class LlamaCpp(Engine):
+    name = "llama.cpp"
+    title = "llama.cpp"
+    default_port = 8080
+    formats = ("gguf",)
+    abbreviates = False
+    successors = SUCCESSORS
+    spellings: ClassVar[Mapping[Setting, tuple[str, ...]]] = {
+        "model": ("--model", "-m"),
+        "chat_template": ("--chat-template",),
+        "served_name": ("--alias", "-a"),
+        "context": ("--ctx-size", "-c"),
+        "max_seqs": ("--parallel", "-np"),
+        "batched_tokens": ("--batch-size", "-b"),
+        "kv_dtype": ("--cache-type-k", "-ctk"),
+        "device": ("--device", "-dev"),
+        "host": ("--host",),
+        "port": ("--port",),
+        "api_key": ("--api-key",),
+    }
+    stages = (
+        ("main: loading model", "loading weights"),
+        ("llama_context:", "allocating the KV cache"),
+        ("warming up the model", "warming up"),
+        ("initializing slots", "starting the server"),
+    )
+
+    def find(self, argv: Sequence[str]) -> tuple[int, int] | None:
+        for index, word in enumerate(argv):
+            if Path(word).name in ("llama-server", "llama-server.exe"):
+                return index, index + 1
+        return None
+
+    def normalize(self, flag: str) -> str:
+        return flag.replace("_", "-") if flag.startswith("--") else flag
+
+    def size(self, text: str) -> int | None:
+        """As `std::stoi` reads it: whatever follows the digits is ignored."""
+        digits = re.match(r"\s*[-+]?\d{1,18}", text)
+        return int(digits[0]) if digits else None
+
+    def served_name(self, model: str) -> str:
+        return Path(model).name
+
+    def finds_own_model(self, call: Invocation) -> bool:
+        # With no model at all it starts as a router, which loads models on request.
+        return any(call.value(flag) for flag in _DOWNLOADS) or not call.get("model")
+
+    def read_abilities(self, environment: Environment) -> Abilities:
+        from load_doctor.tools.engines.llamacpp.program import read_abilities
+
+        return read_abilities(environment)
+
+    def context_limit(self, config: Mapping[str, Any]) -> int | None:
+        """It only warns about a context past the model's."""
+        return None
+
+    def device(self, call: Invocation, has_gpu: bool) -> Device:
+        on_cpu = call.get("device") == "none" or call.value("--gpu-layers") == "0"
+        # It spreads a model over any GPUs and the host by itself, so no one device holds it.
+        return "cpu" if on_cpu or not has_gpu else "unknown"
+
+    def trial_flags(self, call: Invocation) -> tuple[str, ...]:
+        listed = ("--api-key",) if "," in (call.get("api_key") or "") else ()
+        return ("--ssl-key-file", "--ssl-cert-file", "--api-prefix", "--api-key-file", *listed)
+
+    def conflicts(self, call: Invocation) -> list[Conflict]:
+        return list(conflicts(call))
+
+    def score(self, client: httpx.Client, model: str, text: str) -> list[tuple[int, float]]:
+        """It scores no prompt, so it is made to generate the text, one token per request.
+
+        The probability that it reports is the model's own, from before the bias, and its prompt
+        cache keeps each request to one step.
+        """
+        reply = client.post(
+            "/tokenize", json={"model": model, "content": text, "add_special": True}
+        )
+        tokens: list[int] = reply.raise_for_status().json()["tokens"]
+        step = {"model": model, "n_predict": 1, "n_probs": 1, "temperature": 0, "id_slot": 0}
+        step |= {"cache_prompt": True, "post_sampling_probs": False}
+        scores = []
+        for index in range(1, len(tokens)):
+            forced = {"prompt": tokens[:index], "logit_bias": [[tokens[index], _FORCED]]}
+            answer = client.post("/completion", json=step | forced).raise_for_status().json()
+            # A token that is part of a character, or the end of the text, comes without a score.
+            for chosen in answer.get("completion_probabilities", []):
+                value = chosen["logprob"] if chosen["id"] == tokens[index] else None
+                offset = index * len(text) // len(tokens)
+                scores.append((offset, float("-inf") if value is None else value))
+        return scores
+
+
+ENGINE = LlamaCpp()
