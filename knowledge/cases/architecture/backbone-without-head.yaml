@@ -3,7 +3,7 @@ family: architecture
 engines: [vllm]
 affected: any
 signatures:
-  - Model architectures \[\W{0,3}(?P<arch>\w+(?:(?<!Head)Model|ForSequenceClassification|ForTokenClassification|ForMaskedLM))\W{0,3}\] are not supported
+  - Model architectures \[\W{0,3}(?P<arch>(?:Llama|Mistral|Qwen\d|Gemma\d?|\w{0,20}Bert\w{0,4})Model|\w+For(?:SequenceClassification|TokenClassification|MaskedLM))\W{0,3}\] are not supported
 context:
   - not supported for now
 unless:

@@ -5,7 +5,7 @@ affected: any
 signatures:
   - 'Unknown architecture for AutoModelForCausalLM: (?P<arch>\w+)'
   - model architecture (?P<arch>\w+) is not supported in TRT-LLM
-  - 'Unsupported model architecture: (?P<arch>\w+)'
+  - 'Unsupported model architecture: (?P<arch>\w+For\w+)'
 cause: This TensorRT-LLM release has no {{ arch }} in the back end that was chosen.
 fixes:
   - summary: Upgrade TensorRT-LLM to the latest release or container, and use example scripts of the same version.

@@ -4,6 +4,8 @@ engines: [tgi]
 affected: any
 signatures:
   - Unsupported model type:? \W{0,3}(?P<type>[\w-]+)
+context:
+  - text.generation.(?:server|launcher|inference)|\btgi\b
 cause: This TGI release has no implementation of {{ type }}.
 fixes:
   - summary: Upgrade TGI to the latest image.
@@ -15,4 +17,6 @@ fixes:
 sources:
   - https://github.com/huggingface/text-generation-inference/blob/db931fcf42da018a3657580c64bf2720f167f9ab/server/text_generation_server/models/__init__.py
 example: |
+  Traceback (most recent call last):
+    File "/opt/env/text_generation_server/server.py", line 200, in serve_inner
   ValueError: Unsupported model type olmo2

@@ -4,6 +4,8 @@ engines: [vllm, sglang]
 affected: any
 signatures:
   - 'weights were not initialized from checkpoint.{0,1500}?layers\.\d+\.(?:input_layernorm|post_attention_layernorm)\.weight'
+unless:
+  - 'mtp_block|eh_proj'
 cause: Whole decoder layers got no tensors. Usually some shards are missing from an incomplete download; if every layer is listed, the tensors carry another name prefix.
 fixes:
   - summary: Compare the folder with model.safetensors.index.json and re-download every missing shard.

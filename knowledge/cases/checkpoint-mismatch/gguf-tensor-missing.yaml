@@ -4,7 +4,7 @@ engines: [llama.cpp, ollama]
 affected: any
 signatures:
   - missing tensor \W{0,3}(?P<tensor>[\w.]*\w)
-  - tensor \W{0,3}(?P<tensor>[\w.]+)\W{0,3} (?:not found|is missing from model)
+  - tensor \W{0,3}(?P<tensor>[\w.]+\.(?:weight|bias))\W{0,3} (?:not found|is missing from model)
 unless:
   - missing tensor \W{0,3}(?:blk\.0\.ffn_\w+_exps|info mapping)
 cause: The loader needs {{ tensor }}, which the file lacks. The model is a newer variant than this build knows, or the file comes from an older or faulty converter.

@@ -3,7 +3,6 @@ family: model-config
 engines: [vllm, sglang]
 affected: any
 signatures:
-  - User-specified (?:max.model.len|context.length) \((?P<asked>\d+)\) is greater than the derived (?:max.model.len|context.length) \((?:\w+=)?(?P<limit>\d+)
   - (?:max.model.len|context.length) \((?P<asked>\d+)\) is greater than the derived \w+ \((?:\w+=)?(?P<limit>\d+)
 cause: The context was set to {{ asked }} tokens, but the model's config allows {{ limit }}.
 fixes:

@@ -16,6 +16,6 @@ fixes:
     safety: risky
     command: '{{ upgrade }}'
 sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/tokenizers/mistral.py
+  - https://github.com/mistralai/mistral-common/blob/v1.13.1/src/mistral_common/tokens/tokenizers/tekken.py
 example: |
   ValueError: Unknown version: v13 in /srv/llm/small/tekken.json.
