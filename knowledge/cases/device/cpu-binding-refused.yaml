@@ -1,0 +1,30 @@
+title: The CPU back end cannot bind to cores or NUMA nodes
+family: device
+engines:
+  - vllm
+  - sglang
+affected: any
+signatures:
+  - '(?:numa_migrate_pages|numa_set_membind|sched_setaffinity) failed'
+  - '(?:get_mempolicy|set_mempolicy|mbind): Operation not permitted'
+  - '(?:Not enough|No enough) allowed NUMA nodes'
+  - 'libnuma: Warning: cpu argument \S+ is out of range'
+unless:
+  - 'startup complete|fired up and ready'
+confidence: possible
+cause: The engine pins its threads and memory, and the container forbids that or lacks the cores that
+  were named.
+fixes:
+  - summary: Name only available cores in VLLM_CPU_OMP_THREADS_BIND, or turn the binding off.
+    kind: env
+    safety: manual
+    command: export VLLM_CPU_OMP_THREADS_BIND=nobind
+  - summary: Let the container set NUMA policy.
+    kind: other
+    safety: manual
+    command: docker run --cap-add SYS_NICE ...
+sources:
+  - https://github.com/vllm-project/vllm/issues/10556
+  - https://github.com/NVIDIA/nccl/blob/5067397c2676d5aed50042fc39e5c8ee96eb0027/docs/userguide/source/troubleshooting/runtime_and_mpi_issues.rst
+example: |
+  RuntimeError: numa_migrate_pages failed. errno: 1

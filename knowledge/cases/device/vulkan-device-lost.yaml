@@ -1,0 +1,22 @@
+title: The Vulkan driver crashed or timed out
+family: device
+engines:
+  - llama.cpp
+affected: any
+signatures:
+  - 'ErrorDeviceLost|vk::DeviceLostError'
+  - 'Compute pipeline creation failed|createComputePipeline: Error'
+confidence: possible
+cause: The GPU driver reset the device or could not compile a shader.
+fixes:
+  - summary: Update the GPU driver and llama.cpp.
+    kind: hardware
+    safety: manual
+  - summary: Shorten the GPU's work with a smaller --ubatch-size or fewer layers (-ngl), or set
+      GGML_VK_DISABLE_COOPMAT=1.
+    kind: args
+    safety: manual
+sources:
+  - https://github.com/ggml-org/llama.cpp/issues/9767
+example: |
+  llama_model_load: error loading model: vk::PhysicalDevice::createDevice: ErrorDeviceLost

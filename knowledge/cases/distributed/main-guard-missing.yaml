@@ -1,0 +1,23 @@
+title: A script starts the engine at import time
+family: distributed
+affected: any
+signatures:
+  - 'attempt has been made to start a new process before the current process has finished its bootstrapping'
+  - 'forgotten to use the proper idiom in the main module'
+cause: Spawned workers import the script again, and it creates another engine each time.
+fixes:
+  - summary: Move the code that creates the engine under a main guard.
+    kind: source
+    safety: manual
+    command: 'if __name__ == "__main__":'
+  - summary: Or keep a single-GPU engine in the script's own process.
+    kind: env
+    safety: manual
+    command: export VLLM_ENABLE_V1_MULTIPROCESSING=0
+    engines:
+      - vllm
+sources:
+  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/envs.py
+  - https://github.com/lm-sys/FastChat/issues/3507
+example: |
+  RuntimeError: An attempt has been made to start a new process before the current process has finished its bootstrapping phase.
