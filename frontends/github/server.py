@@ -1,10 +1,9 @@
 """The webhook, health and metrics routes."""
 
-import hashlib
-import hmac
 import logging
 from collections.abc import Iterator
 
+from githubkit.webhooks import verify
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Metric, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
@@ -76,9 +75,9 @@ def build_app(visits: Visits, secret: str) -> Starlette:
 
 
 def _is_signed(body: bytes, secret: str, signature: str) -> bool:
-    # githubkit's own check raises on a header that is not ASCII.
-    expected = "sha256=" + hmac.new(secret.encode(), body, hashlib.sha256).hexdigest()
-    return hmac.compare_digest(expected.encode(), signature.encode())
+    # githubkit would also accept SHA-1, and raises on other text than ASCII.
+    well_formed = signature.startswith("sha256=") and signature.isascii()
+    return well_formed and verify(secret, body, signature)
 
 
 def _enqueue(visits: Visits, body: bytes) -> str:

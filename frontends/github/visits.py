@@ -83,6 +83,9 @@ class Visits:
             note("retried" if again else "failed", error)
             if again:
                 raise CancelExecution from None
+        except Exception as error:
+            note("retried", repr(error))
+            raise
 
     def _attend(self, repository: str, number: int, installation: int | None) -> Outcome:
         # A lock on the whole repository, and not the issue, also makes its hourly cap exact.

@@ -20,8 +20,9 @@ _SURENESS = {
     "possible": "this is a guess",
 }
 _WORD = re.compile(r"(?:`[^`]*`|\S)+")
-_AROUND = re.compile(r"(\(?)(.+?)([.,;:?]?\)?[.,;:?]?)")
-_PLAIN = re.compile(r"(?!GH-)[^\W_]+(?:(?:[-'/]|(?<=\d)[.,](?=\d))[^\W_]+)*[%+]?|[-=/+…]", re.I)
+_PLAIN = re.compile(
+    r"""[("']*(?!GH-)[^\W_]+(?:(?:[-'/]|(?<=\d)[.,](?=\d))[^\W_]+)*[%+"').,;:?…]*|[-=/+…]+""", re.I
+)
 _ADDRESS = re.compile(r"https?://[\w.:-]+/[\w./#%=?+~-]*", re.ASCII)
 _THREAD = re.compile(r"https://github\.com/([\w.-]+/[\w.-]+)/(?:issues|pull|discussions)/(\d+)")
 _LAUNCHER = re.compile(r"(?:\S*/)?(?:vllm|sglang|llama-server|python[\d.]*)")
@@ -37,15 +38,16 @@ def prose(text: str) -> str:
     return _WORD.sub(_inert, " ".join(_clipped(text).split())).replace("` `", " ")
 
 
-def _inert(word: re.Match[str]) -> str:
-    parts = _AROUND.fullmatch(word[0])
-    before, core, after = parts.groups() if parts else ("", word[0], "")
-    if _PLAIN.fullmatch(core):
-        return word[0]
-    if core.count("(") > core.count(")") and ")" in after:
-        core, after = core + after[: after.index(")") + 1], after.partition(")")[2]
-    code = core.replace("`", "").strip() or "'"
-    return f"{before}`{code}`{after}"
+def _inert(found: re.Match[str]) -> str:
+    word = found[0]
+    if _PLAIN.fullmatch(word):
+        return word
+    # The sentence's own brackets and stops stay outside.
+    before = "(" if word.startswith("(") else ""
+    core = word.removeprefix(before).rstrip(".,;:?")
+    core = core.removesuffix(")") if core.count(")") > core.count("(") else core
+    code = core.replace("`", "").strip()
+    return f"{before}`{code}`{word[len(before + core) :]}" if code else word.replace("`", "'")
 
 
 def block(text: str, language: str = "text") -> str:

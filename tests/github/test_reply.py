@@ -1,0 +1,108 @@
+import json
+
+import pytest
+
+from load_doctor.knowledge.recall.api import learn
+from load_doctor.tools.findings import Fix
+from tests.github.reports import ERROR, HEADS, SLOW, UNKNOWN, WRAPPER
+
+TOKEN = "hf_" + "k9Q" * 12
+
+
+def test_the_comment_gives_the_reporters_numbers_a_fix_and_the_line_that_proves_it(dry_run):
+    comment = dry_run(HEADS)
+    assert "28 heads do not divide by 8" in comment
+    assert "**Fix for vllm 0.9.1:**" in comment and "--tensor-parallel-size 4" in comment
+    assert "doctor fix -- vllm serve acme/llm --tensor-parallel-size 8" in comment
+    assert "**Confidence:** likely" in comment and "Automated" in comment
+    assert "Revoke" not in comment
+
+
+def test_a_dry_run_needs_no_token_and_sends_nothing(dry_run, github, monkeypatch):
+    monkeypatch.delenv("GITHUB_TOKEN")
+    monkeypatch.delenv("HF_HUB_OFFLINE")
+    monkeypatch.setenv("HF_ENDPOINT", github.web)
+    assert dry_run(f"{HEADS}\n{github.web}/user-attachments/files/1/engine.log")
+    assert github.requests == []
+
+
+def test_an_issue_form_is_read(dry_run):
+    form = (
+        "### vLLM version\n\n0.8.5\n\n### Model\n\n_No response_\n\n"
+        f"### Log\n\n<!-- Like: CUDA out of memory -->\n```shell\n{ERROR.format(14)}\n```\n\n"
+        "### Before submitting\n\n- [x] I searched for 'Failed to load' errors"
+    )
+    comment = dry_run(form.replace("\n", "\r\n"))
+    assert "14 heads" in comment and "vllm 0.8.5" in comment
+
+
+@pytest.mark.parametrize(
+    ("body", "fields"),
+    [
+        (SLOW, {}),
+        (UNKNOWN, {}),
+        (None, {}),
+        ("The dark theme of the website is hard to read.", {}),
+        ("The settings page fails to load in my browser.", {}),
+        (HEADS, {"title": "[Feature]: pad the heads"}),
+        (HEADS, {"labels": [{"name": "Enhancement"}]}),
+        (HEADS, {"pull_request": {}}),
+        (HEADS, {"user": {"login": "nightly[bot]", "type": "Bot"}}),
+        (HEADS, {"state": "closed"}),
+        (HEADS, {"locked": True}),
+        pytest.param(HEADS + " " * 300_000, {}, id="too long"),
+    ],
+)
+def test_it_keeps_quiet(dry_run, body, fields):
+    assert dry_run(body, **fields) == ""
+
+
+def test_it_asks_for_the_root_error(dry_run):
+    assert "EngineCore" in dry_run(WRAPPER)
+    assert "cannot tell the cause" in dry_run("vLLM will not load my model since Monday.")
+
+
+@pytest.mark.parametrize(
+    ("setting", "body", "speaks"),
+    [
+        ("confidence: possible", UNKNOWN, True),
+        ("confidence: proven", HEADS, False),
+        ("ask_for_log: false", WRAPPER, False),
+        ("enabled: false", HEADS, False),
+    ],
+)
+def test_settings_decide_when_it_speaks(dry_run, tmp_path, setting, body, speaks):
+    (file := tmp_path / "doctor.yml").write_text(setting, "utf-16")
+    assert bool(dry_run(body, "--settings", file)) == speaks
+
+
+@pytest.mark.parametrize("body", [HEADS, WRAPPER, UNKNOWN])
+def test_a_leaked_token_is_masked_and_the_reporter_is_told(dry_run, body):
+    comment = dry_run(f"vllm serve acme/llm --hf-token {TOKEN}\n\n{body}")
+    assert "Revoke it now" in comment and "k9Q" not in comment
+
+
+def test_a_repair_made_on_the_bots_machine_stays_private(dry_run):
+    fix = Fix(kind="args", safety="safe", summary="Use /srv/private.")
+    about = {"cause": "See /srv/private.", "code": "x", "family": "parallelism", "run": "r-1"}
+    learn(error=ERROR.format(28), fixes=[fix], notice=pytest.fail, **about)
+    comment = dry_run(HEADS)
+    assert "28 heads" in comment and "private" not in comment
+
+
+@pytest.mark.parametrize(
+    ("content", "code"),
+    [
+        (json.dumps({"issue": {"body": HEADS}}).encode("utf-16"), 0),
+        (b'{"pull_request": {"number": 1}}', 0),
+        (b"", 2),
+        (b"[]", 2),
+        (b'{"issue": {"number": "many"}}', 2),
+        (b'{"issue": {}, "repository": {"full_name": "a/../b"}}', 2),
+        pytest.param(b" " * 5 * 2**20, 2, id="too large"),
+    ],
+)
+def test_an_event_file_is_read_or_refused_in_one_line(doctor, tmp_path, content, code):
+    (file := tmp_path / "event.json").write_bytes(content)
+    result, output, errors = doctor("bot", "run", "--event", file, "--dry-run")
+    assert result == code and (output or errors.count("\n") == 1)
