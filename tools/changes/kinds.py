@@ -28,6 +28,21 @@ class SetEnv(BaseModel, frozen=True):
     value: str | None
 
 
+class EditLaunch(BaseModel, frozen=True):
+    """Change what surrounds the engine: its container, its pod, or the way its script is written."""
+
+    op: Literal["launch"] = "launch"
+    shm: int | None = None
+    """Bytes of /dev/shm."""
+    gpus: int | None = None
+    startup: int | None = None
+    """Seconds that a probe must wait for the engine."""
+    mounts: list[str] = []
+    """Host folders to mount, read-only, at the same path."""
+    mend: list[str] = []
+    """Kinds of flaw to take out of the file."""
+
+
 class EditJson(BaseModel, frozen=True):
     """Edit a JSON file of the checkpoint, in the overlay. A key `a.b` is `b` inside `a`."""
 
@@ -102,7 +117,7 @@ class PatchSource(BaseModel, frozen=True):
     new: str
 
 
-CommandChange = EditArgs | SetModel | SetEnv
+CommandChange = EditArgs | SetModel | SetEnv | EditLaunch
 CheckpointChange = EditJson | WriteFile | LinkFile | HideFile | EditTensors | FetchFile
 InstallChange = ChangePackages | PatchSource
 Change = Annotated[CommandChange | CheckpointChange | InstallChange, Field(discriminator="op")]

@@ -1,0 +1,202 @@
+"""One launch as the user wrote it, with the bare engine command that it amounts to on this host."""
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+from load_doctor.tools import home
+from load_doctor.tools.changes.kinds import Change, EditLaunch
+from load_doctor.tools.command import Command
+from load_doctor.tools.engines.base import Abilities, Engine, Setting
+from load_doctor.tools.engines.catalog import all_engines
+from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.forms.launch import Launch, Mount, Site, Unknown
+from load_doctor.tools.forms.read import launches
+from load_doctor.tools.forms.text import Documents
+
+_HARMLESS: tuple[Setting, ...] = ("host", "port", "api_key", "served_name")
+_DECISIVE_VARIABLES = re.compile(r"(CUDA_VISIBLE_DEVICES|HF_HOME|HF_HUB_CACHE|(PYTHON)?PATH)")
+_STAYS_OUTSIDE = re.compile(r"(VLLM|SGLANG|LLAMA_ARG)_\w+|CUDA_VISIBLE_DEVICES|HF_TOKEN")
+
+
+@dataclass(frozen=True)
+class Form:
+    given: Command
+    file: Path | None
+    launch: Launch
+    files: Documents = field(default_factory=Documents)
+    index: int = 0
+    """Which of the file's launches this is."""
+    learnt: Command | None = None
+    """The engine's command as it was seen to run, where reading could not tell."""
+
+    @property
+    def site(self) -> Site | None:
+        return self.launch.site
+
+    @property
+    def contained(self) -> bool:
+        return self.site is not None and self.site.kind != "job"
+
+    @property
+    def elsewhere(self) -> bool:
+        """Whether it runs on a machine that the doctor cannot see or launch on."""
+        return self.site is not None and self.site.kind != "container"
+
+    @cached_property
+    def engine(self) -> Engine:
+        return next(engine for engine in all_engines() if engine.find(self.launch.argv))
+
+    def written(self, abilities: Abilities) -> Invocation:
+        """Word for word as in `launch`, unknown words and container paths included."""
+        return Invocation(self.engine, abilities, Command(argv=self.launch.argv))
+
+    @cached_property
+    def command(self) -> Command:
+        return self.learnt or self.as_read
+
+    @cached_property
+    def as_read(self) -> Command:
+        """Arguments with an unknown value are left out. An unknown model stays, as `unseen`."""
+        call, words = self.written(Abilities()), self.launch.words
+        argv, model = call.command.argv[: call.start], call.argument("model")
+        for argument in call.arguments:
+            own = words[argument.start : argument.end]
+            known = [word.value for word in own if not word.unknown]
+            # A value follows its flag directly. A later unknown word stands for more flags.
+            if argument is model and own[: 1 + bool(argument.typed)][-1].unknown:
+                argv += [word.value for word in own[: 1 + bool(argument.typed)]]
+            elif argument is call.argument("served_name"):
+                argv += known if known[1:] or "=" in own[0].value else []
+            elif not any(word.unknown for word in own[:2]):
+                argv += map(self._on_host, known)
+        cwd = self.launch.on_host(".")
+        return Command(
+            argv=argv, env=self._variables(), cwd=str(cwd if cwd and cwd.is_dir() else "/")
+        )
+
+    def _on_host(self, word: str) -> str:
+        flag, equals, value = word.partition("=") if word.startswith("-") else ("", "", word)
+        path = self.launch.on_host(value) if self.contained and value[:1] == "/" else None
+        return f"{flag}{equals}{path}" if path else word
+
+    def _variables(self) -> dict[str, str | None]:
+        words = {name: variable.word for name, variable in self.launch.env.items()}
+        env = {
+            k: word.value if word else None
+            for k, word in words.items()
+            if not (word and word.unknown)
+        }
+        if self.site is None or not self.contained:
+            return env
+        outside = {
+            name: None
+            for name in os.environ
+            if _STAYS_OUTSIDE.fullmatch(name) and name not in words
+        }
+        env = outside | {k: v for k, v in env.items() if k not in ("PATH", "PYTHONPATH", "HOME")}
+        base = env.get("HF_HOME") or "/root/.cache/huggingface"
+        cache = self.launch.on_host(env.get("HF_HUB_CACHE") or f"{base}/hub")
+        if cache is None and "HF_HUB_OFFLINE" in env:
+            env["HF_HUB_OFFLINE"] = None
+        nowhere = home.cache() / "unmounted"
+        env["HF_HOME"] = str(self.launch.on_host(base) or nowhere)
+        env["HF_HUB_CACHE"] = str(cache or nowhere)
+        if self.site.devices and self.site.kind == "container":
+            env["CUDA_VISIBLE_DEVICES"] = _within(
+                self.site.devices, env.get("CUDA_VISIBLE_DEVICES")
+            )
+        return env
+
+    @cached_property
+    def unseen(self) -> str | None:
+        """The model as it is written, if this host cannot tell what it is."""
+        argument = self.written(Abilities()).argument("model")
+        if self.learnt or argument is None or not argument.values:
+            return None
+        model, words = argument.values[0], self.launch.words[argument.start : argument.end]
+        if words[: 1 + bool(argument.typed)][-1].unknown:
+            return model
+        is_path = model.startswith(("/", ".")) or "/" not in model
+        if not self.contained or not is_path or self.launch.on_host(model):
+            return None
+        # A claim may well be mounted at the same place on the machine that asks.
+        same_place = self.elsewhere and model[:1] == "/" and Path(model).exists()
+        return None if same_place else model
+
+    def sees(self, model: str | None) -> bool:
+        return model != self.unseen or bool(self.site and self.site.on_host(model or ""))
+
+    @cached_property
+    def unknown(self) -> list[Unknown]:
+        if self.learnt:
+            return []
+        call, found = self.written(Abilities()), list(self.launch.unknown)
+        harmless = [call.argument(setting) for setting in _HARMLESS]
+        found += [Unknown(w.unknown) for w in self.launch.words[: call.start] if w.unknown]
+        for argument in call.arguments:
+            for at, word in enumerate(self.launch.words[argument.start : argument.end]):
+                if word.unknown and at < 2 and argument.typed.strip("-"):
+                    found.append(
+                        Unknown(f"{word.unknown} in {argument.typed}", argument not in harmless)
+                    )
+                elif word.unknown:
+                    found.append(Unknown(word.unknown))
+        for name, variable in self.launch.env.items():
+            if variable.word and (what := variable.word.unknown):
+                matters = _DECISIVE_VARIABLES.fullmatch(name) is not None
+                found.append(Unknown(what if name in what else f"{what} in {name}", matters))
+        return list(dict.fromkeys(found))
+
+    def after(self, changes: Iterable[Change]) -> "Form":
+        """As it would be with its container changed and its flaws mended."""
+        launch = self.launch
+        for change in (change for change in changes if isinstance(change, EditLaunch)):
+            flaws = tuple(flaw for flaw in launch.flaws if flaw.kind not in change.mend)
+            site = launch.site and replace(
+                launch.site,
+                shm=change.shm or launch.site.shm,
+                gpus=change.gpus or launch.site.gpus,
+                startup=change.startup or launch.site.startup,
+                mounts=(*launch.site.mounts, *(Mount(path, path) for path in change.mounts)),
+            )
+            launch = replace(launch, flaws=flaws, site=site)
+        return self if launch is self.launch else replace(self, launch=launch)
+
+
+def _within(devices: str, chosen: str | None) -> str:
+    """Inside a container, its GPUs are numbered from 0."""
+    listed = devices.split(",")
+    picked = [int(entry) for entry in (chosen or "").split(",") if entry.strip().isdecimal()]
+    return ",".join(listed[i] for i in picked if i < len(listed)) if picked else devices
+
+
+def read_forms(
+    given: Command, file: Path | None = None, files: Documents | None = None
+) -> list[Form]:
+    """Every engine that a command or a file starts. Nothing of it is run."""
+    files = files or Documents()
+    found = launches(given, file, files)
+    return [Form(given, file, launch, files, index) for index, launch in enumerate(found)]
+
+
+def named_file(name: str, cwd: str) -> tuple[Path, int | None]:
+    """From `serve.sh`, or `serve.sh:12` for the launch on that line."""
+    path, colon, line = name.rpartition(":")
+    if colon and line.isdecimal() and not Path(cwd, name).exists():
+        return Path(cwd, path).resolve(), int(line)
+    return Path(cwd, name).resolve(), None
+
+
+def on_line(forms: list[Form], line: int | None) -> list[Form]:
+    if line is None:
+        return forms
+    lines = [form.launch.location.line if form.launch.location else 0 for form in forms]
+    if line not in lines:
+        listed = ", ".join(map(str, lines)) or "no line"
+        raise DoctorError(f"no launch starts on line {line}; one starts on {listed}")
+    return [forms[lines.index(line)]]

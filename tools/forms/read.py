@@ -1,0 +1,182 @@
+"""From what the user gives, through wrappers, scripts and containers, to each engine it starts."""
+
+import os
+import re
+import shlex
+import shutil
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from load_doctor.tools.command import Command
+from load_doctor.tools.engines.arguments import is_flag
+from load_doctor.tools.engines.catalog import all_engines
+from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.findings import Location
+from load_doctor.tools.forms.config import config_words, with_config
+from load_doctor.tools.forms.container import RUNTIMES, from_run
+from load_doctor.tools.forms.launch import Flaw, Launch, Variable
+from load_doctor.tools.forms.options import last, split_options
+from load_doctor.tools.forms.text import Documents, Edit, Text
+from load_doctor.tools.forms.words import Spot, Syntax, Word, implied
+from load_doctor.tools.forms.wrappers import unwrapped
+
+MAX_DEPTH = 24
+_SHELLS = ("sh", "bash", "dash", "zsh", "ksh", "sbatch")
+_PYTHON = re.compile(r"python[\d.]*")
+TYPED = Syntax(lambda value, like: shlex.quote(value))
+
+
+def launches(given: Command, file: Path | None, files: Documents) -> list[Launch]:
+    """`given` is the command, or with a file, the arguments that the file is run with."""
+    launch = typed(given)
+    found = _from_file(file, launch, files, 0) if file else _resolve(launch, files, 0)
+    try:
+        return list(found)
+    except RecursionError as error:
+        raise DoctorError("the launch is nested too deeply to read") from error
+
+
+def typed(given: Command) -> Launch:
+    """The command line is edited as a text of its own, like any file."""
+    text, words, at = Text(shlex.join(given.argv)), [], 0
+    for value in given.argv:
+        end = at + len(shlex.quote(value))
+        words.append(Word(value, Spot(text, at, end, TYPED)))
+        at = end + 1
+    env = {k: Variable(None if v is None else Word(v)) for k, v in given.env.items()}
+    return Launch(tuple(words), given.cwd, env)
+
+
+def _resolve(launch: Launch, files: Documents, depth: int) -> Iterator[Launch]:
+    if not launch.words or depth > MAX_DEPTH:
+        return
+    spans = [span for engine in all_engines() if (span := engine.find(launch.argv))]
+    if inner := unwrapped(launch):
+        yield from _resolve(inner, files, depth + 1)
+    elif spans and spans[0][0] == 0:
+        yield with_config(launch, spans[0][1], files)
+    elif launch.program in RUNTIMES and (inner := from_run(launch, files)):
+        yield from _resolve(inner, files, depth + 1)
+    elif launch.program.removesuffix("-compose") in RUNTIMES:
+        yield from _composed(launch, files, depth)
+    elif launch.program in _SHELLS:
+        yield from _in_shell(launch, files, depth)
+    elif _PYTHON.fullmatch(launch.program):
+        options, rest = split_options(launch.words[1:], ("-W", "-X", "-m", "-c").__contains__)
+        path = launch.on_host(rest[0].value) if rest and not last(options, "-m", "-c") else None
+        if path and (path.is_file() or not depth):
+            yield from _python(files.open(path), launch, len(launch.words) - len(rest))
+    elif path := _script(launch):
+        yield from _from_file(path, launch.running(launch.words[1:]), files, depth + 4)
+
+
+def _script(launch: Launch) -> Path | None:
+    """The program, if it is a script that was named by its path."""
+    word = launch.words[0]
+    path = launch.on_host(word.value) if "/" in word.value or "." in word.value else None
+    if path is None or not path.is_file() or not os.access(path, os.R_OK):
+        return None
+    with path.open("rb") as file:
+        is_script = b"#!" in file.read(5) or path.suffix in (".sh", ".bash", ".py")
+    return path if is_script else None
+
+
+def _in_shell(launch: Launch, files: Documents, depth: int) -> Iterator[Launch]:
+    from load_doctor.tools.forms import shell
+
+    options, rest = split_options(launch.words[1:], ("-o", "-O").__contains__)
+    if rest and any(re.fullmatch(r"-[a-z]*c[a-z]*", option.name) for option in options):
+        for inner in shell.commands(rest[0].as_text(), launch, rest[1:], files):
+            # In a container, variables belong with the container's own.
+            declare = launch.declare if launch.site else inner.declare
+            yield from _resolve(replace(inner, declare=declare), files, depth + 1)
+    elif rest and (path := launch.on_host(rest[0].value)) and (path.is_file() or not depth):
+        yield from _shell_script(files.open(path), launch.running(rest), files, depth + 4)
+
+
+def _shell_script(text: Text, launch: Launch, files: Documents, depth: int) -> Iterator[Launch]:
+    from load_doctor.tools.forms import shell
+
+    if text.outer and "\r\n" in text.outer.value:
+        ends = re.finditer("\r(?=\n)", text.outer.value)
+        mend = tuple(Edit(text.path, *found.span(), "") for found in ends)
+        flaw = Flaw("line-ends", Location(path=str(text.path)), fatal=False, mend=mend)
+        launch = replace(launch, flaws=(*launch.flaws, flaw))
+    for inner in shell.commands(text, launch, launch.words, files):
+        yield from _resolve(inner, files, depth + 1)
+
+
+def _python(text: Text, launch: Launch, at: int) -> Iterator[Launch]:
+    from load_doctor.tools.forms import python
+
+    return python.commands(text, launch, at)
+
+
+def _composed(launch: Launch, files: Documents, depth: int) -> Iterator[Launch]:
+    from load_doctor.tools.forms.compose import FILE_NAMES
+
+    words = launch.words[1:] if launch.program.endswith("-compose") else launch.words[2:]
+    options, rest = split_options(words, lambda name: name != "--compatibility")
+    if "compose" not in " ".join(launch.argv[:2]) or not rest or rest[0].value not in ("up", "run"):
+        return
+    named = [o.text for o in options if o.name in ("-f", "--file")]
+    present = [name for name in FILE_NAMES if Path(launch.cwd, name).exists()]
+    first, *others = named or present[:1] or FILE_NAMES[:1]
+    others += [] if named else [p.name for p in Path(launch.cwd).glob("*compose.override.y*ml")]
+    for name in others:
+        launch = launch.doubting(f"what {name} overrides")
+    services = [word.value for word in rest[1:] if not is_flag(word.value)]
+    yield from _from_yaml(files.open(Path(launch.cwd, first)), launch, files, depth, services)
+
+
+def _from_file(path: Path, launch: Launch, files: Documents, depth: int) -> Iterator[Launch]:
+    """The launch's words are the file's arguments."""
+    text = files.open(path)
+    first = text.value.partition("\n")[0]
+    interpreter = first[2:].split() if first.startswith("#!") else []
+    if path.suffix == ".py" or any(_PYTHON.fullmatch(Path(word).name) for word in interpreter):
+        python = next((w for w in interpreter if _PYTHON.fullmatch(Path(w).name)), None)
+        python = python or ("python" if shutil.which("python") else "python3")
+        yield from _python(text, launch.running([*implied(python, str(path)), *launch.words]), 1)
+    elif re.search(r"^\[Service\]", text.value, re.M) and not interpreter and path.suffix != ".sh":
+        from load_doctor.tools.forms import systemd
+
+        for inner in systemd.commands(text, launch, files):
+            yield from _resolve(inner, files, depth + 1)
+    elif path.suffix in (".yaml", ".yml", ".json"):
+        yield from _from_yaml(text, launch, files, depth, [])
+    else:
+        yield from _shell_script(
+            text, launch.running([Word(str(path)), *launch.words]), files, depth
+        )
+
+
+def _from_yaml(
+    text: Text, launch: Launch, files: Documents, depth: int, services: list[str]
+) -> Iterator[Launch]:
+    from load_doctor.tools.forms import compose, kubernetes
+    from load_doctor.tools.forms.yaml_nodes import documents
+
+    roots = [root for root in documents(text) if root.is_mapping]
+    if any(root["kind"] for root in roots):
+        found = kubernetes.commands(roots, launch)
+    elif roots and roots[0]["services"]:
+        found = compose.commands(roots[0], launch, files, services)
+    else:
+        flags = {word.value.replace("_", "-") for root in roots for word in config_words(root)[0]}
+        program = (
+            ("python3", "-m", "sglang.launch_server")
+            if "--model-path" in flags
+            else ("vllm", "serve")
+        )
+        named = launch.running(
+            [*implied(*program), *launch.words, *implied("--config", str(text.path))]
+        )
+        found = iter(
+            [replace(named, location=Location(path=str(text.path)))]
+            if flags & {"--model", "--model-path"}
+            else []
+        )
+    for inner in found:
+        yield from _resolve(inner, files, depth + 1)
