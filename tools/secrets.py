@@ -10,14 +10,18 @@ _SECRET_WORD = (
 )
 _ASSIGNED = re.compile(
     rf"(?P<name>{_SECRET_WORD})"
-    r"(?P<link>(?:\\?[\"'])?(?:,? {0,4}(?:=>|[=:]) {0,4}|, ?(?=\\?[\"'])|[ \t]{1,8}(?:\\\n[ \t]*)?))"
+    r"(?P<link>(?:\\?[\"'])?(?:,? {0,4}(?:=>|[=:]) {0,4}|, ?(?=\\?[\"'])|[ \t]{1,8}"
+    r"(?:\\\n[ \t]*)?))"
     r"(?P<value>\[(?:\\?[\"'][^\]\n]{1,2000})\]|\\\"[^\"\\\n]{1,4000}\\\"|\"[^\"\n]{1,4000}\""
-    r"|'[^'\n]{1,4000}'|[\"']?[^\s\"'`,;&)\]}\\]+)",
+    r"|'[^'\n]{1,4000}'|[\"']?[^\s\"'`,;&)\]}\\]{1,64})",
     re.IGNORECASE,
 )
+# A bare value is judged by its start, or a long run of names would take quadratic time.
+_VALUE_REST = re.compile(r"(?<![\"'\]])[^\s\"'`,;&)\]}\\]*")
 _NAME_START = re.compile(r"[\w.-]*$")
 _VOCABULARY = re.compile(
-    r"(?:^|[-_.])(?:[be]os|eo[tmg]|pad|unk|sep|cls|mask|stop|start|end|special|image|img|video|audio"
+    r"(?:^|[-_.])(?:[be]os|eo[tmg]|pad|unk|sep|cls|mask|stop|start|end|special|image|img|video"
+    r"|audio"
     r"|vision|per|next|first|last|new|lf|think|added|max|num|prefix|suffix|middle|pre|suf|mid|rep"
     r"|draft|bonus|inter|to|boi|eoi|placeholder|split|blank|patch|context|call|nl)[-_]?$",
     re.IGNORECASE,
@@ -37,7 +41,7 @@ _AUTHORIZATION = re.compile(
     r"|authorization[\"']?[:=] ?[\"']?(?:bearer|basic|token) +)[\w.~+/=-]{4,}",
     re.IGNORECASE,
 )
-_URL_PASSWORD = re.compile(r"(://[^\s/:@]{0,200}:)[^\s/]{1,400}(?=@[\w\[])")
+_URL_PASSWORD = re.compile(r"(://[^\s/:@]{0,200}:)[^\s/]+(?=@[\w\[])")
 _URL_SIGNATURE = re.compile(
     r"([?&](?:x-amz-|x-goog-)?(?:signature|credential|sig)=)[^\s&\"']+", re.I
 )
@@ -80,7 +84,7 @@ def _mask_assignments(text: str) -> str:
         before = _NAME_START.search(text[max(0, found.start() - 48) : found.start()])
         if _is_secret(before[0] if before else "", found["name"], found["link"], found["value"]):
             parts += [text[done : found.start("value")], _masked_value(found["value"])]
-            done = at = found.end()
+            done = at = (_VALUE_REST.match(text, found.end()) or found).end()
         else:
             at = found.end("name")
     return "".join([*parts, text[done:]])

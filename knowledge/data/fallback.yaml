@@ -98,7 +98,7 @@
   cause: The checkpoint's tensor names or shapes seem not to be those that the loader expects for this config.
   type: {'KeyError': 0.5}
   wording:
-    '\.(?:weight|bias)\b|state.?dict|(?:missing|unexpected) (?:key|tensor|weight)|loaded_weight|param(?:_data|\.data|\.size)|weights? .{0,60}(?:not (?:found|exist|initial|loaded)|does not exist)': 5
+    '\.(?:weight|bias)\b|state.?dict|(?:missing|unexpected) (?:key|tensor|weight)s?\b|loaded_weight|param(?:_data|\.data|\.size)|weights? .{0,60}(?:not (?:found|exist|initial|loaded)|does not exist)': 5
     'size mismatch|(?:wrong|mismatch\w*|different) shapes?|shapes? mismatch|number of tensors|exceeds dimension size|tensor .{1,80} not found': 3.5
     'shape|size of tensor|\btensors?\b|checkpoint': 1.2
   frame: {':(?:_?load_weights?|_load_module|_load_param|\w*weight_loader\w*|load_\w+_weight|_?load_(?:from_)?state_dict|_load_w\d+|get_tensor|get_filename)$': 4}

@@ -59,13 +59,14 @@ def _failed_start(report: Report, matches: list[Match]) -> Explanation:
             status="explained", findings=findings, needs=[] if sure else _wanted(report)
         )
     # A warning or a wrapper that a case knows says less than the error that no case knows.
-    hints = _findings(matches, report)
+    hints = _findings([match for match in matches if not match.case.generic], report)
     suspicion = suspect(report)
-    if suspicion and suspicion.weight >= _TELLING:
-        findings = [suspicion.finding, *hints] if report.error else [*hints, suspicion.finding]
-        return Explanation(status="explained", findings=findings, needs=_wanted(report))
     guess = [suspicion.finding] if suspicion and (report.engine or suspicion.weight > 2) else []
-    return Explanation(status="unknown", findings=[*hints, *guess], needs=_wanted(report))
+    return Explanation(
+        status="explained" if suspicion and suspicion.weight >= _TELLING else "unknown",
+        findings=[*guess, *hints] if report.error else [*hints, *guess],
+        needs=_wanted(report),
+    )
 
 
 def _wrapper_only(report: Report, matches: list[Match]) -> Explanation:

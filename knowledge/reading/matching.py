@@ -22,6 +22,8 @@ class Place(IntEnum):
     WARNING = 15
 
 
+_FEW_LINES = 40
+
 _GENERIC = -48
 _OTHER_ENGINE = -14
 _OUTSIDE_RANGE = -14
@@ -63,7 +65,11 @@ def match_cases(report: Report, entries: list[Entry]) -> list[Match]:
 
 def _places(report: Report) -> list[tuple[Place, str]]:
     warnings = set(report.warnings)
-    rest = _flat(" ".join(line for line in report.text.split("\n") if line not in warnings))
+    lines = [line for line in report.text.split("\n") if line not in warnings]
+    rest = _flat(" ".join(lines))
+    if len(lines) < _FEW_LINES:
+        # So few lines do not show whether a terminal broke one in the middle of a word.
+        rest += " \0 " + _flat("".join(lines))
     places = [(Place.CHAIN, _flat(str(error))) for error in report.chained]
     places += [(Place.OTHER_ERROR, _flat(str(error))) for error in report.others]
     echoes = report.echoes
@@ -72,7 +78,7 @@ def _places(report: Report) -> list[tuple[Place, str]]:
     elif report.error:
         places.insert(0, (Place.ROOT, _flat(str(report.error))))
     for echo in echoes:
-        rest = rest.replace(_flat(echo.message.partition("\n")[0]) or "\0", "")
+        rest = rest.replace(_flat(echo.message), "")
     echoed = _flat(" ".join(map(str, echoes)))
     return [*places, (Place.LOG, rest), (Place.ECHO, echoed), (Place.WARNING, _flat(report.text))]
 

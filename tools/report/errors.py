@@ -20,7 +20,8 @@ _TYPE = (
 _RAISED = re.compile(rf"[\s`'\"*+-]{{0,40}}{_TYPE}(?:: ?(?P<message>.*)|[`*\s]*$)")
 _QUOTED = re.compile(rf"(?<![\w.]){_TYPE}(?:: |\((?=[\"']))(?P<message>.+)")
 _FRAME = re.compile(
-    r"(?:File \"|^\s*\"?)(?P<path>[^\"]{1,400})\", line (?P<line>\d{1,7})(?:,? in ?(?P<function>[\w<>.]*))?"
+    r"(?:File \"|^\s*\"?)(?P<path>[^\"]{1,400})\", line (?P<line>\d{1,7})"
+    r"(?:,? in ?(?P<function>[\w<>.]*))?"
 )
 _OTHER_FRAME = re.compile(
     r"\s*(?:File )?(?P<path>[~/<A-Z][^\s:]{0,2}:?[^\s:]{1,300}?(?:\.py|>))"
@@ -29,9 +30,11 @@ _OTHER_FRAME = re.compile(
 _CHAINING = re.compile(r"\s*(?:During handling of the above|The above exception was)")
 _SOURCE = re.compile(r"\s*(?:-*> ?)?(?:\d+ +)?(?:raise|except|assert|return|class|def|if|with|#)\b")
 _NEW_RECORD = re.compile(
-    r"\s*(?:Traceback \(|Process [\w:-]+:$|Exception (?:ignored|in thread)|#{1,4} |\$ |>>> |Loading "
+    r"\s*(?:Traceback \(|Process [\w:-]+:$|Exception (?:ignored|in thread)|#{1,4} |\$ |>>> "
+    r"|Loading "
     r"|(?:\(\S+\) )?(?:\S+@\S+[:\s].{0,200}[$#]|PS \w:)|\S+\.py:\d+: |Collecting env|frame #\d"
-    r"|terminate called|Exception raised from|Before submitting|\*\*[A-Z]|(?:vllm serve|python3? -m) )"
+    r"|terminate called|Exception raised from|Before submitting|\*\*[A-Z]|"
+    r"(?:vllm serve|python3? -m) )"
 )
 _BARE_LOOKUP = re.compile(r"(?:KeyError|StopIteration|IndexError|\S*Empty)$")
 
@@ -143,11 +146,13 @@ def _message(start: str, lines: list[Line], index: int) -> tuple[str, int]:
     """An exception's text runs on until the next record begins."""
     own, parts, last = lines[index], [start], index
     complete = bool(re.fullmatch(r"'[^']*'", start)) or ":" not in own.text
+    # What follows a wrapper or a follow-on error may be the cause, and must be read as its own.
+    complete |= any(kind.search(start[:600]) for kind in (wordings.WRAPPER, wordings.FOLLOW_ON))
     for line in () if complete else lines[index + 1 : index + _MOST_LINES]:
         text = line.text
         if (
             line.process not in {own.process, ""}
-            or line.level not in {own.level, ""}
+            or (line.level != own.level and (line.level or own.level == "warning"))
             or (line.prefix.strip() and not own.prefix.strip())
             or any(pattern.match(text) for pattern in (_NEW_RECORD, _CHAINING, _RAISED))
             or _frame(text)
@@ -169,6 +174,7 @@ def _exception(raised: re.Match[str], message: str, trace: _Traceback) -> RootEr
         message = re.sub(
             r" ?\[type=\w+, input_value=.*|\s*For further information visit \S+", "", message
         )
+    message = re.sub(r"^\[address=\S+, pid=\d+\] ", "", message)
     if message.count("`") % 2:
         message = message.rstrip("` ")
     if not message and trace.source.startswith("assert"):
@@ -207,7 +213,9 @@ def _without_traceback(line: Line) -> tuple[RootError, Rank] | None:
             rank = Rank.NATIVE
         elif wordings.SIGNAL.search(start):
             return error, Rank.SIGNAL
-        elif wordings.FAILING.search(start) or wordings.WRAPPER.search(start):
+        elif wordings.WRAPPER.search(start) or (
+            wordings.FAILING.search(start) and (line.level or not wordings.PROSE.search(start))
+        ):
             rank = Rank.VAGUE
         else:
             return None

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-HEAD = 150_000
-TAIL = 150_000
-MIDDLE = 300_000
+HEAD = 60_000
+TAIL = 80_000
+MIDDLE = 160_000
 
 _BEFORE, _AFTER = 6_000, 1_500
 _STEP = 2**20

@@ -21,6 +21,7 @@ class Line:
 _CLOCK = r"\d\d:\d\d:\d\d(?:[.,]\d{1,9})?"
 _DATE = r"(?:\d{4}[-/]\d\d[-/]\d\d|\d\d/\d\d/\d{4}|\d\d-\d\d|[A-Z][a-z]{2} [ \d]?\d)"
 _TIME = rf"(?:{_DATE}(?:[T_-]| - | ))?{_CLOCK}(?:Z| ?[+-]\d\d:?\d\d| UTC)?"
+_LLAMA_CLOCK = r"\d{1,5}\.\d\d\.\d{3}\.\d{3}"
 _LEVEL = r"ERROR|CRITICAL|FATAL|WARNING|WARN|INFO|DEBUG|TRACE"
 _ACTOR = r"\((?:[\w.:<>-]{1,80} )?(?:rank=\d+ )?pid=\d+(?:, ?ip=[\w.:]+)?\)"
 _VLLM = rf"(?:{_LEVEL}) \d\d-\d\d {_CLOCK} \[?[\w./-]+:\d+\]"
@@ -31,14 +32,15 @@ _PREFIX = re.compile(
             rf"(?P<actor>{_ACTOR}|\[(?:rank|default) ?\d+\]:?|\(raylet\)|\[\d+,\d+\]<std\w+>:)",
             rf"(?P<journal>{_TIME}) [\w.-]+ [\w./@-]+\[\d+\]:",
             rf"\[(?P<stamp>{_TIME})(?P<rank>(?: [A-Z_]{{2,8}}\d+)*)(?: (?P<ray>[EWIC]) \d+ \d+)?\]",
-            rf"time=(?P<logfmt>\S+) level=(?P<go>\w+) (?:source=\S+ )?(?:msg=)?",
+            r"time=(?P<logfmt>\S+) level=(?P<go>\w+) (?:source=\S+ )?(?:msg=)?",
             rf"(?P<time>{_TIME})(?: std(?:out|err) [FP]| -| \|)?(?=\s|$)",
             rf"\[(?P<bracket>{_LEVEL}|[EWI])\]:?",
             rf"(?P<level>{_LEVEL})(?::[\w.]+:|:| +[-|]|(?=\s|$))",
             rf"\[?(?P<glog>[EWIF])(?:\d{{3,4}} {_CLOCK}(?: \d+)?)? [\w./-]+:\d+\]",
-            r"\d+\.\d\d\.\d{3}\.\d{3} (?P<llama>[EWID])(?= )",
+            rf"{_LLAMA_CLOCK} (?P<llama>[EWID])(?= )",
             r"\[?[\w./-]{1,100}\.(?:py|cc|cpp):\d+(?:\]| --)",
-            r"\[(?:TensorRT-LLM|TRT-LLM|TRT|std(?:out|err)|pod/[\w./-]+|[\w-]+ std(?:out|err)|\d+|RANK \d+)\]",
+            r"\[(?:TensorRT-LLM|TRT-LLM|TRT|std(?:out|err)|pod/[\w./-]+|[\w-]+ std(?:out|err)|\d+"
+            r"|RANK \d+)\]",
             r"(?:shard-manager: |download: )?text_generation_(?:launcher|router)[\w:]*:(?= )",
             r"(?P<service>[A-Za-z][\w.-]{0,60}) +\|(?= |$)",
             r"(?P<task>\d{1,3}):(?= )",
@@ -49,14 +51,17 @@ _PREFIX = re.compile(
 )
 _NEXT_RECORD = re.compile(
     rf"(?:[\w.-]{{1,40}} +\| )?(?:{_ACTOR} ?|\[rank\d+\]: ?){{1,3}}(?:{_VLLM})?|{_VLLM}"
-    rf"|\[\d{{4}}-\d\d-\d\d {_CLOCK}(?: [A-Z]+\d+)*\]"
+    rf"|\[\d{{4}}-\d\d-\d\d {_CLOCK}(?: [A-Z]+\d+)*(?: [EWIC] \d+ \d+)?\]"
+    rf"|(?<= )(?:\d{{4}}-\d\d-\d\dT{_CLOCK}Z +(?:{_LEVEL}) |time=\d{{4}}-|{_LLAMA_CLOCK} [EWID] )"
+    r"|(?<=[^:EWID] )(?:llama|llm|ggml|gguf|common|mtmd|clip)_\w{3,60}: "
 )
 _NEXT_PART = re.compile(
     r"(?<=\S)(?:[ \t]{1,60}|(?<=[`\"']))(?=File \"[^\"]{1,300}\", line \d"
     r"|Traceback \(most recent call last\)|During handling of the above|The above exception was)"
 )
 _NEXT_ERROR = re.compile(
-    r"(?<![:-])(?<!raise) (?=(?:[a-z_][\w.]{0,80}\.)?(?:[A-Z]\w{1,60}(?:Error|Exception)|Exception)"
+    r"(?<!-)(?<!raise)(?<!except)(?<!Error:)(?<![Ee]xception:)"
+    r" (?=(?:[a-z_][\w.]{0,80}\.)?(?:[A-Z]\w{1,60}(?:Error|Exception)|Exception)"
     r"(?:\(\w+\))?(?::| ?$))"
 )
 _PROGRESS = re.compile(
@@ -69,7 +74,7 @@ _LEVELS = {"E": "error", "C": "error", "F": "error", "W": "warning"}
 def read_lines(text: str) -> list[Line]:
     # Masking spans lines, because a command may continue after a backslash.
     physical = mask("\n".join(physical_lines(text))).split("\n")
-    records = [[_stripped(part) for part in _records(line)] for line in physical]
+    records = [[_stripped(part) for part in _records(line)] for line in physical if line]
     if _newest_first([line for record in records for line in record]):
         records.reverse()
     lines = [part for record in records for line in record for part in _unflattened(line)]
@@ -126,13 +131,16 @@ def _newest_first(lines: list[Line]) -> bool:
     for before, after in pairwise(texts):
         votes += before.startswith('File "') and after.startswith("Traceback (most")
         votes -= after.startswith('File "') and before.endswith("(most recent call last):")
-        votes += after.startswith("raise ") and bool(re.match(r"[\w.]+Error: ", before))
-        votes -= before.startswith("raise ") and bool(re.match(r"[\w.]+Error: ", after))
+        votes += _raises(after, before) - _raises(before, after)
     if votes:
         return votes > 0
     times = [line.time for line in lines if line.time]
     steps = [after < before for before, after in pairwise(times) if after != before]
     return len(steps) >= 2 and sum(steps) > len(steps) * 0.8
+
+
+def _raises(source: str, error: str) -> bool:
+    return source.startswith(("raise ", "assert ")) and bool(re.match(r"[\w.]+Error\b", error))
 
 
 def _by_process(lines: list[Line]) -> list[Line]:

@@ -4,6 +4,10 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+Kind = Literal["failure", "wrapper-only", "no-failure"]
+Stage = Literal["start", "request", "serving"]
+Topic = Literal["speed", "quality", "request", "crash", "question", "healthy"]
+
 
 class Frame(BaseModel, frozen=True):
     path: str
@@ -30,7 +34,7 @@ class Report(BaseModel, frozen=True):
     gpus: list[str] = []
     packages: dict[str, str] = {}
     error: RootError | None = None
-    kind: Literal["failure", "wrapper-only", "no-failure"] = "failure"
+    kind: Kind = "failure"
     text: str = ""
     """The log without prefixes, escapes and secrets, cut to a bounded size."""
     chained: list[RootError] = []
@@ -41,7 +45,7 @@ class Report(BaseModel, frozen=True):
     """Wrappers and follow-on errors, which only say that something else failed."""
     warnings: list[str] = []
     """The lines of `text` that the program itself went on from."""
-    stage: Literal["start", "request", "serving"] = "start"
+    stage: Stage = "start"
     """`request`: the engine had started. `serving`: it had also answered requests."""
-    topic: Literal["speed", "quality", "request", "crash", "question", "healthy"] | None = None
+    topic: Topic | None = None
     """What a report is about when it is no load failure."""

@@ -1,14 +1,13 @@
 """From a log, an issue or an environment dump to a `Report`."""
 
 from collections.abc import Iterable
-from typing import Literal
 
 from load_doctor.tools.errors import DoctorError
 from load_doctor.tools.report import stated
 from load_doctor.tools.report.errors import Found, Rank, choose_root, find_errors, is_harmless
 from load_doctor.tools.report.excerpt import excerpt
 from load_doctor.tools.report.lines import Line, read_lines
-from load_doctor.tools.report.model import Report, RootError
+from load_doctor.tools.report.model import Kind, Report, RootError
 from load_doctor.tools.report.source import label, pieces
 from load_doctor.tools.report.stage import stage_of, topic_of
 
@@ -40,7 +39,7 @@ def _read(raw: str) -> Report:
     if root and vague and not root.error.frames and topic_of(text, stage, has_error=False):
         root = None
     topic = topic_of(text, stage, has_error=root is not None)
-    kind: Literal["failure", "wrapper-only", "no-failure"] = "failure"
+    kind: Kind = "failure"
     if root is None and topic:
         kind = "no-failure"
     elif root and root.rank >= Rank.FOLLOW_ON:

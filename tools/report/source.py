@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.report.wordings import KILLED
 from load_doctor.tools.secrets import printable
 
 MAX_BYTES = 256 * 2**20
@@ -101,9 +102,13 @@ def _byte_encoding(data: bytes) -> str:
     broken = text.count("\ufffd") - data.count("\ufffd".encode())
     if broken <= (len(text) - len(text.encode("ascii", "ignore"))) / 4:
         return "utf-8"
+    # Only the lines with other than ASCII tell one code page from another.
+    lines = [line[:500] for line in data.splitlines() if not line.isascii()][-40:]
+    # The shell's word for "Killed" may be the only one, which is too little for statistics.
+    for page in _CODE_PAGES:
+        if any(KILLED.search(line.decode(page, "replace")) for line in lines):
+            return page
     from charset_normalizer import from_bytes
 
-    # Only the lines with other than ASCII tell one code page from another.
-    sample = b"\n".join(line for line in data.splitlines() if not line.isascii())[:20_000]
-    guess = from_bytes(sample, cp_isolation=_CODE_PAGES).best()
+    guess = from_bytes(b"\n".join(lines), cp_isolation=_CODE_PAGES).best()
     return guess.encoding if guess else "cp1252"

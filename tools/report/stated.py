@@ -3,26 +3,37 @@
 import re
 import shlex
 from contextlib import suppress
+from itertools import pairwise
 
 from packaging.utils import canonicalize_name
 
-_VERSION = r"v?(\d{1,4}\.\d{1,4}(?:\.\d{1,4}){0,2}(?:\.?(?:rc|a|b|post|dev)\d{1,10}){0,3}(?:\+[\w.]{0,40}\w)?)"
+_VERSION = (
+    r"v?(\d{1,4}\.\d{1,4}(?:\.\d{1,4}){0,2}(?:\.?(?:rc|a|b|post|dev)\d{1,10}){0,3}"
+    r"(?:\+[\w.]{0,40}\w)?)"
+)
 
 # Engines import one another, so the one that runs the others comes first.
 _ENGINE_MARKS = {
-    "ollama": r"llama runner|\bollama (?:run|serve|pull|create|version)|ollama\[\d|\.ollama\b|ollama/"
+    "ollama": r"llama runner|\bollama (?:run|serve|pull|create|version)|ollama\[\d|\.ollama\b"
+    r"|ollama/"
     r"|OLLAMA_[A-Z]|source=\w+\.go:",
     "tgi": r"text[-_]generation[-_](?:launcher|server|inference|router)|ShardCannotStart",
-    "tensorrt-llm": r"tensorrt_llm[/\\.:]|\[TensorRT-LLM\]|\[TRT-LLM\]|trtllm-(?:serve|build|bench)",
-    "sglang": r"sglang[/\\.](?:srt|launch_server|cli|python)|sglang serve|lmsysorg/sglang|launch_server\.py"
+    "tensorrt-llm": r"tensorrt_llm[/\\.:]|\[TensorRT-LLM\]|\[TRT-LLM\]|trtllm-"
+    r"(?:serve|build|bench)",
+    "sglang": r"sglang[/\\.](?:srt|launch_server|cli|python)|sglang serve|lmsysorg/sglang"
+    r"|launch_server\.py"
     r"|sgl[-_]kernel|sgl-(?:workspace|project)|Scheduler hit an exception|ServerArgs\(|\d TP\d+\]"
     r"|mem[-_]fraction[-_]static|Received sigquit",
-    "vllm": r"vllm[/\\.](?:entrypoints|engine|v1|model_executor|worker|config|_C|executor)|vllm serve"
-    r"|-packages[/\\]vllm|vllm-openai|\((?:EngineCore|APIServer|VllmWorker|Worker_)|vLLM (?:API|Version)"
-    r"|VLLM_[A-Z]|(?:ERROR|INFO|WARNING) \d\d-\d\d [\d:]{8} \[?\w+\.py|Engine core init|api_server\.py"
+    "vllm": r"vllm[/\\.](?:entrypoints|engine|v1|model_executor|worker|config|_C|executor)"
+    r"|vllm serve"
+    r"|-packages[/\\]vllm|vllm-openai|\((?:EngineCore|APIServer|VllmWorker|Worker_)|vLLM "
+    r"(?:API|Version)"
+    r"|VLLM_[A-Z]|(?:ERROR|INFO|WARNING) \d\d-\d\d [\d:]{8} \[?\w+\.py|Engine core init"
+    r"|api_server\.py"
     r"|gpu[-_]memory[-_]utilization",
-    "llama.cpp": r"llama[-_](?:server|cli|cpp|bench|model_load|load_model|init_from|context|kv_cache)"
-    r"|llama\.cpp|\bggml[-_]|GGML_|gguf_init|common_init",
+    "llama.cpp": r"llama[-_](?:server|cli|cpp|bench|model_load|load_model|init_from|context"
+    r"|kv_cache)"
+    r"|llama\.?cpp|clip_init|\bggml[-_]|GGML_|gguf_init|common_init",
 }
 _ENGINE_NAMES = {
     "ollama": r"ollama",
@@ -35,7 +46,8 @@ _ENGINE_NAMES = {
 _BANNERS = {
     "vllm": rf"(?:LLM engine \(|vLLM (?:API )?server version |█ +version ){_VERSION}",
     "ollama": rf"(?:Listening on \S+ \(version |ollama version is ){_VERSION}",
-    "llama.cpp": r"(?:\b(?:build|version) ?[:=] ?b?|llama\.cpp\W{1,3}(?:version\W{1,3})?b)(\d{3,5})\b(?!\.\d)",
+    "llama.cpp": r"(?:\b(?:build|version) ?[:=] ?b?|llama\.cpp\W{1,3}(?:version\W{1,3})?b)"
+    r"(\d{3,5})\b(?!\.\d)",
 }
 _LAUNCH = re.compile(
     r"(?<![\w/.-])(?:[\w./~-]{0,200}/)?(?:(?:vllm|sglang) serve|python[\d.]* (?:-u )?-m [\w.]{0,40}"
@@ -46,25 +58,31 @@ _LAUNCH = re.compile(
 _COMMAND_END = re.compile(r"\s(?:\d?>|\||&|;|#|Traceback |File \"|[\w.]+Error: )")
 _MODEL_FLAGS = {"--model", "--model-path", "--model_path", "--model-id", "-m", "-hf", "--hf-repo"}
 _MODEL = re.compile(
-    r"(?:\b(?:model(?:_path|_tag|_id)?)['\"]?(?:=|: ) ?['\"]|^\W{0,3}model(?: name)?\W{0,2}: +(?!Intel|AMD|\d+$)"
-    r"|Starting to load model |loading model (?:from )?'|tensors from )([\w./~:@\\-]{2,300}?)(?:\.\.\.)?(?:['\"\s,]|$)",
+    r"(?:\b(?:model(?:_path|_tag|_id)?)['\"]?(?:=|: ) ?['\"]|^\W{0,3}model(?: name)?\W{0,2}: +"
+    r"(?!Intel|AMD|\d+$)"
+    r"|Starting to load model |loading model (?:from )?'|tensors from )([\w./~:@\\-]{2,300}?)"
+    r"(?:\.\.\.)?(?:['\"\s,]|$)",
     re.MULTILINE,
 )
 _LISTED_GPU = re.compile(
-    r"\b(?:GPU|Device) (\d{1,2}(?:, ?\d{1,2}){0,15}) ?: ((?:NVIDIA|Tesla|Quadro|AMD|Radeon|Intel|GeForce)"
+    r"\b(?:GPU|Device) (\d{1,2}(?:, ?\d{1,2}){0,15}) ?: "
+    r"((?:NVIDIA|Tesla|Quadro|AMD|Radeon|Intel|GeForce)"
     r"(?: (?!GPU\b|Nvidia\b|Device\b)[\w-]+){1,7})"
 )
 _NAMED_GPU = re.compile(
-    r"(?:\b(\d{1,2}) ?[x\u00d7*] ?|(?<![\w/-]))(?:NVIDIA |Tesla |GeForce ){0,2}((?:G?[BH][1-3]00|[AH]800|A100|H20"
+    r"(?:\b(\d{1,2}) ?[x\u00d7*] ?|(?<![\w/-]))(?:NVIDIA |Tesla |GeForce ){0,2}"
+    r"((?:G?[BH][1-3]00|[AH]800|A100|H20"
     r"|A10G?|A[34]0|L4|L[24]0S?|[VP]100|P40|T4|GB10|MI\d{2,3}X?)(?:-[\w-]{1,20})?"
     r"|[RG]TX ?(?:PRO |A)?\d{4}(?: ?Ti)?|RX ?\d{4}(?: ?XTX?)?|Apple M\d)s?\b"
 )
 _PACKAGE = re.compile(
-    rf"(?:^\[(?:pip3?|conda)\] |^|(?<=[ ,]))([A-Za-z][\w.-]{{1,50}})(?:==|(?P<loose> {{2,}}|: | )){_VERSION}(?![\w.]*[a-zA-Z%])",
+    rf"(?:^\[(?:pip3?|conda)\] |^|(?<=[ ,]))([A-Za-z][\w.-]{{1,50}})"
+    rf"(?:==|(?P<loose> {{2,}}|: | )){_VERSION}(?![\w.]*[a-zA-Z%])",
     re.MULTILINE,
 )
 _KNOWN_PACKAGE = re.compile(
-    r"vllm|sglang|sgl-kernel|(?:py)?torch\w*|transformers|tokenizers|triton|flashinfer.*|flash-attn|ray"
+    r"vllm|sglang|sgl-kernel|(?:py)?torch\w*|transformers|tokenizers|triton|flashinfer.*"
+    r"|flash-attn|ray"
     r"|numpy|xformers|bitsandbytes|pydantic|outlines|xgrammar|safetensors|huggingface-hub|nvidia-.*"
     r"|compressed-tensors|llama-cpp-python|tensorrt.*|python|mistral-common|peft|accelerate"
 )
@@ -115,7 +133,7 @@ def command_of(text: str) -> list[str]:
 
 def model_of(command: list[str], text: str) -> str | None:
     words = [part for word in command for part in word.split("=", 1)]
-    for index, (word, following) in enumerate(zip(words, words[1:], strict=False)):
+    for index, (word, following) in enumerate(pairwise(words)):
         is_module = word == "-m" and any("python" in w for w in words[max(0, index - 2) : index])
         is_positional = word in {"serve", "trtllm-serve"} or words[index - 1 : index + 1] == [
             "ollama",

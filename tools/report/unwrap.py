@@ -3,41 +3,37 @@
 import html
 import json
 import re
-from collections import Counter
 
+from load_doctor.tools.report.rejoin import rejoined
 from load_doctor.tools.secrets import without_escapes
 
-_LONGEST_LINE = 200_000
 _LINE_END = re.compile("\r+\n|[\r\x0b\x0c\x85\u2028\u2029]")
 _ESCAPE_REMAINS = re.compile(
-    r"(?:#033|\\033|\\x1[bB]|\\u001[bB]|\\e|\^\[|ESC|[\ufffd\u241b\u2190?])\[[\d;]{0,20}[mKA](?![a-z]{2}\])"
+    r"(?:#033|\\033|\\x1[bB]|\\u001[bB]|\\e|\^\[|ESC|[\ufffd\u241b\u2190?])\[[\d;]{0,20}[mKA]"
+    r"(?![a-z]{2}\])"
     r"|\ufffd\[[\d;]{1,20}m|\[\d{1,2}(?:;\d{1,3}){0,6}m(?![s\]]\]?\W)"
 )
+_INSIDE_FRAME = re.compile(r'(?<=\.py",)\n(?=line \d)|(?<=\.py", line)\n(?=\d)')
 _ENTITY = re.compile(r"&(?:quot|amp|lt|gt|nbsp|apos|#\d{2,3}|#x[0-9a-fA-F]{2});")
 _JSON_ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|[nrt\"'\\/])")
+_PLAIN = {"n": "\n", "r": "\r", "t": "\t"}
 _MESSAGE_KEYS = ("log", "message", "msg", "MESSAGE", "textPayload", "text", "line", "body", "error")
 _TRACE_KEYS = ("exc_info", "exception", "traceback", "stack_trace", "stacktrace")
 _LOOK_ALIKES = str.maketrans(
     {"\u201c": '"', "\u201d": '"', "\u2018": "'", "\u2019": "'", "\xa0": " ", "\u2502": " "}
     | dict.fromkeys("\ufeff\u200b\u2771\u256d\u256e\u2570\u256f\u2500")
 )
-_RECORD_START = re.compile(
-    r"\s*(?:File \"|Traceback |[\w.]+(?:Error|Exception): |(?:ERROR|INFO|WARNING) \d|\(\w+ pid=)"
-)
 
 
 def physical_lines(text: str) -> list[str]:
     """The lines as the program wrote them, still with their prefixes."""
     lines = [part for line in _LINE_END.sub("\n", text).split("\n") for part in _unpacked(line)]
-    text = "\n".join(map(_without_controls, lines))
+    text = "\n".join(map(without_escapes, lines))
     text = _ENTITY.sub(lambda found: html.unescape(found[0]), _ESCAPE_REMAINS.sub("", text))
     text = re.sub(r"<br ?/?>", "\n", text.replace("#012", "\n") if "#012 " in text else text)
     text = re.sub(r"\\([_*])", r"\1", text) if "\\_\\_" in text or 'File "/' in text else text
-    return _rejoined(text.translate(_LOOK_ALIKES).split("\n"))
-
-
-def _without_controls(line: str) -> str:
-    return without_escapes(line[:_LONGEST_LINE] + line[_LONGEST_LINE:][-_LONGEST_LINE:])
+    text = "\n".join(rejoined(text.translate(_LOOK_ALIKES).split("\n")))
+    return _INSIDE_FRAME.sub(" ", text).split("\n")
 
 
 def _unpacked(line: str, depth: int = 0) -> list[str]:
@@ -61,11 +57,13 @@ def _record_text(line: str) -> str | None:
     if isinstance(record.get("fields"), dict):
         record = record["fields"]
     texts = [record.get(key) for key in _MESSAGE_KEYS]
+    texts += [text for text in record.values() if isinstance(text, str) and "\n" in text]
     message = next((text for text in texts if isinstance(text, str)), None)
     if message is None or "code" in record:
         return None
     level = str(record.get("level", "")).upper()
-    traces = [trace for key in _TRACE_KEYS if isinstance(trace := record.get(key), str)]
+    traces = [record.get(key) for key in _TRACE_KEYS]
+    traces = [trace for trace in traces if isinstance(trace, str) and trace != message]
     return "\n".join([f"{level} {message}" if level.startswith("WARN") else message, *traces])
 
 
@@ -81,45 +79,3 @@ def _is_escaped(line: str) -> bool:
 def _unescaped(found: re.Match[str]) -> str:
     escape = found[0][1:]
     return chr(int(escape[1:], 16)) if escape[0] == "u" else _PLAIN.get(escape, escape)
-
-
-_PLAIN = {"n": "\n", "r": "\r", "t": "\t"}
-
-
-def _rejoined(lines: list[str]) -> list[str]:
-    """Join the lines that a terminal broke at its width."""
-    width = _wrap_width(lines)
-    joined: list[str] = []
-    gap = None
-    for line in lines:
-        if gap is not None and line and not _RECORD_START.match(line):
-            joined[-1] += gap + line
-        else:
-            joined.append(line)
-        # A copy from a terminal drops the space at which a line happened to break.
-        gap = {width: "", width - 1: " "}.get(len(line)) if width else None
-    return joined
-
-
-def _wrap_width(lines: list[str]) -> int:
-    lengths = Counter(len(line) for line in lines if line.strip())
-    full = [(line, after) for line, after in zip(lines, lines[1:], strict=False) if after]
-    for width in sorted(lengths, reverse=True)[:4]:
-        longer = sum(count for length, count in lengths.items() if length > width)
-        if not 40 <= width <= 400 or longer > min(3, lengths[width] / 2):
-            continue
-        breaks = [after for line, after in full if len(line) == width]
-        continued = [after for after in breaks if not _starts_anew(after, lines)]
-        # One line is always the longest, so it takes a usual width or several of them.
-        enough = 1 if width in {60, 72, 80, 100, 120} and not longer else 2
-        if len(continued) >= max(enough, len(breaks) / 2):
-            return width
-    return 0
-
-
-def _starts_anew(line: str, lines: list[str]) -> bool:
-    start = line[:6]
-    return bool(_RECORD_START.match(line)) or (
-        len(line) > 20
-        and sum(other.startswith(start) for other in lines[:200]) > len(lines[:200]) / 2
-    )

@@ -1,0 +1,93 @@
+import pytest
+
+from load_doctor.evals.reports import score_file
+from load_doctor.knowledge.reading.explain import explain_report
+from load_doctor.tools.report.read import read_text
+from tests.tools.report.failures import FAILURES, HEADS, UNKNOWN
+from tests.tools.report.shapes import DECOYS, SHAPES, WRAPPER
+
+OUT_OF_MEMORY = "torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 224.00 MiB."
+
+
+def explain(text):
+    return explain_report(read_text(text))
+
+
+def verdict(text):
+    first = explain(text).findings[0]
+    return first.code, first.confidence
+
+
+@pytest.mark.parametrize("name", FAILURES)
+def test_every_shape_gives_the_same_diagnosis(name):
+    verdicts = {shape: verdict(reshape(FAILURES[name])) for shape, reshape in SHAPES.items()}
+    assert verdicts == dict.fromkeys(SHAPES, verdict(FAILURES[name]))
+
+
+def test_a_lone_line_broken_inside_a_word_still_matches():
+    assert verdict(HEADS.splitlines()[-1].replace("divis", "divis\n")) == verdict(HEADS)
+
+
+def test_a_known_warning_does_not_explain_an_unknown_error():
+    findings = explain(DECOYS + UNKNOWN).findings
+    assert findings[0].family == "quantization"
+    assert {finding.confidence for finding in findings} == {"possible"}
+
+
+@pytest.mark.parametrize(
+    ("log", "lines", "how"),
+    [
+        (WRAPPER, "(EngineCore", "VLLM_LOGGING_LEVEL"),
+        ("Received sigquit from a child process.", "Scheduler hit", "--log-level"),
+        ("llama_model_load_from_file: failed to load model", "error loading model", "--verbose"),
+        ("Error: llama runner process has terminated: exit status 2", "runner", "journalctl"),
+        ("Error: ShardCannotStart", "Shard complete standard error", "docker logs"),
+    ],
+)
+def test_a_wrapper_alone_gets_the_lines_to_send_and_how(log, lines, how):
+    answer = explain(log)
+    assert answer.status == "unknown"
+    assert all(finding.confidence == "possible" for finding in answer.findings)
+    assert lines in answer.needs[0]
+    assert how in answer.needs[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "about"),
+    [
+        ("vLLM gives 11 tokens/s where it gave 40.", "speed"),
+        ("The model starts, but its answers are gibberish.", "answers"),
+        ("[Feature]: please add a metrics page", "wish"),
+        (DECOYS + "INFO:     Application startup complete.", "started"),
+        ("openai.BadRequestError: Error code: 400 - the list is empty", "request"),
+        (f'"POST /v1/completions HTTP/1.1" 200 OK\n{OUT_OF_MEMORY}', "serving"),
+    ],
+)
+def test_what_is_no_load_failure_gets_no_confident_answer(text, about):
+    answer = explain(text)
+    assert answer.status == "out-of-scope"
+    assert about in answer.note
+    assert all(finding.confidence == "possible" for finding in answer.findings)
+
+
+def test_a_hang_is_placed_by_its_last_lines():
+    answer = explain(
+        "$ vllm serve acme/chat --tensor-parallel-size 2\n"
+        "INFO 03-04 10:00:07 [pynccl.py:70] vLLM is using nccl==2.26.2"
+    )
+    assert (answer.findings[0].family, answer.findings[0].confidence) == ("distributed", "possible")
+    assert "py-spy" in answer.needs[1]
+
+
+@pytest.mark.parametrize(
+    "text", ["Two eggs and a cup of flour.", '  File "shop.py", line 3, in pay\nLookupError: cart']
+)
+def test_text_about_something_else_gets_no_finding(text):
+    answer = explain(text)
+    assert (answer.status, answer.findings) == ("unknown", [])
+    assert answer.needs
+
+
+def test_the_sample_reports_are_all_answered():
+    outcomes = score_file().outcomes
+    assert [o.id for o in outcomes if (not o.right_fix if o.is_failure else o.confident)] == []
