@@ -19,6 +19,6 @@ fixes:
     kind: args
     safety: manual
 sources:
-  - https://github.com/ggml-org/llama.cpp/issues/6085
+  - https://github.com/ggml-org/llama.cpp/issues/5264
 example: |
   gguf_init_from_file: failed to open GGUF file 'models/chat.gguf' (No such file or directory)

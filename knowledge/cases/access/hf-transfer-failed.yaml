@@ -13,6 +13,6 @@ fixes:
     env:
       HF_HUB_ENABLE_HF_TRANSFER: '0'
 sources:
-  - https://github.com/huggingface/text-generation-inference/blob/db931fcf42da018a3657580c64bf2720f167f9ab/launcher/src/main.rs
+  - https://github.com/huggingface/text-generation-inference/issues/425
 example: |
   RuntimeError: An error occurred while downloading using `hf_transfer`. Consider disabling HF_HUB_ENABLE_HF_TRANSFER for better error handling.

@@ -15,6 +15,6 @@ fixes:
     safety: manual
     command: unset VLLM_USE_MODELSCOPE SGLANG_USE_MODELSCOPE
 sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/transformers_utils/repo_utils.py
+  - https://github.com/vllm-project/vllm-ascend/issues/829
 example: |
   modelscope.hub.errors.NotExistError: The model: example/chat-7b has no revision: main

@@ -6,7 +6,6 @@ signatures:
   - 'backends? (?:is|are) (?:only )?supported on (?:Blackwell|Hopper|SM ?\d+)'
   - '(?:backend|MLA|MHA) is only supported on (?:Blackwell|Hopper|SM ?\d+)'
   - 'FlashMLA(?: Dense)? is (?:only|not) supported on'
-  - 'Invalid attention backend for (?:cuda|rocm|xpu)'
 cause: The attention back end that was asked for has no kernels for this GPU.
 fixes:
   - summary: Remove --attention-backend and VLLM_ATTENTION_BACKEND, so that the engine picks one that
@@ -34,6 +33,5 @@ fixes:
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/platforms/cuda.py
   - https://github.com/sgl-project/sglang/issues/35080
-  - https://github.com/vllm-project/vllm/issues/14320
 example: |
   ValueError: Selected backend AttentionBackendEnum.FLASH_ATTN is not valid for this configuration. Reason: ['compute capability not supported']

@@ -6,6 +6,8 @@ signatures:
   - 'unknown or invalid runtime name: nvidia|Unknown runtime specified nvidia'
   - 'unresolvable CDI devices|failed to discover GPU vendor from CDI'
   - 'nvidia-container-cli: (?:initialization|mount|device) error'
+unless:
+  - 'driver/library version mismatch'
 cause: The NVIDIA Container Toolkit is missing, is not registered with the container runtime, or cannot
   reach the host's driver.
 fixes:
@@ -15,6 +17,7 @@ fixes:
     safety: manual
     command: sudo nvidia-ctk runtime configure --runtime=docker && sudo systemctl restart docker
 sources:
+  - https://github.com/hiyouga/LlamaFactory/issues/5268
   - https://github.com/ollama/ollama/blob/v0.33.0-rc2/docs/troubleshooting.mdx
 example: |
   docker: Error response from daemon: could not select device driver "" with capabilities: [[gpu]].

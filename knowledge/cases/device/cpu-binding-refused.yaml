@@ -6,9 +6,10 @@ engines:
 affected: any
 signatures:
   - '(?:numa_migrate_pages|numa_set_membind|sched_setaffinity) failed'
-  - '(?:get_mempolicy|set_mempolicy|mbind): Operation not permitted'
+  - '(?:set_mempolicy|setting membind): Operation not permitted'
   - '(?:Not enough|No enough) allowed NUMA nodes'
   - 'libnuma: Warning: cpu argument \S+ is out of range'
+  - 'sched_setaffinity\(.{0,80}?OSError'
 unless:
   - 'startup complete|fired up and ready'
 confidence: possible
@@ -25,6 +26,7 @@ fixes:
     command: docker run --cap-add SYS_NICE ...
 sources:
   - https://github.com/vllm-project/vllm/issues/10556
-  - https://github.com/NVIDIA/nccl/blob/5067397c2676d5aed50042fc39e5c8ee96eb0027/docs/userguide/source/troubleshooting/runtime_and_mpi_issues.rst
+  - https://github.com/vllm-project/vllm/issues/58033
+  - https://github.com/vllm-project/vllm/pull/45438
 example: |
   RuntimeError: numa_migrate_pages failed. errno: 1

@@ -8,6 +8,7 @@ signatures:
   - 'exit(?:ed with)? ?(?:code|status)\W{1,3}(?:132|-4)\b'
   - '非法指令|Ungültiger Maschinenbefehl|Instruction non permise|Недопустимая инструкция'
   - 'CPU does not (?:have|support) (?:minimum vector extensions|AVX)'
+  - 'signaled to shutdown with signal 4\b'
 cause: The program was compiled for an instruction set, usually AVX2 or AVX-512, that this CPU or
   virtual machine does not offer.
 fixes:
@@ -21,7 +22,7 @@ fixes:
     safety: manual
 sources:
   - https://github.com/intel/ipex-llm/issues/12922
-  - https://github.com/vllm-project/vllm/issues/4542
+  - https://github.com/huggingface/text-generation-inference/issues/2238
   - https://github.com/oobabooga/textgen/issues/4053
 example: |
   start.sh: line 4: 311 Illegal instruction (core dumped) llama-server -m model.gguf

@@ -3,6 +3,7 @@ family: device
 affected: any
 signatures:
   - 'Error 500: named symbol not found'
+  - 'failed to initialize CUDA: named symbol not found|cuda(?: driver library)? init failure: 500'
 cause: With NVIDIA driver 555 or later, older container toolkits leave out a driver library under WSL,
   and CUDA fails with error 500.
 fixes:
@@ -13,6 +14,7 @@ fixes:
     kind: hardware
     safety: manual
 sources:
-  - https://github.com/ollama/ollama/blob/v0.33.0-rc2/docs/troubleshooting.mdx
+  - https://github.com/AbdBarho/stable-diffusion-webui-docker/issues/694
+  - https://github.com/ollama/ollama/issues/6961
 example: |
   RuntimeError: Unexpected error from cudaGetDeviceCount(). Error 500: named symbol not found

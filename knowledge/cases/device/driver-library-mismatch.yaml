@@ -11,7 +11,6 @@ fixes:
     kind: hardware
     safety: manual
 sources:
-  - https://github.com/NVIDIA/nccl/blob/5067397c2676d5aed50042fc39e5c8ee96eb0027/src/misc/nvmlwrap.cc
-  - https://github.com/ollama/ollama/blob/v0.33.0-rc2/docs/troubleshooting.mdx
+  - https://github.com/NVIDIA/nvidia-container-toolkit/issues/394
 example: |
   pynvml.NVMLError_LibRmVersionMismatch: RM has detected an NVML/RM version mismatch.

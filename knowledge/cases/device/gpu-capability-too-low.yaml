@@ -3,7 +3,7 @@ family: device
 affected: any
 signatures:
   - '(?:requires?|only supported (?:on|for|with)|only supports?|needs?) .{0,50}?(?:compute capability|\bsm_?\d{2,3}|Hopper|Ampere|Blackwell)'
-  - 'Unsupported (?:GPU|CUDA|SM|device) (?:arch\w*|version|capability|type)|Unsupported (?:compute capability|architecture\W*$)'
+  - 'Unsupported (?:GPU|CUDA|SM|device) (?:arch\w*|version|capability|type)|Unsupported compute capability'
   - 'not supported on (?:this|the current|your) (?:GPU|device|platform|hardware)'
   - '(?:is not supported|not implemented) (?:on|by|for) (?:ROCm|CPU|XPU|TPU|HIP|NPU)\b'
 confidence: possible

@@ -13,6 +13,6 @@ fixes:
     kind: package
     safety: manual
 sources:
-  - https://github.com/vllm-project/vllm/pull/12227
+  - https://github.com/vllm-project/vllm/issues/30076
 example: |
   exec /usr/bin/python3: exec format error

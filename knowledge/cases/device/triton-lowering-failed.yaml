@@ -17,7 +17,8 @@ fixes:
     kind: args
     safety: manual
 sources:
-  - https://github.com/vllm-project/vllm/issues/17152
-  - https://github.com/nlzy/triton-gfx906/issues/1
+  - https://github.com/vllm-project/vllm/issues/19215
+  - https://github.com/unslothai/unsloth/issues/2482
+  - https://github.com/triton-lang/triton/issues/6087
 example: |
   RuntimeError: PassManager::run failed

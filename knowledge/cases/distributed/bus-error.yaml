@@ -5,6 +5,7 @@ signatures:
   - 'Bus error'
   - '\bSIGBUS\b'
   - 'exit(?:ed with)? ?(?:code|status)\W{1,3}(?:135|-7)\b'
+  - 'signaled to shutdown with signal 7\b'
 confidence: possible
 cause: A mapped page could not be backed. Mostly /dev/shm ran full; a weight file on a failing network
   mount does the same.

@@ -22,4 +22,4 @@ sources:
   - https://github.com/vllm-project/vllm/issues/5613
   - https://github.com/vllm-project/vllm/issues/9046
 example: |
-  Failed: Cuda error /workspace/csrc/custom_all_reduce.cuh:368 'invalid argument'
+  Failed: Cuda error csrc/custom_all_reduce.cuh:368 'invalid argument'

@@ -17,6 +17,6 @@ fixes:
     engines:
       - vllm
 sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/envs.py
+  - https://github.com/vllm-project/vllm/issues/18308
 example: |
   AssertionError: daemonic processes are not allowed to have children

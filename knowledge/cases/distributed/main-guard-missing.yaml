@@ -17,7 +17,7 @@ fixes:
     engines:
       - vllm
 sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/envs.py
-  - https://github.com/lm-sys/FastChat/issues/3507
+  - https://github.com/vllm-project/vllm/issues/5637
+  - https://github.com/groundlight/r1_vlm/issues/59
 example: |
   RuntimeError: An attempt has been made to start a new process before the current process has finished its bootstrapping phase.

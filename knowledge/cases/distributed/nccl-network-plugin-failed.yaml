@@ -20,6 +20,5 @@ fixes:
     command: export NCCL_NET=Socket NCCL_NET_PLUGIN=none
 sources:
   - https://github.com/NVIDIA/nccl/blob/5067397c2676d5aed50042fc39e5c8ee96eb0027/src/plugin/net.cc
-  - https://github.com/NVIDIA/nccl/blob/5067397c2676d5aed50042fc39e5c8ee96eb0027/docs/userguide/source/troubleshooting/networking_troubleshooting.rst
 example: |
   node:71:71 [0] plugin/net.cc:334 NCCL WARN Failed to initialize any NET plugin

@@ -22,7 +22,6 @@ fixes:
     args:
       --distributed-executor-backend: mp
 sources:
-  - https://github.com/vllm-project/vllm/issues/13521
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/v1/executor/ray_utils.py
+  - https://github.com/vllm-project/vllm/issues/15385
 example: |
   ConnectionError: Could not find any running Ray instance. Please specify the one to connect to by setting `--address` flag

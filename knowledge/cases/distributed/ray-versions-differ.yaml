@@ -10,6 +10,6 @@ fixes:
     kind: package
     safety: manual
 sources:
-  - https://github.com/vllm-project/vllm/issues/13521
+  - https://github.com/gpustack/gpustack/issues/1640
 example: |
   RuntimeError: Version mismatch: The cluster was started with: Ray: 2.44.0 Python: 3.12.9

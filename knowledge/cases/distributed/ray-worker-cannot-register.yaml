@@ -6,6 +6,7 @@ signatures:
   - 'Failed to register worker \w+ to Raylet'
   - 'The current node (?:timed out during startup|has not been updated within)'
   - 'raylet (?:died|exited immediately|has died)'
+  - 'Failed to start GCS'
 cause: Ray's raylet died while starting, often because it starts one worker per host core and meets the
   container's CPU or thread limit.
 fixes:

@@ -5,7 +5,6 @@ signatures:
   - 'client socket has (?:timed out|failed to connect).{0,80}?(?:connect to|address of) (?:any network address
     of )?\((?P<host>[^,()]{1,80}), ?(?P<port>\d+)\)'
   - 'TCP client failed to connect/validate to host'
-  - 'The (?:IPv[46] )?network addresses of \([^()]{1,90}\) cannot be retrieved.{0,3000}?Error'
   - 'DistNetworkError: (?:Connection refused|The client socket)'
 cause: Nothing answers at {% if host %}{{ host }}:{{ port }}{% else %}the address of rank 0{% endif %}.
   The engine guessed an address that is not this machine's, or a firewall is in the way, or rank 0 never

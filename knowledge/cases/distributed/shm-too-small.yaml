@@ -2,7 +2,7 @@ title: /dev/shm is too small
 family: distributed
 affected: any
 signatures:
-  - '(?:Error while (?:creating|attaching to) shared memory segment|failed to extend) /dev/shm'
+  - '(?:Error while creating shared memory segment|failed to extend) /dev/shm'
   - 'Insufficient space in /dev/shm'
   - 'No space left on device.{0,40}/dev/shm|/dev/shm\S{0,60} .{0,60}No space left on device'
   - 'posix_fallocate failed.{0,40}No space left'

@@ -12,6 +12,6 @@ fixes:
     safety: manual
     command: export TMPDIR=/tmp VLLM_RPC_BASE_PATH=/tmp RAY_TMPDIR=/tmp
 sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/envs.py
+  - https://github.com/LMCache/LMCache/issues/3529
 example: |
   OSError: AF_UNIX path length cannot exceed 107 bytes: '/scratch/jobs/ray/sockets/plasma_store'

@@ -20,7 +20,6 @@ fixes:
     kind: args
     safety: manual
 sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/envs.py
-  - https://github.com/vllm-project/vllm/issues/46611
+  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/v1/executor/multiproc_executor.py
 example: |
   TimeoutError: RPC call to execute_model timed out.
