@@ -23,6 +23,7 @@ from load_doctor.tools.checkpoint.weights import (
     Tensor,
     WeightFile,
     format_of,
+    is_gguf,
     lfs_pointer,
     read_weights,
 )
@@ -63,7 +64,8 @@ class Checkpoint:
     @cached_property
     def format(self) -> str | None:
         if self.source.file:
-            return format_of(self.source.file)
+            entry = self.files.get(self.source.file, Entry(0))
+            return "gguf" if is_gguf(entry) else format_of(self.source.file)
         present = {format_of(name) for name in self.files}
         present |= {
             kind for kind, index in INDEXES.items() if not present - {None} and index in self.files
@@ -79,11 +81,12 @@ class Checkpoint:
         names = [name for name in self.files if self.format and format_of(name) == self.format]
         if self.source.file:
             split = SHARD.fullmatch(self.source.file)
+            series = split and split.group("stem", "count")
             return [
                 n
-                for n in names
-                if n == self.source.file
-                or (split and n.startswith(f"{split['stem']}-") and SHARD.fullmatch(n))
+                for n in self.files
+                if (self.format and n == self.source.file)
+                or (n in names and (m := SHARD.fullmatch(n)) and m.group("stem", "count") == series)
             ]
         if self.format == "pickle":
             return [name for name in names if name.endswith(".bin")] or names
@@ -133,6 +136,11 @@ class Checkpoint:
     def absent(self) -> list[str]:
         """Weight files that the index or the shards' numbering calls for, and that are not here."""
         named = {file for file in self.index.values() if "/" not in file}
+        if self.format == "gguf":
+            # A merged file may keep the name of its first part.
+            stated = [self.weights[name].metadata for name in self.loaded]
+            if all(metadata and not metadata.get("split.count") for metadata in stated):
+                return []
         if not named:
             for series in {
                 m.group("stem", "count", "suffix") for n in self.loaded if (m := SHARD.fullmatch(n))
@@ -236,6 +244,23 @@ class Checkpoint:
         else:
             same = not is_weights or origin.revision == (self.provenance.revision or "")
         return origin.fetch(name) if same else None
+
+    def sample(self, tensor: str, length: int = 4096) -> bytes:
+        """A tensor's first bytes."""
+        found = self.tensors[tensor]
+        with suppress(OSError):
+            return self.files[found.file].read(found.start, min(length, found.end - found.start))
+        return b""
+
+    @cached_property
+    def relatives(self) -> list[Path]:
+        """Folders on this machine that a trainer's save stems from: its parent, and its base."""
+        root = self.source.root
+        step = root and re.fullmatch(r"(checkpoint|global_step|step|epoch|final|best).*", root.name)
+        folders = [root.parent] if root and step else []
+        if root and self.base_name:
+            folders += [root.parent / self.base_name, Path(self.base_name).absolute()]
+        return [f for f in folders if f != root and os.access(f, os.R_OK) and f.is_dir()]
 
     def writable(self, name: str) -> bool:
         entry = self.source.files.get(name) or Entry(0)

@@ -4,6 +4,7 @@ import importlib
 import pkgutil
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from types import ModuleType
@@ -66,6 +67,13 @@ def format_of(name: str) -> Literal["safetensors", "pickle", "gguf"] | None:
     return "pickle" if name.endswith((".bin", ".pt", ".pth")) else None
 
 
+def is_gguf(entry: Entry) -> bool:
+    """llama.cpp goes by a file's first bytes. Ollama's files, for one, have no suffix."""
+    with suppress(OSError):
+        return entry.path is not None and entry.read(0, 4) == b"GGUF"
+    return False
+
+
 def lfs_pointer(entry: Entry) -> Record | None:
     match = _POINTER.match(entry.read()) if entry.size < 1024 and not entry.remote else None
     return Record(match[1].decode(), "its Git LFS pointer", int(match[2])) if match else None
@@ -85,6 +93,8 @@ def placeholder(entry: Entry) -> Damage | None:
 def read_weights(name: str, entry: Entry) -> WeightFile:
     kind = format_of(name) or "pickle"
     reader = readers().get(f".{name.rpartition('.')[2]}")
+    if kind == "pickle" and is_gguf(entry):
+        kind, reader = "gguf", readers()[".gguf"]
     if entry.awaited:
         return WeightFile(kind, known=False)
     try:

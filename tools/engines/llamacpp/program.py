@@ -12,19 +12,22 @@ from load_doctor.tools.engines.arguments import Flag
 from load_doctor.tools.engines.base import Abilities
 from load_doctor.tools.environment import PROBE_SECONDS, Environment
 
+FLASH_ON = ("on", "enabled", "true", "1")
+FLASH_OFF = ("off", "disabled", "false", "0")
 HELP_COLUMN = 40
 LANDMARK = b"unknown model architecture"
 REACH = 8 << 20
 """How far from the landmark strings are read. A static GPU build has a gigabyte of kernels."""
 _NAMES = re.compile(r"(?:-[\w.-]+(?:,\s*|\s+|$))+")
-_WHOLE_NUMBERS = (
-    "--ctx-size",
-    "--port",
-    "--threads",
-    "--batch-size",
-    "--ubatch-size",
-    "--parallel",
-)
+# The help text writes N for numbers of any kind, and lists only some of a switch's words.
+_PARTICULARS: dict[str, dict[str, Any]] = {
+    **{name: {"type": "size"} for name in ("--threads", "--batch-size", "--ubatch-size")},
+    "--parallel": {"type": "size"},
+    "--ctx-size": {"type": "size", "minimum": 0},
+    "--port": {"type": "size", "minimum": 0, "maximum": 65535},
+    "--gpu-layers": {"type": "size", "choices": ("all", "auto")},
+    "--flash-attn": {"choices": (*FLASH_ON, *FLASH_OFF, "auto", "-1")},
+}
 # Of many lengths, since a compiler may compare short strings without storing them.
 _ALWAYS_THERE = ("mpt", "dbrx", "gpt-2", "refact", "stablelm", "llama-bpe", "deepseek-coder")
 
@@ -74,10 +77,7 @@ def _declared(entry: str) -> tuple[Flag, str]:
     traits: dict[str, Any] = {"takes": "many" if re.fullmatch(r"\w+ \w+", hint) else "one"}
     if listed := re.fullmatch(r"\{([\w,]+)\}", hint) or re.search(r"values: ([\w, ]+) \(", text):
         traits["choices"] = tuple(re.findall(r"\w+", listed[1]))
-    if main in _WHOLE_NUMBERS:
-        traits["type"] = "size"
-    if main == "--port":
-        traits |= {"minimum": 0, "maximum": 65535}
+    traits |= _PARTICULARS.get(main, {})
     variable = re.search(r"\(env: (\w+)\)", text)
     return Flag(
         name=main,

@@ -1,0 +1,90 @@
+"""llama.cpp's KV cache: its types against flash attention and the head size, and its length."""
+
+from collections.abc import Iterator
+
+from load_doctor.knowledge.rules import Stage
+from load_doctor.knowledge.rules.gguf_model import GgufModel, is_llama_cpp
+from load_doctor.tools.changes.kinds import EditArgs
+from load_doctor.tools.checkpoint.formats.gguf import block_of
+from load_doctor.tools.engines.arguments import parse_size
+from load_doctor.tools.engines.llamacpp.program import FLASH_OFF
+from load_doctor.tools.facts import Facts
+from load_doctor.tools.findings import Finding, Fix
+
+STAGE = Stage.LAYOUT
+CODES = {
+    "cache-type-needs-flash-attention": "A quantized V cache is asked for without flash attention",
+    "cache-block-misfit": "A quantized cache's blocks do not divide the head size",
+    "context-suffix-ignored": "llama.cpp reads a context such as 32k as 32 tokens",
+}
+_FLAGS = {"key": "--cache-type-k", "value": "--cache-type-v"}
+
+
+def check(facts: Facts) -> Iterator[Finding]:
+    if not is_llama_cpp(facts):
+        return
+    yield from _suffix(facts)
+    model, flash = GgufModel.of(facts), _has_flash_attention(facts)
+    for part, flag in _FLAGS.items():
+        kind = facts.call.value(flag)
+        block = (block_of(kind) or 1) if kind else 1
+        size = model.head_size(part) if model else 0
+        if model and size % block and (flash or part == "value"):
+            yield Finding(
+                code="cache-block-misfit",
+                family="quantization",
+                confidence="proven",
+                cause=f"A {kind} cache has blocks of {block}, and the {part} heads hold {size}",
+                evidence=[f"command: {flag} {kind}", f"{model.file}: head size {size}"],
+                fixes=[_unquantized(flag)],
+            )
+        elif block > 1 and part == "value" and not flash:
+            yield _needs_flash_attention(facts, f"{flag} {kind}")
+
+
+def _has_flash_attention(facts: Facts) -> bool:
+    call = facts.call
+    if _is_switch(facts):
+        return bool(call.named("--flash-attn") or call.from_variable("--flash-attn"))
+    return call.value("--flash-attn") not in FLASH_OFF
+
+
+def _is_switch(facts: Facts) -> bool:
+    """Before August 2025 the flag took no value, and flash attention was off without it."""
+    declared = facts.abilities.spellings.get("--flash-attn")
+    return declared is not None and declared.takes == "none"
+
+
+def _unquantized(flag: str) -> Fix:
+    summary = "Keep that cache in f16, which takes two to four times the memory"
+    change = EditArgs(add=[flag, "f16"])
+    return Fix(kind="args", safety="tradeoff", summary=summary, changes=[change], gives_up="dtype")
+
+
+def _needs_flash_attention(facts: Facts, asked: str) -> Finding:
+    change = EditArgs(add=["--flash-attn"] if _is_switch(facts) else ["--flash-attn", "on"])
+    switch_on = Fix(kind="args", safety="safe", summary="Use flash attention", changes=[change])
+    return Finding(
+        code="cache-type-needs-flash-attention",
+        family="arguments",
+        confidence="proven",
+        cause="llama.cpp can quantize the V cache only with flash attention, which is off",
+        evidence=[f"command: {asked}"],
+        fixes=[switch_on, _unquantized(_FLAGS["value"])],
+    )
+
+
+def _suffix(facts: Facts) -> Iterator[Finding]:
+    given = facts.call.get("context") or ""
+    meant, read = parse_size(given), facts.engine.size(given)
+    if meant and read is not None and meant != read:
+        change = facts.call.setting(context=meant)
+        yield Finding(
+            code="context-suffix-ignored",
+            family="arguments",
+            confidence="proven",
+            severity="warning",
+            cause=f"llama.cpp ignores a number's suffix, so it reads {given} as {read} tokens",
+            evidence=[f"command: {facts.call.shown('context')}"],
+            fixes=[Fix(kind="args", safety="safe", summary=f"Write {meant}", changes=[change])],
+        )

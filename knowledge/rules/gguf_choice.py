@@ -1,0 +1,197 @@
+"""Whether the engine was given a file that it reads, and the right one of several."""
+
+import shlex
+from collections.abc import Iterator
+from pathlib import PurePath
+
+from load_doctor.knowledge.rules import Stage
+from load_doctor.knowledge.rules.gguf_model import CONVERT_AGAIN, is_llama_cpp, is_model
+from load_doctor.tools import units
+from load_doctor.tools.changes.kinds import ChangePackages, EditArgs, SetModel
+from load_doctor.tools.checkpoint.checkpoint import SHARD
+from load_doctor.tools.checkpoint.weights import WeightFile, format_of, read_weights
+from load_doctor.tools.facts import Facts
+from load_doctor.tools.findings import Family, Finding, Fix
+
+STAGE = Stage.PATH
+CODES = {
+    "gguf-needs-a-file": "The command names a folder or a Hub id where one GGUF file is needed",
+    "gguf-required": "llama.cpp was given weights that are not GGUF",
+    "gguf-unsupported": "A GGUF file was given to an engine that cannot read one",
+    "gguf-not-a-model": "The GGUF file is a projector, an adapter or an importance matrix",
+    "gguf-wrong-part": "The command names a later part of a split GGUF",
+    "gguf-parts-mismatch": "The parts of a split GGUF are misnamed or do not belong together",
+}
+PLUGIN = "vllm-gguf-plugin"
+_GGML_MAGICS = (b"lmgg", b"fmgg", b"tjgg")
+
+
+def check(facts: Facts) -> Iterator[Finding]:
+    checkpoint = facts.checkpoint
+    source, is_gguf = checkpoint.source, checkpoint.format == "gguf"
+    if source.problem:
+        return
+    if not is_llama_cpp(facts):
+        if is_gguf and not _reads_gguf(facts):
+            yield _unsupported(facts)
+        elif is_gguf and not source.file and not source.repo:
+            yield _needs_a_file(facts)
+    elif source.file and is_gguf:
+        stored = checkpoint.weights[source.file]
+        if not is_model(stored):
+            yield _not_a_model(facts, source.file, stored)
+        elif stored.metadata.get("split.count") not in (None, 0, 1):
+            yield from _split(facts, source.file, stored)
+    elif not source.file and any(format_of(name) == "gguf" for name in checkpoint.files):
+        yield _needs_a_file(facts)
+    else:
+        yield _required(facts)
+
+
+def _error(code: str, family: Family, cause: str, evidence: str, fixes: list[Fix]) -> Finding:
+    return Finding(
+        code=code, family=family, confidence="proven", cause=cause, evidence=[evidence], fixes=fixes
+    )
+
+
+def _beside(facts: Facts, name: str) -> str:
+    source = facts.checkpoint.source
+    given = PurePath(source.reference)
+    return str((given.parent if source.file else given) / name)
+
+
+def _use(facts: Facts, name: str) -> Fix:
+    path = _beside(facts, name)
+    return Fix(kind="args", safety="safe", summary=f"Load {path}", changes=[SetModel(path=path)])
+
+
+def _models_here(facts: Facts) -> list[str]:
+    """The GGUF files in the folder at which a load could begin."""
+    files = {n: e for n, e in facts.checkpoint.files.items() if format_of(n) == "gguf"}
+    firsts = [n for n in files if not (part := SHARD.fullmatch(n)) or int(part["number"]) == 1]
+    return [n for n in firsts if files[n].remote or is_model(read_weights(n, files[n]))]
+
+
+def _pick(facts: Facts) -> list[Fix]:
+    names = _models_here(facts)
+    if len(names) == 1:
+        return [_use(facts, names[0])]
+    summary = f"Name one of {units.some(names, 6)}" if names else "Name the model's own GGUF file"
+    return [Fix(kind="args", safety="manual", summary=summary)]
+
+
+def _needs_a_file(facts: Facts) -> Finding:
+    source, call = facts.checkpoint.source, facts.call
+    fixes = _pick(facts) if not source.repo else []
+    if source.repo:
+        change = EditArgs(remove=["--model"], add=["-hf", source.repo])
+        summary = "Name it with -hf, which downloads its Q4_K_M file, or else its first"
+        fixes = [Fix(kind="args", safety="tradeoff", summary=summary, changes=[change])]
+    what = "a Hub id" if source.repo else "a folder"
+    cause = (
+        f"{facts.engine.title} needs the path of one GGUF file, and {source.reference} is {what}"
+    )
+    return _error("gguf-needs-a-file", "arguments", cause, f"command: {call.shown('model')}", fixes)
+
+
+def _required(facts: Facts) -> Finding:
+    checkpoint = facts.checkpoint
+    source, named = checkpoint.source, f"command: {facts.call.shown('model')}"
+    if source.file and checkpoint.files[source.file].read(0, 4) in _GGML_MAGICS:
+        cause = f"{source.file} is in the GGML format, which llama.cpp dropped for GGUF in 2023"
+        summary = "Download this model as GGUF, or convert it with convert_llama_ggml_to_gguf.py"
+        fix = Fix(kind="checkpoint", safety="manual", summary=summary)
+        return _error("gguf-required", "checkpoint-mismatch", cause, named, [fix])
+    held = {"safetensors": "safetensors weights", "pickle": "PyTorch weights"}
+    what = held.get(checkpoint.format or "", "no weights in that format")
+    cause = f"llama.cpp reads only GGUF, and {source.reference} holds {what}"
+    fixes = []
+    if source.file and (names := _models_here(facts)):
+        # Nothing proves that a GGUF file nearby holds these weights.
+        summary = f"If it is the same model, name {units.some(_beside(facts, n) for n in names)}"
+        fixes.append(Fix(kind="args", safety="manual", summary=summary))
+    if checkpoint.format:
+        folder = shlex.quote(_beside(facts, "."))
+        given = f"--remote {source.repo}" if source.repo else folder
+        command = f"python convert_hf_to_gguf.py {given} --outfile model.gguf"
+        summary = "Convert it with llama.cpp's script, or serve it as it is with vLLM or SGLang"
+        fixes.append(Fix(kind="checkpoint", safety="manual", summary=summary, command=command))
+    return _error("gguf-required", "checkpoint-mismatch", cause, named, fixes or _pick(facts))
+
+
+def _reads_gguf(facts: Facts) -> bool:
+    """True also where the engine's formats could not be read."""
+    abilities = facts.abilities
+    known = (*facts.engine.formats, *abilities.load_formats, *abilities.quantizations)
+    return not abilities.quantizations or any("gguf" in n for n in (*known, *abilities.plugins))
+
+
+def _unsupported(facts: Facts) -> Finding:
+    source, engine = facts.checkpoint.source, f"{facts.engine.title} {facts.version}"
+    served = ["-hf", source.repo] if source.repo else ["-m", source.reference]
+    fixes = [
+        Fix(
+            kind="package",
+            safety="risky",
+            summary=f"Install {PLUGIN}, to which GGUF support has moved",
+            changes=[ChangePackages(install=[PLUGIN])],
+        ),
+        Fix(
+            kind="other",
+            safety="manual",
+            summary="Serve it with llama.cpp, or use the model's safetensors release",
+            command=shlex.join(["llama-server", *served]),
+        ),
+    ]
+    cause = f"{source.reference} is GGUF, which {engine} reads only with a plugin"
+    return _error("gguf-unsupported", "quantization", cause, f"{engine}: no GGUF plugin", fixes)
+
+
+def _not_a_model(facts: Facts, file: str, stored: WeightFile) -> Finding:
+    kind = str(stored.metadata.get("general.type"))
+    what, flag = {"adapter": ("an adapter", "--lora"), "imatrix": ("an importance matrix", "")}.get(
+        kind, ("a multimodal projector", "--mmproj")
+    )
+    use = f", and this one with {flag}" if flag else ""
+    models = units.some(_beside(facts, name) for name in _models_here(facts))
+    summary = f"Name the model{f' ({models})' if models else ''} with -m{use}"
+    architecture = stored.metadata.get("general.architecture")
+    evidence = f"{file}: general.type = {kind}, general.architecture = {architecture}"
+    fix = Fix(kind="args", safety="manual", summary=summary)
+    return _error(
+        "gguf-not-a-model", "arguments", f"{file} is {what}, not a model", evidence, [fix]
+    )
+
+
+def _split(facts: Facts, file: str, stored: WeightFile) -> Iterator[Finding]:
+    checkpoint, count = facts.checkpoint, stored.metadata["split.count"]
+    number = stored.metadata.get("split.no", 0)
+    if type(count) is not int or type(number) is not int:
+        return
+    ending = f"-{number + 1:05d}-of-{count:05d}.gguf"
+    stated = f"{file}: split.no = {number}, split.count = {count}"
+    if not file.endswith(ending):
+        cause = f"{file} is part {number + 1} of {count}, and llama.cpp finds the parts by name"
+        summary = f"Give the parts one name that ends in their numbers: this one's is {ending}"
+        fix = Fix(kind="checkpoint", safety="manual", summary=summary)
+        yield _error("gguf-parts-mismatch", "checkpoint-mismatch", cause, stated, [fix])
+    elif number:
+        first = f"{file.removesuffix(ending)}-00001-of-{count:05d}.gguf"
+        cause = f"{file} is part {number + 1} of {count}, and llama.cpp must be given the first"
+        fixes = [_use(facts, first)] if first in checkpoint.files else [CONVERT_AGAIN]
+        yield _error("gguf-wrong-part", "arguments", cause, stated, fixes)
+    elif checkpoint.complete and (odd := _odd_part(facts, stored)):
+        cause = f"The parts of {file} do not make up one model"
+        yield _error("gguf-parts-mismatch", "checkpoint-mismatch", cause, odd, [CONVERT_AGAIN])
+
+
+def _odd_part(facts: Facts, first: WeightFile) -> str | None:
+    checkpoint = facts.checkpoint
+    for index, name in enumerate(checkpoint.loaded):
+        if (stated := checkpoint.weights[name].metadata.get("split.no")) != index:
+            return f"{name}: split.no = {stated}, where {index} belongs"
+    total, held = first.metadata.get("split.tensors.count"), len(checkpoint.tensors)
+    edited = any(checkpoint.files[name].edits for name in checkpoint.loaded)
+    if total != held and not edited:
+        return f"{checkpoint.source.file}: split.tensors.count = {total}, and the parts hold {held}"
+    return None

@@ -1,0 +1,63 @@
+"""Flags and variables that the installed engine recognizes only to refuse them."""
+
+import re
+from collections.abc import Iterator
+
+from load_doctor.knowledge.rules import Stage
+from load_doctor.tools.changes.kinds import Change, EditArgs, SetEnv
+from load_doctor.tools.engines.arguments import Argument
+from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.facts import Facts
+from load_doctor.tools.findings import Finding, Fix, FixKind
+
+STAGE = Stage.COMMAND
+CODES = {"option-retired": "The engine stops on a flag or variable that it has removed"}
+
+
+def check(facts: Facts) -> Iterator[Finding]:
+    call, retired = facts.call, facts.abilities.retired
+    for argument in call.arguments:
+        if advice := retired.get(argument.name):
+            changes = _flag_changes(call, argument, advice)
+            yield _finding(facts, argument.name, advice, "args", changes)
+    for name, value in call.command.environ().items() if facts.machine.here else ():
+        if advice := retired.get(name):
+            yield _finding(facts, name, advice, "env", _variable_changes(name, value, advice))
+
+
+def _finding(facts: Facts, name: str, advice: str, kind: FixKind, changes: list[Change]) -> Finding:
+    summary = f"Remove {name}: {advice}"
+    return Finding(
+        code="option-retired",
+        family="arguments",
+        confidence="proven",
+        cause=f"{facts.engine.title} has removed {name}, and stops when it is set",
+        evidence=[f"{facts.engine.title}: {advice}"],
+        fixes=[
+            Fix(kind=kind, safety="safe" if changes else "manual", summary=summary, changes=changes)
+        ],
+    )
+
+
+def _flag_changes(call: Invocation, argument: Argument, advice: str) -> list[Change]:
+    """The engine's advice as an edit, where it leaves nothing to choose."""
+    gone = [argument.typed]
+    if "no effect" in advice:
+        return [EditArgs(remove=gone)]
+    if plain := re.fullmatch(r"use (--[\w-]+(?: (?!or\b|instead\b)[\w-]+)*)", advice):
+        return [EditArgs(remove=gone, add=plain[1].split())]
+    if moved := re.match(r"use (--[\w-]+) <N> instead of (--[\w-]+) <N>", advice):
+        size = call.value(moved[2])
+        return [EditArgs(remove=[*gone, moved[2]], add=[moved[1], size] if size else [])]
+    # Of llama.cpp's two successors, the first is for a draft model.
+    either = re.fullmatch(r"use (--spec-draft[\w-]+) or --[\w-]+", advice)
+    if either and "ngram" not in (call.value("--spec-type") or ""):
+        return [EditArgs(remove=gone, add=[either[1], *argument.values])]
+    return []
+
+
+def _variable_changes(name: str, value: str, advice: str) -> list[Change]:
+    unset = SetEnv(name=name, value=None)
+    if renamed := re.fullmatch(r"use ([A-Z][A-Z\d_]+)", advice):
+        return [unset, SetEnv(name=renamed[1], value=value)]
+    return [unset] if advice.endswith("unset it") else []
