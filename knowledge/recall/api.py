@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from load_doctor.knowledge.recall import embedder, index, repairs, vectors
 from load_doctor.knowledge.recall.entry import of_repair
-from load_doctor.knowledge.recall.search import Search
+from load_doctor.knowledge.recall.search import Search, prepare
 from load_doctor.tools.findings import Family, Finding, Fix, Similar
 from load_doctor.tools.secrets import printable
 
@@ -20,11 +20,23 @@ def recall(
 
     A store or a model that cannot be used costs one notice, and never an exception.
     """
-    search = Search(query, codes)
-    found = search.ranked()
+    return _ranked(Search(query, codes), 0.5, notice)[:limit]
+
+
+def browse(
+    query: str, *, codes: Sequence[str], limit: int, notice: Callable[[str], None]
+) -> list[Similar]:
+    """`recall` for a person who searches: in their own words, so looser, and among all cases."""
+    if not codes:
+        prepare()
+    return _ranked(Search(query, codes), 0.35, notice)[:limit]
+
+
+def _ranked(search: Search, cut_off: float, notice: Callable[[str], None]) -> list[Similar]:
+    found = search.ranked(cut_off)
     if search.problems:
         notice(_one_line(f"Searching by keyword: {'; '.join(search.problems)}."))
-    return found[:limit]
+    return found
 
 
 def learn(

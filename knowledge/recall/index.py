@@ -60,8 +60,8 @@ def nearest(store: Store, vector: Any, also: Sequence[Entry]) -> Near:
         near = [(entry, 1 - distance) for entry, distance in pairs]
         if asked := {entry.id: entry for entry in also}:
             held: Any = collection.get(ids=list(asked), include=["embeddings"])
-            pairs = zip(held["ids"], held["embeddings"], strict=True)
-            near += [(asked[id], float(embedding @ vector)) for id, embedding in pairs]
+            stored = zip(held["ids"], held["embeddings"], strict=True)
+            near += [(asked[id], float(embedding @ vector)) for id, embedding in stored]
         return near
 
     return store.use(query)

@@ -11,7 +11,6 @@ from load_doctor.knowledge.recall.wording import Keywords, gist
 from load_doctor.tools.findings import Similar
 from load_doctor.tools.secrets import printable
 
-CUT_OFF = 0.5
 _VECTOR_SHARE = 0.6
 _SIGNATURE = 0.7
 
@@ -46,7 +45,7 @@ class Search:
     def _keywords(self) -> Keywords:
         return Keywords(self._text, (case.terms for case in _cases()))
 
-    def ranked(self) -> list[Similar]:
+    def ranked(self, cut_off: float) -> list[Similar]:
         known = load_cases()
         matched = [of_case(code, known[code]) for code in self._codes if code in known]
         # Beside a signature, cases that merely sound alike would only mislead.
@@ -59,7 +58,7 @@ class Search:
         scored = [(of_repair(repair), 1.0) for repair in repairs.for_error(self._query)]
         others = [(entry, self._score(entry)) for entry in (*learned, *cases, *issues, *neighbours)]
         others.sort(key=lambda pair: (pair[0].shown.source != "repair", -pair[1]))
-        others = [(entry, score) for entry, score in others if score >= CUT_OFF]
+        others = [(entry, score) for entry, score in others if score >= cut_off]
         scored += [pair for pair in others if pair[0].shown.source == "repair"]
         scored += [(case, 1.0) for case in matched] + others
 

@@ -44,7 +44,7 @@ def _chromadb() -> ModuleType:
             import chromadb
         finally:
             Source._read_env_files = read  # type: ignore[method-assign]
-    chromadb.Settings.model_config["env_file"] = None
+    chromadb.config.Settings.model_config["env_file"] = None
     return chromadb
 
 

@@ -29,8 +29,7 @@ def search(
     import json
 
     from load_doctor.knowledge.reading.explain import explain_report
-    from load_doctor.knowledge.recall.api import recall
-    from load_doctor.knowledge.recall.search import prepare
+    from load_doctor.knowledge.recall.api import browse
     from load_doctor.tools.report.read import read_file, read_text
     from load_doctor.tools.secrets import printable
 
@@ -42,9 +41,7 @@ def search(
     elif query == "-":
         query = report.text
     codes = [f.code for f in explain_report(report).findings if f.confidence != "possible"]
-    if not codes:
-        prepare()
-    found = recall(query, codes=codes, limit=limit, notice=_notice)
+    found = browse(query, codes=codes, limit=limit, notice=_notice)
     if as_json:
         typer.echo(json.dumps({"schema": 1, "similar": [item.model_dump() for item in found]}))
     else:
@@ -124,7 +121,7 @@ def sync(
     with github.Api(github.token(), pause) as api:
         job = Sync(api, name, console.print)
         try:
-            job.run(advance, since and github.timestamp(since.replace(tzinfo=UTC)))
+            job.run(advance, github.timestamp(since.replace(tzinfo=UTC)) if since else None)
         except (github.GitHubError, vectors.StoreError) as error:
             kept = f"; {job.tally.indexed} issues are kept, sync again to go on"
             raise DoctorError(f"{error}{kept if job.tally.indexed else ''}") from error
