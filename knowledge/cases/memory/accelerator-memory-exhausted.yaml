@@ -19,6 +19,6 @@ fixes:
     kind: hardware
     safety: manual
 sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/platforms/cuda.py
+  - https://github.com/vllm-project/vllm/blob/v0.10.1/vllm/attention/ops/nki_flash_attn.py
 example: |
   RuntimeError: RESOURCE_EXHAUSTED: Error allocating device buffer: Attempting to allocate 448.00M.

@@ -26,6 +26,7 @@ fixes:
     safety: manual
     command: dmesg -T | grep -i "out of memory"
 sources:
+  - https://github.com/ollama/ollama/blob/v0.13.5/ml/device.go
   - https://github.com/ollama/ollama/issues/5958
 example: |
   llama_model_load: error loading model: unable to allocate CPU buffer

@@ -2,7 +2,7 @@ title: The process was killed without an error
 family: memory
 affected: any
 signatures:
-  - '(?<![\w"''-])(?-i:Killed|Getötet|Processus arrêté|Tué|Terminado \(killed\)|Matado|Ucciso|Morto|Убито|Вбито|Unicestwiony|Zabity|Zabit \(SIGKILL\)|Dödad|Geëlimineerd|Gedood|Tapettu|Dræbt|Drept|Kilőve|Öldürüldü|Süreç durduruldu|Terbunuh|已杀死|已殺死|已砍掉|強制終了|죽었음)(?=: 9|\s*$|\s+[^a-z\s]|\s+(?:python|vllm|sglang|llama|ollama|root@))'
+  - '(?<![\w"''-])(?-i:Killed|Getötet|Processus arrêté|Tué|Terminado \(killed\)|Matado|Ucciso|Morto|Убито|Вбито|Unicestwiony|Zabity|Zabit \(SIGKILL\)|Dödad|Geëlimineerd|Gedood|Tapettu|Dræbt|Drept|Kilőve|Öldürüldü|Süreç durduruldu|Terbunuh|已杀死|已殺死|已砍掉|強制終了|죽었음|강제 종료됨)(?=: 9|\s*$|\s+[^a-z\s]|\s+(?:python|vllm|sglang|llama|ollama|root@))'
   - '(?:zsh:|\]\s?\+?\s+\d+|line \d+:\s+\d+) killed\b'
 unless:
   - 'Received sigquit|Scheduler hit an exception|Got fatal signal from worker|Traceback \(most recent|\w(?:Error|Exception): '

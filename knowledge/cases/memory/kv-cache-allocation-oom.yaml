@@ -3,7 +3,7 @@ family: memory
 affected: any
 signatures:
   - '(?:CUDA|HIP|NPU|XPU|MUSA) out of memory'
-  - '(?:CUDA|HIP)(?: runtime)? error:? (?:\[\w+\]:? )?out of memory'
+  - '(?:CUDA|HIP|ROCm|Triton)(?: runtime)? error:? (?:\[\w+\]:? |\d+ at \S{1,200} )?out of memory'
   - 'torch\.(?:cuda\.)?OutOfMemoryError'
 context:
   - 'in (?:_?allocate_kv_cache\w{0,10}|allocate_gpu_cache|_create_buffers|init_memory_pool|init_kv_cache|initialize_kv_cache_tensors)\b'
@@ -35,7 +35,7 @@ fixes:
     safety: manual
     command: nvidia-smi
 sources:
-  - https://github.com/vllm-project/vllm/blob/v0.15.0/vllm/v1/worker/gpu/attn_utils.py
+  - https://github.com/vllm-project/vllm/blob/v0.6.4/vllm/worker/hpu_worker.py
 example: |2
     File "vllm/worker/cache_engine.py", line 85, in _allocate_kv_cache
   torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 1.91 GiB.

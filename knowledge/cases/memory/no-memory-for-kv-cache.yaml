@@ -5,6 +5,8 @@ engines:
 affected: any
 signatures:
   - 'No available memory for the cache blocks'
+  - '# (?:GPU|cuda) blocks: (?:0|-\d+),'
+  - '(?:reserved for KV Cache is|Available KV cache memory:) -[\d.]+ ?GiB'
 captures:
   - 'Available KV cache memory: -(?P<short>[\d.]+) GiB'
 cause: >-

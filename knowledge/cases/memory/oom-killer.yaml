@@ -7,6 +7,8 @@ signatures:
   - 'oom[-_]kill(?:er\b| events?|:|\W\.)'
   - 'killed by the OOM killer'
   - 'Memory cgroup out of memory'
+unless:
+  - 'some potential root causes'
 cause: >-
   The kernel ended the engine because host RAM, or the memory limit of its container or job, ran out.
 fixes:

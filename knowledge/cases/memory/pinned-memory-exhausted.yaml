@@ -5,7 +5,7 @@ engines:
 affected: any
 signatures:
   - '(?:CUDA|HIP|NPU|XPU|MUSA) out of memory'
-  - '(?:CUDA|HIP)(?: runtime)? error:? (?:\[\w+\]:? )?out of memory'
+  - '(?:CUDA|HIP|ROCm|Triton)(?: runtime)? error:? (?:\[\w+\]:? |\d+ at \S{1,200} )?out of memory'
   - 'torch\.(?:cuda\.)?OutOfMemoryError'
   - 'cudaHostAlloc.{0,40}(?:fail|out of memory)'
 context:

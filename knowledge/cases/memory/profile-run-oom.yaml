@@ -5,7 +5,7 @@ engines:
 affected: any
 signatures:
   - '(?:CUDA|HIP|NPU|XPU|MUSA) out of memory'
-  - '(?:CUDA|HIP)(?: runtime)? error:? (?:\[\w+\]:? )?out of memory'
+  - '(?:CUDA|HIP|ROCm|Triton)(?: runtime)? error:? (?:\[\w+\]:? |\d+ at \S{1,200} )?out of memory'
   - 'torch\.(?:cuda\.)?OutOfMemoryError'
 context:
   - 'in (?:profile_run|determine_num_available_blocks|profile_num_available_blocks|determine_available_memory)\b'

@@ -3,7 +3,7 @@ family: memory
 affected: any
 signatures:
   - '(?:CUDA|HIP|NPU|XPU|MUSA) out of memory'
-  - '(?:CUDA|HIP)(?: runtime)? error:? (?:\[\w+\]:? )?out of memory'
+  - '(?:CUDA|HIP|ROCm|Triton)(?: runtime)? error:? (?:\[\w+\]:? |\d+ at \S{1,200} )?out of memory'
   - 'torch\.(?:cuda\.)?OutOfMemoryError'
   - 'not enough GPU memory.{0,60}weights'
 context:

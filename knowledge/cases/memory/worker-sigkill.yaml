@@ -10,7 +10,7 @@ signatures:
   - 'Signal 9 \(SIGKILL\)'
   - 'Failed core proc\(s\): \{[^}]{0,60}: -9\b'
 unless:
-  - 'Received sigquit|Scheduler hit an exception'
+  - 'Received sigquit|Scheduler hit an exception|some potential root causes'
 generic: true
 cause: >-
   A process of the engine got SIGKILL while starting. It cannot log that itself, and the usual sender is

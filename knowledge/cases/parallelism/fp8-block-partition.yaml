@@ -3,6 +3,8 @@ family: parallelism
 affected: any
 signatures:
   - '(?:output_partition_size|input_size_per_partition|output_size_per_partition) = (?P<part>\d+) is not divisible by weight quantization block_[nk] = (?P<block>\d+)'
+unless:
+  - 'deepseek_v2\.py.{0,3000}?size = (?:576|288|144|72) is not divisible'
 captures:
   - '(?<![\w-])-{0,2}(?:tensor[-_]parallel[-_]size|tp[-_]size|tp|num[-_]shard)[''"]?[ =:]{1,3}(?P<tp>\d{1,3})\b'
 cause: >-

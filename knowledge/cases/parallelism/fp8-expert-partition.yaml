@@ -28,6 +28,13 @@ fixes:
       '{{ flag("tp") }}': '{{ tp // (block // common_divisors(part, block)[-1]) }}'
     gives_up: gpus
   - summary: >-
+      Lower the tensor parallel size ({{ flag("tp") }}) by a factor of {{ (block // common_divisors(part,
+      block)[-1]) }} or to 1, and use the other GPUs for replicas or pipeline stages.
+    kind: args
+    safety: tradeoff
+    when: not tp or tp % (block // common_divisors(part, block)[-1]) != 0
+    gives_up: gpus
+  - summary: >-
       Keep each expert whole on one GPU with expert parallelism: set --ep-size to the tensor parallel size
       (--enable-ep-moe in old releases).
     kind: args
@@ -37,13 +44,6 @@ fixes:
       - sglang
     args:
       --ep-size: '{{ tp }}'
-  - summary: >-
-      Lower the tensor parallel size ({{ flag("tp") }}) by a factor of {{ (block // common_divisors(part,
-      block)[-1]) }} or to 1, and use the other GPUs for replicas or pipeline stages.
-    kind: args
-    safety: tradeoff
-    when: not tp or tp % (block // common_divisors(part, block)[-1]) != 0
-    gives_up: gpus
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/model_executor/layers/quantization/utils/fp8_utils.py
 example: |

@@ -30,7 +30,7 @@ fixes:
     safety: risky
     command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
 sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/model_executor/models/rnj1.py
+  - https://github.com/vllm-project/vllm/blob/v0.4.0/vllm/model_executor/models/qwen2.py
 example: |2
       assert tp_size % self.total_num_kv_heads == 0
   AssertionError

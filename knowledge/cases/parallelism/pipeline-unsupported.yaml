@@ -4,7 +4,7 @@ affected: any
 signatures:
   - 'Pipeline parallelism is (?:not supported for this model|only supported for the following)'
   - 'Pipeline Parallel(?:ism)? is not (?:compatible with this model|supported)'
-  - 'does not support pipeline parallel'
+  - 'does not support pipeline parallel(?! yet)'
 cause: This release cannot cut this architecture into pipeline stages.
 fixes:
   - summary: Drop pipeline parallelism and use tensor parallelism ({{ flag("tp") }}) across the GPUs.

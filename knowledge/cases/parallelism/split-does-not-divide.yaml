@@ -22,6 +22,6 @@ fixes:
       - vllm
       - sglang
 sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/models/flint/model.py
+  - https://github.com/vllm-project/vllm/blob/v0.6.4/vllm/distributed/utils.py
 example: |
   ValueError: hidden_size (2880) must be divisible by tp_size (7)

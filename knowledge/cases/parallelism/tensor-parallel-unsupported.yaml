@@ -2,9 +2,9 @@ title: The model has no tensor-parallel implementation
 family: parallelism
 affected: any
 signatures:
-  - '(?:does not|doesn\W?t) support tensor parallel'
+  - '(?:does not|doesn\W?t) support tensor parallel(?! yet)'
   - 'tensor parallel(?:ism)? is (?:currently )?not (?:yet )?supported'
-  - 'sharded is not supported for'
+  - 'sharded is not supported for (?!AutoModel|this model)'
   - 'Sharding is currently not supported'
 cause: This model, or this quantization of it, can only run whole on one GPU in this release.
 fixes:
@@ -23,4 +23,4 @@ sources:
   - https://github.com/vllm-project/vllm/blob/v0.15.0/vllm/model_executor/models/transformers/base.py
   - https://github.com/huggingface/text-generation-inference/blob/v3.3.7/launcher/src/main.rs
 example: |
-  NotImplementedError: sharded is not supported for AutoModel
+  NotImplementedError: Tensor parallelism is not supported for this model.

@@ -1,0 +1,26 @@
+title: The engine does not have this flag
+family: arguments
+affected: any
+signatures:
+  - 'unrecognized arguments?: (?:\S{1,200} ){0,3}?(?P<option>--?[a-z][\w.-]*)'
+  - 'error: (?:invalid|unknown) argument: (?P<option>--?[a-z][\w.-]*)'
+  - '(?:unexpected|Found) argument \W(?P<option>--?[a-z][\w-]*)\W (?:found|which wasn)'
+  - '(?:No such option|unknown flag|flag provided but not defined):? \W?(?P<option>--?[a-z][\w-]*)'
+cause: >-
+  The installed release has no {{ option }}. The flag is newer than it, has been removed, or is
+  misspelled.
+fixes:
+  - summary: >-
+      Upgrade {{ engine or "the engine (vLLM, SGLang or llama.cpp)" }} if the command comes from newer
+      documentation or a newer launcher.
+    kind: package
+    safety: risky
+    command: '{% if engine in ("vllm", "sglang") %}pip install -U {{ engine }}{% endif %}'
+  - summary: Remove {{ option }}, or replace it with its current name from --help.
+    kind: args
+    safety: tradeoff
+sources:
+  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/utils/argparse_utils.py
+  - https://github.com/ggml-org/llama.vim/issues/36
+example: |
+  api_server.py: error: unrecognized arguments: --enable-warp-drive

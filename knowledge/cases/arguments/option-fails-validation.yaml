@@ -1,0 +1,20 @@
+title: An option has a value or key that the engine rejects
+family: arguments
+affected: any
+signatures:
+  - 'validation errors? for (?P<group>(?:Cache|Scheduler|Parallel|Speculative|Compilation|LoRA|KVTransfer|Load|Pooler|Attention|StructuredOutputs)Config|\w{0,6}LlmArgs) (?P<name>[\w.]+) (?:Unexpected keyword argument|Input should be|Extra inputs|Field required)'
+cause: '{{ name }} is not a valid key, or has no valid value, for {{ group }} in this release.'
+fixes:
+  - summary: Correct or remove {{ name }}; --help lists what this release takes.
+    kind: args
+    safety: tradeoff
+  - summary: Upgrade {{ engine or "vLLM" }} if the option comes from newer documentation.
+    kind: package
+    safety: risky
+    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+sources:
+  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/config/compilation.py
+example: |
+  pydantic_core._pydantic_core.ValidationError: 1 validation error for CompilationConfig
+  level
+    Unexpected keyword argument [type=unexpected_keyword_argument]

@@ -1,0 +1,25 @@
+title: One kernel received both float16 and bfloat16
+family: quantization
+affected: any
+signatures:
+  - 'expected scalar type (?:Half|BFloat16) but found (?:Half|BFloat16)'
+confidence: possible
+cause: >-
+  A kernel got tensors in two dtypes. Most often the checkpoint is AWQ or GPTQ, whose kernels work in
+  float16, while the model runs in bfloat16.
+fixes:
+  - summary: Run in float16, which the quantized kernels expect; its range is smaller than bfloat16's.
+    kind: args
+    safety: tradeoff
+    command: --dtype float16
+    args:
+      --dtype: float16
+    gives_up: dtype
+  - summary: Upgrade {{ engine or "vLLM" }}, where the cast may be fixed.
+    kind: package
+    safety: risky
+    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+sources:
+  - https://github.com/vllm-project/vllm/blob/v0.8.5/vllm/model_executor/layers/quantization/aqlm.py
+example: |
+  RuntimeError: expected scalar type Half but found BFloat16

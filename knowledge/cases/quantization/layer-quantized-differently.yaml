@@ -1,0 +1,22 @@
+title: The engine and the checkpoint disagree on which layers are quantized
+family: quantization
+affected: any
+signatures:
+  - '\W\w{0,20}(?:Parallel|Replicated)Linear\W object has no attribute \W(?:data|weight|qweight|weight_scale\w{0,4})\W'
+confidence: possible
+cause: >-
+  A linear layer lacks the tensor that is asked of it. It was built quantized where the code expects plain
+  weights, or the reverse, because this release handles the quantization or its ignore list wrongly for
+  this model.
+fixes:
+  - summary: Upgrade {{ engine or "vLLM" }}, and remove --quantization so that the method is detected.
+    kind: package
+    safety: risky
+    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+  - summary: 'Serve another checkpoint: the unquantized one, or one that leaves this layer unquantized.'
+    kind: other-model
+    safety: manual
+sources:
+  - https://github.com/vllm-project/vllm/pull/52651
+example: |
+  AttributeError: 'QKVParallelLinear' object has no attribute 'weight'
