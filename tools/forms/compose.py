@@ -148,9 +148,9 @@ class _Service:
             ]
         for item in node["ports"]:
             yield from ["-p", item.value or f"{item['published'].value}:{item['target'].value}"]
-        for key, limit in node["ulimits"].pairs():
+        for name, limit in node["ulimits"].pairs():
             both = limit.value or f"{limit['soft'].value}:{limit['hard'].value}"
-            yield from ["--ulimit", f"{key.value}={both}"]
+            yield from ["--ulimit", f"{name.value}={both}"]
         if node["privileged"].value == "true":
             yield "--privileged"
         if memory := node["deploy"]["resources"]["limits"]["memory"].value:

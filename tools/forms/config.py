@@ -25,7 +25,7 @@ def with_config(launch: Launch, start: int, files: Documents) -> Launch:
     path = None if launch.words[end - 1].unknown else launch.on_host(name)
     if path is None:
         return launch.running([*launch.words[:start], *rest]).doubting(f"the flags in {name}")
-    [root] = documents(files.open(path))[:1] or [None]
+    root = next(iter(documents(files.open(path))), None)
     if root is None or not root.is_mapping:
         raise DoctorError(f"{path.name} holds no `flag: value` pairs")
     model = rest[:1] if rest and not is_flag(rest[0].value) else []

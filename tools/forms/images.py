@@ -79,6 +79,7 @@ def in_image(
         cwd=site.workdir or image.workdir,
         env={**env, **launch.env},
         wrappers=(),
+        prepared=False,
         site=site,
     )
 

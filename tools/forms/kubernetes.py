@@ -111,7 +111,12 @@ class _Container:
             return ()
         location = Location(path=str(service.text.path), line=service.text.line(service.start))
         return (
-            Flaw("service-link", location, mend=(self.pod.put(["enableServiceLinks"], False),)),
+            Flaw(
+                "service-sets-vllm-port",
+                location,
+                "a Service named vllm",
+                mend=(self.pod.put(["enableServiceLinks"], False),),
+            ),
         )
 
     def volume(self, mount: Yaml) -> Yaml:

@@ -30,9 +30,11 @@ class Unknown:
 class Flaw:
     """A fault in how the launch is written, which reading has looked past."""
 
-    kind: Literal["line-ends", "space-after-backslash", "cut-short", "service-link", "config"]
-    location: Location | None
-    shown: str = ""
+    kind: Literal[
+        "script-line-ends", "space-after-backslash", "command-cut-short", "service-sets-vllm-port"
+    ]
+    location: Location
+    shown: str
     fatal: bool = True
     mend: tuple[Edit, ...] = ()
 
@@ -110,6 +112,8 @@ class Launch:
     """Those that a trial launch keeps, such as numactl."""
     idle: tuple[Word, ...] = ()
     """Flags that are written with a value that leaves them off, such as `enforce_eager=False`."""
+    prepared: bool = False
+    """Whether other commands run first, which may fetch or make the model."""
     site: Site | None = None
     script: Script | None = None
     unknown: tuple[Unknown, ...] = ()

@@ -142,6 +142,7 @@ class _Reader:
         """With what the script puts into `os.environ`."""
         env = dict(launch.env)
         quoted = Syntax(double_quote)
+        value: ast.expr | None
         for node in self.values.nodes:
             match node:
                 case ast.Assign(
@@ -166,7 +167,7 @@ class _Reader:
                     continue
             if self.values.dotted(owner) != "os.environ":
                 continue
-            word = value and Word("", unknown=f"{name}, set on line {node.lineno}")
+            word = Word("", unknown=f"{name}, set on line {node.lineno}") if value else None
             if value and node in self.tree.body:
                 with suppress(Unknowable):
                     word = Word(str(self.values.of(value).data), self.spot(value, quoted))

@@ -13,7 +13,6 @@ from load_doctor.tools.engines.arguments import is_flag
 from load_doctor.tools.engines.catalog import all_engines
 from load_doctor.tools.errors import DoctorError
 from load_doctor.tools.findings import Location
-from load_doctor.tools.forms.config import config_words, with_config
 from load_doctor.tools.forms.container import RUNTIMES, from_run
 from load_doctor.tools.forms.launch import Flaw, Launch, Variable
 from load_doctor.tools.forms.options import last, split_options
@@ -55,7 +54,7 @@ def _resolve(launch: Launch, files: Documents, depth: int) -> Iterator[Launch]:
     if inner := unwrapped(launch):
         yield from _resolve(inner, files, depth + 1)
     elif spans and spans[0][0] == 0:
-        yield with_config(launch, spans[0][1], files)
+        yield _configured(launch, spans[0][1], files)
     elif launch.program in RUNTIMES and (inner := from_run(launch, files)):
         yield from _resolve(inner, files, depth + 1)
     elif launch.program.removesuffix("-compose") in RUNTIMES:
@@ -69,6 +68,14 @@ def _resolve(launch: Launch, files: Documents, depth: int) -> Iterator[Launch]:
             yield from _python(files.open(path), launch, len(launch.words) - len(rest))
     elif path := _script(launch):
         yield from _from_file(path, launch.running(launch.words[1:]), files, depth + 4)
+
+
+def _configured(launch: Launch, start: int, files: Documents) -> Launch:
+    if not any(word.startswith("--config") for word in launch.argv):
+        return launch
+    from load_doctor.tools.forms.config import with_config
+
+    return with_config(launch, start, files)
 
 
 def _script(launch: Launch) -> Path | None:
@@ -101,7 +108,13 @@ def _shell_script(text: Text, launch: Launch, files: Documents, depth: int) -> I
     if text.outer and "\r\n" in text.outer.value:
         ends = re.finditer("\r(?=\n)", text.outer.value)
         mend = tuple(Edit(text.path, *found.span(), "") for found in ends)
-        flaw = Flaw("line-ends", Location(path=str(text.path)), fatal=False, mend=mend)
+        flaw = Flaw(
+            "script-line-ends",
+            Location(path=str(text.path)),
+            "lines end in CRLF",
+            fatal=False,
+            mend=mend,
+        )
         launch = replace(launch, flaws=(*launch.flaws, flaw))
     for inner in shell.commands(text, launch, launch.words, files):
         yield from _resolve(inner, files, depth + 1)
@@ -156,6 +169,7 @@ def _from_yaml(
     text: Text, launch: Launch, files: Documents, depth: int, services: list[str]
 ) -> Iterator[Launch]:
     from load_doctor.tools.forms import compose, kubernetes
+    from load_doctor.tools.forms.config import config_words
     from load_doctor.tools.forms.yaml_nodes import documents
 
     roots = [root for root in documents(text) if root.is_mapping]

@@ -21,6 +21,7 @@ from load_doctor.tools.forms.wrappers import in_conda, slurm_gpus
 MAX_DEPTH = 6
 MAX_STEPS = 50_000
 _SPACE_AFTER_BACKSLASH = r"(?<=\s\\)[ \t]+(?=\n)"
+_INERT = ("echo", "printf", "set", "ulimit", "sleep", "nvidia-smi", "date", "trap", "mkdir")
 _BRANCHES = (
     "if_statement",
     "elif_clause",
@@ -209,6 +210,8 @@ class _Walker:
                 location=self._location(node) or launch.location,
                 flaws=(*launch.flaws, *self._flaws(statement)),
             )
+            if name not in _INERT:
+                scope.launch = replace(scope.launch, prepared=True)
 
     def _include(self, word: Word, scope: Scope) -> Iterator[Launch]:
         path = None if word.unknown else scope.launch.on_host(word.value)
@@ -239,7 +242,12 @@ class _Walker:
             edits = [(found, last.edit(*found.span(), "")) for found in spaces]
             if inside := [(f, e) for f, e in edits if first.start <= e.start < first.end]:
                 location = Location(path=str(last.path), line=last.line(inside[0][0].start()))
-                yield Flaw("space-after-backslash", location, mend=tuple(e for _, e in inside))
+                yield Flaw(
+                    "space-after-backslash",
+                    location,
+                    "the line ends in `\\ `",
+                    mend=tuple(e for _, e in inside),
+                )
         lost = re.match(
             r"[ \t\\]*(?:#.*)?\n(?:[ \t]*(?:#.*)?\n)*[ \t]*(--\w.*)",
             self.text.value[node.end_byte :],
@@ -247,7 +255,9 @@ class _Walker:
         if lost:
             line = self.text.line(node.end_byte + lost.start(1))
             yield Flaw(
-                "cut-short", Location(path=str(self.text.path), line=line), lost[1].rstrip(" \\")
+                "command-cut-short",
+                Location(path=str(self.text.path), line=line),
+                lost[1].rstrip(" \\"),
             )
 
 

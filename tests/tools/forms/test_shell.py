@@ -186,7 +186,7 @@ def test_broken_continuations_are_found(folder):
         == "vllm serve m \\\n  --x 1\n"
     )
     [flaw] = folder.form("b.sh", "vllm serve m \\\n  # --x 1 \\\n  --y 2\n").launch.flaws
-    assert (flaw.kind, flaw.location.line, flaw.shown) == ("cut-short", 3, "--y 2")
+    assert (flaw.kind, flaw.location.line, flaw.shown) == ("command-cut-short", 3, "--y 2")
 
 
 def test_a_file_that_is_no_text_or_too_large_is_refused(folder):
