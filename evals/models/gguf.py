@@ -83,7 +83,7 @@ def _stored_type(tensor: Tensor, kind: str) -> gguf.GGMLQuantizationType:
 def _values(folder: Path, tensor: Tensor) -> NDArray[np.float32]:
     stored = np.memmap(folder / tensor.file, _NUMPY[tensor.dtype], "r", tensor.start, tensor.shape)
     if tensor.dtype == "BF16":
-        return np.left_shift(stored, 16, dtype=np.uint32).view(np.float32)
+        return np.asarray(np.left_shift(stored, 16, dtype=np.uint32)).view(np.float32)
     return np.array(stored, np.float32)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from load_doctor.knowledge.rules import Stage
-from load_doctor.knowledge.rules.gguf_model import GgufModel, is_llama_cpp
+from load_doctor.knowledge.rules.gguf_model import GgufModel
 from load_doctor.tools.changes.kinds import EditArgs
 from load_doctor.tools.checkpoint.formats.gguf import block_of
 from load_doctor.tools.engines.arguments import parse_size
@@ -13,15 +13,15 @@ from load_doctor.tools.findings import Finding, Fix
 
 STAGE = Stage.LAYOUT
 CODES = {
-    "cache-type-needs-flash-attention": "A quantized V cache is asked for without flash attention",
-    "cache-block-misfit": "A quantized cache's blocks do not divide the head size",
-    "context-suffix-ignored": "llama.cpp reads a context such as 32k as 32 tokens",
+    "cache-type-needs-flash-attention": "A quantized V cache is asked for without flash attention.",
+    "cache-block-misfit": "A quantized cache's blocks do not divide the head size.",
+    "context-suffix-ignored": "llama.cpp reads a context such as 32k as 32 tokens.",
 }
 _FLAGS = {"key": "--cache-type-k", "value": "--cache-type-v"}
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    if not is_llama_cpp(facts):
+    if not facts.engine.gguf_only:
         return
     yield from _suffix(facts)
     model, flash = GgufModel.of(facts), _has_flash_attention(facts)

@@ -2,27 +2,33 @@
 
 import shlex
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import PurePath
 
+from load_doctor.knowledge.remedies import edit_args
 from load_doctor.knowledge.rules import Stage
-from load_doctor.knowledge.rules.gguf_model import CONVERT_AGAIN, is_llama_cpp, is_model
+from load_doctor.knowledge.rules.gguf_model import CONVERT_AGAIN, is_model, proven
 from load_doctor.tools import units
-from load_doctor.tools.changes.kinds import ChangePackages, EditArgs, SetModel
+from load_doctor.tools.changes.kinds import ChangePackages, SetModel
 from load_doctor.tools.checkpoint.checkpoint import SHARD
+from load_doctor.tools.checkpoint.files import Entry
+from load_doctor.tools.checkpoint.hub import REPO_ID
 from load_doctor.tools.checkpoint.weights import WeightFile, format_of, read_weights
 from load_doctor.tools.facts import Facts
-from load_doctor.tools.findings import Family, Finding, Fix
+from load_doctor.tools.findings import Finding, Fix
 
 STAGE = Stage.PATH
 CODES = {
-    "gguf-needs-a-file": "The command names a folder or a Hub id where one GGUF file is needed",
-    "gguf-required": "llama.cpp was given weights that are not GGUF",
-    "gguf-unsupported": "A GGUF file was given to an engine that cannot read one",
-    "gguf-not-a-model": "The GGUF file is a projector, an adapter or an importance matrix",
-    "gguf-wrong-part": "The command names a later part of a split GGUF",
-    "gguf-parts-mismatch": "The parts of a split GGUF are misnamed or do not belong together",
+    "gguf-needs-a-file": "The command names a folder where one GGUF file is needed.",
+    "gguf-not-found": "The file that llama.cpp is given does not exist.",
+    "gguf-required": "llama.cpp was given weights that are not GGUF.",
+    "gguf-unsupported": "A GGUF file was given to an engine that cannot read one.",
+    "gguf-not-a-model": "The GGUF file is a projector, an adapter or an importance matrix.",
+    "gguf-wrong-part": "The command names a later part of a split GGUF.",
+    "gguf-parts-mismatch": "The parts of a split GGUF are misnamed or do not belong together.",
 }
 PLUGIN = "vllm-gguf-plugin"
+_OTHER_WEIGHTS = {"safetensors": "safetensors weights", "pickle": "PyTorch weights"}
 _GGML_MAGICS = (b"lmgg", b"fmgg", b"tjgg")
 
 
@@ -30,8 +36,9 @@ def check(facts: Facts) -> Iterator[Finding]:
     checkpoint = facts.checkpoint
     source, is_gguf = checkpoint.source, checkpoint.format == "gguf"
     if source.problem:
-        return
-    if not is_llama_cpp(facts):
+        if source.problem == "no-path" and facts.engine.gguf_only:
+            yield _absent(facts)
+    elif not facts.engine.gguf_only:
         if is_gguf and not _reads_gguf(facts):
             yield _unsupported(facts)
         elif is_gguf and not source.file and not source.repo:
@@ -46,12 +53,6 @@ def check(facts: Facts) -> Iterator[Finding]:
         yield _needs_a_file(facts)
     else:
         yield _required(facts)
-
-
-def _error(code: str, family: Family, cause: str, evidence: str, fixes: list[Fix]) -> Finding:
-    return Finding(
-        code=code, family=family, confidence="proven", cause=cause, evidence=[evidence], fixes=fixes
-    )
 
 
 def _beside(facts: Facts, name: str) -> str:
@@ -69,7 +70,7 @@ def _models_here(facts: Facts) -> list[str]:
     """The GGUF files in the folder at which a load could begin."""
     files = {n: e for n, e in facts.checkpoint.files.items() if format_of(n) == "gguf"}
     firsts = [n for n in files if not (part := SHARD.fullmatch(n)) or int(part["number"]) == 1]
-    return [n for n in firsts if files[n].remote or is_model(read_weights(n, files[n]))]
+    return [n for n in firsts if is_model(read_weights(n, files[n]))]
 
 
 def _pick(facts: Facts) -> list[Fix]:
@@ -80,43 +81,62 @@ def _pick(facts: Facts) -> list[Fix]:
     return [Fix(kind="args", safety="manual", summary=summary)]
 
 
+def _absent(facts: Facts) -> Finding:
+    reference, found = facts.checkpoint.source.reference, facts.nearby
+    cause, named = f"{reference} does not exist", f"command: {facts.call.shown('model')}"
+    summary = f"Name one of {units.some(found)}" if found else "Give the path of a GGUF file"
+    fix = Fix(kind="args", safety="manual", summary=summary)
+    repo, _, tag = reference.partition(":")
+    if len(found) == 1:
+        change = SetModel(path=found[0])
+        fix = Fix(kind="args", safety="safe", summary=f"Load {found[0]}", changes=[change])
+    elif REPO_ID.fullmatch(repo) and "/" in repo and (tag or repo.upper().endswith("-GGUF")):
+        cause += ": -m takes a path, and this looks like a Hub id"
+        summary = f"Name it with -hf, which downloads its {tag or 'Q4_K_M'} file"
+        fix = edit_args(summary, ["--model"], ["-hf", reference], "tradeoff")
+    return proven("gguf-not-found", "access", cause, named, fix)
+
+
 def _needs_a_file(facts: Facts) -> Finding:
-    source, call = facts.checkpoint.source, facts.call
-    fixes = _pick(facts) if not source.repo else []
-    if source.repo:
-        change = EditArgs(remove=["--model"], add=["-hf", source.repo])
-        summary = "Name it with -hf, which downloads its Q4_K_M file, or else its first"
-        fixes = [Fix(kind="args", safety="tradeoff", summary=summary, changes=[change])]
-    what = "a Hub id" if source.repo else "a folder"
-    cause = (
-        f"{facts.engine.title} needs the path of one GGUF file, and {source.reference} is {what}"
-    )
-    return _error("gguf-needs-a-file", "arguments", cause, f"command: {call.shown('model')}", fixes)
+    reference, named = facts.checkpoint.source.reference, f"command: {facts.call.shown('model')}"
+    cause = f"{facts.engine.title} needs the path of one GGUF file, and {reference} is a folder"
+    return proven("gguf-needs-a-file", "arguments", cause, named, *_pick(facts))
 
 
 def _required(facts: Facts) -> Finding:
-    checkpoint = facts.checkpoint
-    source, named = checkpoint.source, f"command: {facts.call.shown('model')}"
-    if source.file and checkpoint.files[source.file].read(0, 4) in _GGML_MAGICS:
+    source, named = facts.checkpoint.source, f"command: {facts.call.shown('model')}"
+    if source.file and _begins(source.files[source.file]) in _GGML_MAGICS:
         cause = f"{source.file} is in the GGML format, which llama.cpp dropped for GGUF in 2023"
         summary = "Download this model as GGUF, or convert it with convert_llama_ggml_to_gguf.py"
         fix = Fix(kind="checkpoint", safety="manual", summary=summary)
-        return _error("gguf-required", "checkpoint-mismatch", cause, named, [fix])
-    held = {"safetensors": "safetensors weights", "pickle": "PyTorch weights"}
-    what = held.get(checkpoint.format or "", "no weights in that format")
-    cause = f"llama.cpp reads only GGUF, and {source.reference} holds {what}"
+        return proven("gguf-required", "checkpoint-mismatch", cause, named, fix)
+    formats = {format_of(name) for name in ([source.file] if source.file else source.files)}
+    held = next((what for kind, what in _OTHER_WEIGHTS.items() if kind in formats), None)
+    cause = f"llama.cpp reads only GGUF, and {source.reference} holds {held or 'none'}"
     fixes = []
-    if source.file and (names := _models_here(facts)):
+    if names := _models_here(facts):
         # Nothing proves that a GGUF file nearby holds these weights.
         summary = f"If it is the same model, name {units.some(_beside(facts, n) for n in names)}"
         fixes.append(Fix(kind="args", safety="manual", summary=summary))
-    if checkpoint.format:
-        folder = shlex.quote(_beside(facts, "."))
-        given = f"--remote {source.repo}" if source.repo else folder
-        command = f"python convert_hf_to_gguf.py {given} --outfile model.gguf"
+    if held:
+        convert = [
+            "python",
+            "convert_hf_to_gguf.py",
+            _beside(facts, "."),
+            "--outfile",
+            "model.gguf",
+        ]
         summary = "Convert it with llama.cpp's script, or serve it as it is with vLLM or SGLang"
-        fixes.append(Fix(kind="checkpoint", safety="manual", summary=summary, command=command))
-    return _error("gguf-required", "checkpoint-mismatch", cause, named, fixes or _pick(facts))
+        fixes.append(
+            Fix(kind="checkpoint", safety="manual", summary=summary, command=shlex.join(convert))
+        )
+    return proven("gguf-required", "checkpoint-mismatch", cause, named, *(fixes or _pick(facts)))
+
+
+def _begins(entry: Entry) -> bytes:
+    with suppress(OSError):
+        return entry.read(0, 4)
+    return b""
 
 
 def _reads_gguf(facts: Facts) -> bool:
@@ -144,7 +164,7 @@ def _unsupported(facts: Facts) -> Finding:
         ),
     ]
     cause = f"{source.reference} is GGUF, which {engine} reads only with a plugin"
-    return _error("gguf-unsupported", "quantization", cause, f"{engine}: no GGUF plugin", fixes)
+    return proven("gguf-unsupported", "quantization", cause, f"{engine}: no GGUF plugin", *fixes)
 
 
 def _not_a_model(facts: Facts, file: str, stored: WeightFile) -> Finding:
@@ -158,9 +178,7 @@ def _not_a_model(facts: Facts, file: str, stored: WeightFile) -> Finding:
     architecture = stored.metadata.get("general.architecture")
     evidence = f"{file}: general.type = {kind}, general.architecture = {architecture}"
     fix = Fix(kind="args", safety="manual", summary=summary)
-    return _error(
-        "gguf-not-a-model", "arguments", f"{file} is {what}, not a model", evidence, [fix]
-    )
+    return proven("gguf-not-a-model", "arguments", f"{file} is {what}, not a model", evidence, fix)
 
 
 def _split(facts: Facts, file: str, stored: WeightFile) -> Iterator[Finding]:
@@ -174,15 +192,15 @@ def _split(facts: Facts, file: str, stored: WeightFile) -> Iterator[Finding]:
         cause = f"{file} is part {number + 1} of {count}, and llama.cpp finds the parts by name"
         summary = f"Give the parts one name that ends in their numbers: this one's is {ending}"
         fix = Fix(kind="checkpoint", safety="manual", summary=summary)
-        yield _error("gguf-parts-mismatch", "checkpoint-mismatch", cause, stated, [fix])
+        yield proven("gguf-parts-mismatch", "checkpoint-mismatch", cause, stated, fix)
     elif number:
         first = f"{file.removesuffix(ending)}-00001-of-{count:05d}.gguf"
         cause = f"{file} is part {number + 1} of {count}, and llama.cpp must be given the first"
         fixes = [_use(facts, first)] if first in checkpoint.files else [CONVERT_AGAIN]
-        yield _error("gguf-wrong-part", "arguments", cause, stated, fixes)
+        yield proven("gguf-wrong-part", "arguments", cause, stated, *fixes)
     elif checkpoint.complete and (odd := _odd_part(facts, stored)):
         cause = f"The parts of {file} do not make up one model"
-        yield _error("gguf-parts-mismatch", "checkpoint-mismatch", cause, odd, [CONVERT_AGAIN])
+        yield proven("gguf-parts-mismatch", "checkpoint-mismatch", cause, odd, CONVERT_AGAIN)
 
 
 def _odd_part(facts: Facts, first: WeightFile) -> str | None:

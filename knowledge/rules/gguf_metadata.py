@@ -4,19 +4,19 @@ import re
 from collections.abc import Iterator
 
 from load_doctor.knowledge.rules import Stage
-from load_doctor.knowledge.rules.gguf_model import CONVERT_AGAIN, UPDATE, GgufModel
+from load_doctor.knowledge.rules.gguf_model import CONVERT_AGAIN, UPDATE, GgufModel, proven
 from load_doctor.tools import units
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.findings import Family, Finding, Fix
 
 STAGE = Stage.CONFIG
 CODES = {
-    "gguf-override-malformed": "An --override-kv item is not KEY=TYPE:VALUE",
-    "gguf-architecture-unknown": "The installed llama.cpp does not know the architecture",
-    "gguf-tokenizer-unknown": "The installed llama.cpp does not know the pre-tokenizer",
-    "gguf-key-missing": "Metadata that llama.cpp needs is absent",
-    "gguf-key-type": "A metadata value is stored with a type that llama.cpp refuses",
-    "gguf-type-unknown": "Tensors have a type that mainline llama.cpp dropped or never had",
+    "gguf-override-malformed": "An --override-kv item is not KEY=TYPE:VALUE.",
+    "gguf-architecture-unknown": "The installed llama.cpp does not know the architecture.",
+    "gguf-tokenizer-unknown": "The installed llama.cpp does not know the pre-tokenizer.",
+    "gguf-key-missing": "Metadata that llama.cpp needs is absent.",
+    "gguf-key-type": "A metadata value is stored with a type that llama.cpp refuses.",
+    "gguf-type-unknown": "Tensors have a type that mainline llama.cpp dropped or never had.",
 }
 PRE = "tokenizer.ggml.pre"
 SHORT_CONTEXT = 2048
@@ -38,17 +38,6 @@ def check(facts: Facts) -> Iterator[Finding]:
     yield from _types(model)
 
 
-def _error(code: str, family: Family, cause: str, evidence: str, *fixes: Fix) -> Finding:
-    return Finding(
-        code=code,
-        family=family,
-        confidence="proven",
-        cause=cause,
-        evidence=[evidence],
-        fixes=list(fixes),
-    )
-
-
 def _malformed(model: GgufModel, item: str) -> Finding:
     fix = Fix(kind="args", safety="manual", summary="Write it as KEY=TYPE:VALUE")
     if plain := re.fullmatch(r"([\w.-]+)=(?:(\d{1,10})|(true|false)|(\d+\.\d+)|([\w.-]+))", item):
@@ -58,7 +47,7 @@ def _malformed(model: GgufModel, item: str) -> Finding:
         else:
             fix = model.repair({key: int(whole) if whole else text or switch == "true"})
     cause = "An --override-kv item needs a type (int, float, bool or str) before its value"
-    return _error("gguf-override-malformed", "arguments", cause, f"--override-kv: {item}", fix)
+    return proven("gguf-override-malformed", "arguments", cause, f"--override-kv: {item}", fix)
 
 
 def _architecture(model: GgufModel) -> Finding:
@@ -73,7 +62,7 @@ def _architecture(model: GgufModel) -> Finding:
         fixes = [Fix(kind="other", safety="manual", summary=summary)]
     cause = f"This llama.cpp does not know the architecture '{name[:80]}'"
     cause = cause if name else f"{model.file} names no architecture"
-    return _error("gguf-architecture-unknown", "architecture", cause, model.shown(key), *fixes)
+    return proven("gguf-architecture-unknown", "architecture", cause, model.shown(key), *fixes)
 
 
 def _keys(model: GgufModel) -> Iterator[Finding]:
@@ -95,13 +84,13 @@ def _keys(model: GgufModel) -> Iterator[Finding]:
             whole = isinstance(value, int | float) and 0 <= value < 1 << 32 and value == int(value)
             fix = model.repair({key: int(value or 0)}) if whole else CONVERT_AGAIN
             cause = f"{key} is stored as {kind}, and llama.cpp reads it only as u32"
-            yield _error("gguf-key-type", "model-config", cause, model.shown(key), fix)
+            yield proven("gguf-key-type", "model-config", cause, model.shown(key), fix)
 
 
 def missing_key(model: GgufModel, key: str, *fixes: Fix) -> Finding:
     family: Family = "tokenizer" if key.startswith("tokenizer.") else "model-config"
     cause = f"{model.file} lacks {key}, which llama.cpp needs"
-    return _error("gguf-key-missing", family, cause, model.shown(key), *fixes)
+    return proven("gguf-key-missing", family, cause, model.shown(key), *fixes)
 
 
 def _tokenizer(model: GgufModel) -> Iterator[Finding]:
@@ -138,7 +127,7 @@ def _pre_tokenizer(model: GgufModel, name: str) -> Finding:
     )
     fixes = [UPDATE, generic] if model.build_lacks(tidy) else [model.repair({PRE: tidy})]
     cause = f"This llama.cpp does not know the pre-tokenizer '{name[:80]}'"
-    return _error("gguf-tokenizer-unknown", "tokenizer", cause, model.shown(PRE), *fixes)
+    return proven("gguf-tokenizer-unknown", "tokenizer", cause, model.shown(PRE), *fixes)
 
 
 def _types(model: GgufModel) -> Iterator[Finding]:

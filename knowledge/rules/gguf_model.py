@@ -10,7 +10,7 @@ from load_doctor.tools.changes.kinds import EditArgs
 from load_doctor.tools.checkpoint.weights import Tensor, WeightFile
 from load_doctor.tools.engines.llamacpp.program import holds
 from load_doctor.tools.facts import Facts
-from load_doctor.tools.findings import Fix
+from load_doctor.tools.findings import Family, Finding, Fix
 
 _OVERRIDE = re.compile(r"([^=]+)=(int|float|bool|str):(.*)", re.DOTALL)
 _OVERRIDE_TYPES = {"int": "u32", "float": "f32", "bool": "bool", "str": "str"}
@@ -22,8 +22,13 @@ CONVERT_AGAIN = Fix(
 UPDATE = Fix(kind="package", safety="manual", summary="Update llama.cpp to a current build")
 
 
-def is_llama_cpp(facts: Facts) -> bool:
-    return facts.engine.formats == ("gguf",)
+def proven(
+    code: str, family: Family, cause: str, evidence: str | list[str], *fixes: Fix
+) -> Finding:
+    shown = [evidence] if isinstance(evidence, str) else evidence
+    return Finding(
+        code=code, family=family, confidence="proven", cause=cause, evidence=shown, fixes=[*fixes]
+    )
 
 
 def is_model(stored: WeightFile) -> bool:
@@ -42,7 +47,7 @@ class GgufModel:
     def of(cls, facts: Facts) -> "GgufModel | None":
         """None unless llama.cpp is given the sound first file of a model."""
         file = facts.checkpoint.source.file
-        stored = facts.checkpoint.weights.get(file) if file and is_llama_cpp(facts) else None
+        stored = facts.checkpoint.weights.get(file) if file and facts.engine.gguf_only else None
         if not file or not stored or stored.format != "gguf" or stored.damage or not stored.known:
             return None
         first = is_model(stored) and not stored.metadata.get("split.no")
@@ -82,6 +87,11 @@ class GgufModel:
     @property
     def tensors(self) -> Mapping[str, Tensor]:
         return self.facts.checkpoint.tensors
+
+    @property
+    def parts(self) -> int:
+        count = self.stored.metadata.get("split.count")
+        return count if type(count) is int and count > 0 else 1
 
     def key(self, dimension: str) -> str:
         return f"{self.architecture}.{dimension}"

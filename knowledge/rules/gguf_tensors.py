@@ -6,19 +6,19 @@ from collections.abc import Iterator, Mapping
 
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.gguf_metadata import missing_key
-from load_doctor.knowledge.rules.gguf_model import CONVERT_AGAIN, UPDATE, GgufModel
+from load_doctor.knowledge.rules.gguf_model import CONVERT_AGAIN, UPDATE, GgufModel, proven
 from load_doctor.tools import units
 from load_doctor.tools.changes.kinds import EditTensors
 from load_doctor.tools.checkpoint.formats.gguf import Array
 from load_doctor.tools.facts import Facts
-from load_doctor.tools.findings import Family, Finding, Fix
+from load_doctor.tools.findings import Finding, Fix
 
 STAGE = Stage.TENSORS
 CODES = {
-    "gguf-metadata-contradicts-tensors": "A dimension in the metadata is not the tensors' own",
-    "gguf-tensor-missing": "Tensors that the architecture needs are absent",
-    "gguf-tensor-shape": "Tensors have shapes that fit neither the metadata nor each other",
-    "gguf-tensor-unused": "llama.cpp refuses a file with tensors that it has no use for",
+    "gguf-metadata-contradicts-tensors": "A dimension in the metadata is not the tensors' own.",
+    "gguf-tensor-missing": "Tensors that the architecture needs are absent.",
+    "gguf-tensor-shape": "Tensors have shapes that fit neither the metadata nor each other.",
+    "gguf-tensor-unused": "llama.cpp refuses a file with tensors that it has no use for.",
 }
 MAX_LAYERS = 512  # llama.cpp's own limit.
 # With each, the norms that its layers have for single heads.
@@ -34,8 +34,11 @@ def check(facts: Facts) -> Iterator[Finding]:
     model = GgufModel.of(facts)
     if not model or model.architecture not in _ARCHITECTURES or not facts.checkpoint.complete:
         return
-    split = model.metadata.get("split.count") not in (None, 0, 1, len(facts.checkpoint.loaded))
-    if split or any(model.type_of(model.key(name)) == "arr" for name in _PER_LAYER):
+    numbers = [
+        facts.checkpoint.weights[n].metadata.get("split.no", 0) for n in facts.checkpoint.loaded
+    ]
+    in_order = numbers == list(range(min(model.parts, len(numbers) + 1)))
+    if not in_order or any(model.type_of(model.key(name)) == "arr" for name in _PER_LAYER):
         return
     if (key := model.key("attention.layer_norm_rms_epsilon")) not in model.metadata:
         summary = f"Add --override-kv {key}=float:VALUE, with rms_norm_eps of the original config"
@@ -48,19 +51,13 @@ def check(facts: Facts) -> Iterator[Finding]:
     if missing := [name for name in expected if name not in model.tensors]:
         cause = f"{model.file} lacks {units.counted(len(missing), 'tensor')} that it needs"
         evidence = [f"missing: {units.some(missing)}", model.shown(model.key("block_count"))]
-        yield _error("gguf-tensor-missing", "checkpoint-mismatch", cause, evidence, CONVERT_AGAIN)
+        yield proven("gguf-tensor-missing", "checkpoint-mismatch", cause, evidence, CONVERT_AGAIN)
     else:
         yield from _unused(model)
     if odd := [n for n in expected if n not in missing and _shape(model, n) != expected[n]]:
         cause = f"{model.file} has {units.counted(len(odd), 'tensor')} of the wrong shape"
         evidence = [f"{n}: {list(_shape(model, n))}, not {list(expected[n])}" for n in odd[:3]]
-        yield _error("gguf-tensor-shape", "checkpoint-mismatch", cause, evidence, CONVERT_AGAIN)
-
-
-def _error(code: str, family: Family, cause: str, evidence: list[str], fix: Fix) -> Finding:
-    return Finding(
-        code=code, family=family, confidence="proven", cause=cause, evidence=evidence, fixes=[fix]
-    )
+        yield proven("gguf-tensor-shape", "checkpoint-mismatch", cause, evidence, CONVERT_AGAIN)
 
 
 def _shape(model: GgufModel, name: str) -> tuple[int, ...]:
@@ -115,7 +112,7 @@ def _contradiction(model: GgufModel, wrong: Mapping[str, int]) -> Finding:
     # llama.cpp looks for an override of a per-layer key only once it has found the key.
     absent = [n for n in wrong if n in _PER_LAYER and model.key(n) not in model.stored.metadata]
     said = ", ".join(f"{name} {value}" for name, value in wrong.items())
-    return _error(
+    return proven(
         "gguf-metadata-contradicts-tensors",
         "model-config",
         f"The metadata of {model.file} contradicts its tensors, which have {said}",
@@ -163,4 +160,4 @@ def _unused(model: GgufModel) -> Iterator[Finding]:
         if names:
             cause = f"llama.cpp has no use for {units.counted(len(names), 'tensor')} in this file"
             evidence = [f"{model.file}: {units.some(names)}"]
-            yield _error("gguf-tensor-unused", "checkpoint-mismatch", cause, evidence, fix)
+            yield proven("gguf-tensor-unused", "checkpoint-mismatch", cause, evidence, fix)

@@ -11,7 +11,7 @@ from load_doctor.tools.facts import Facts
 from load_doctor.tools.findings import Finding, Fix, FixKind
 
 STAGE = Stage.COMMAND
-CODES = {"option-retired": "The engine stops on a flag or variable that it has removed"}
+CODES = {"option-retired": "The engine stops on a flag or variable that it has removed."}
 
 
 def check(facts: Facts) -> Iterator[Finding]:

@@ -59,7 +59,10 @@ class Checkpoint:
 
     @property
     def config(self) -> dict[str, Any]:
-        return self.document("config.json").data
+        """A GGUF file holds its own, whatever lies beside it."""
+        return (
+            {} if self.source.file and self.format == "gguf" else self.document("config.json").data
+        )
 
     @cached_property
     def format(self) -> str | None:

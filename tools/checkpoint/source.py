@@ -123,7 +123,7 @@ def _guesses(path: Path, cwd: Path) -> Iterator[list[Path]]:
         if path.parent.name.startswith("models--"):
             yield [path.parent]
     else:
-        yield _respelt(path)
+        yield respelt(path)
         doubled = path.parent.name == path.name or path.suffix in (".json", *WEIGHT_SUFFIXES)
         if doubled and is_checkpoint(path.parent):
             yield [path.parent]
@@ -132,11 +132,11 @@ def _guesses(path: Path, cwd: Path) -> Iterator[list[Path]]:
         yield [place / path.name for place in (cwd, cwd.parent) if is_checkpoint(place / path.name)]
 
 
-def _respelt(path: Path) -> list[Path]:
+def respelt(path: Path) -> list[Path]:
     if path.exists():
         return [path]
     found = []
-    for parent in _respelt(path.parent):
+    for parent in respelt(path.parent):
         with suppress(OSError):
             names = [child.name for child in islice(parent.iterdir(), SEARCH_FOLDERS)]
             found += [parent / name for name in _alike(path.name, names)]

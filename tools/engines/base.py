@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from pydantic import BaseModel
 
-from load_doctor.tools.engines.arguments import Flag, parse_size
+from load_doctor.tools.engines.arguments import Argument, Flag, parse_size
 
 if TYPE_CHECKING:
     import httpx
@@ -71,6 +71,8 @@ class Abilities(BaseModel, frozen=True):
     plugins: list[str] = []
     """Installed plugins, which may add flags, architectures and formats."""
     runs_on_cpu: bool = False
+    prefers_stored_head: bool = False
+    """Whether it reads a stored output matrix although the config ties it to the embedding."""
     retired: dict[str, str] = {}
     """Flags and variables that it recognizes only to refuse them, each with its own advice."""
     library_words: list[str] = []
@@ -91,6 +93,8 @@ class Successor:
     values: Mapping[str, tuple[str, ...]] | None = None
     """Words for particular values, where they differ."""
     changes_behaviour: bool = False
+    by_hand: bool = False
+    """The words depend on what is not known yet."""
 
 
 def borrowed(origin: str, **flags: str) -> dict[str, Successor]:
@@ -154,6 +158,10 @@ class Engine(ABC):
     def context_limit(self, config: Mapping[str, Any]) -> int | None:
         """The longest context that it allows for this text config, if it enforces one."""
 
+    @property
+    def gguf_only(self) -> bool:
+        return self.formats == ("gguf",)
+
     def normalize(self, flag: str) -> str:
         """The flag as the engine's parser will see it."""
         return flag
@@ -169,6 +177,9 @@ class Engine(ABC):
     def finds_own_model(self, call: Invocation) -> bool:
         """Whether it gets its weights by a way of its own, where the doctor cannot follow."""
         return False
+
+    def successor(self, argument: Argument, config: Mapping[str, Any]) -> Successor | None:
+        return self.successors.get(argument.name)
 
     def takes_positional_model(self, argv: Sequence[str], start: int) -> bool:
         return False

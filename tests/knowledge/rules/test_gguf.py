@@ -94,6 +94,11 @@ def test_a_fault_in_the_file(tmp_path, fault, code, logged, repairable):
         (32, "--override-kv llama.block_count=2", "gguf-override-malformed", "invalid type"),
         (32, "--override-kv llama.block_count=int:1", CONTRADICTS, "wrong number"),
         (32, "--draft-max 8", "option-retired", "has been removed"),
+        (32, "-fa --jinja", "flag-value-invalid", "unknown value"),
+        (32, "-ctk Q8_0", "flag-value-invalid", "Unsupported cache type"),
+        (32, "--ctx-size=256", "flags-conflict", "invalid argument"),
+        (32, "--max-model-len 256", "flag-replaced", "invalid argument"),
+        (32, "--n-gpu-layer 0", "flag-misspelt", "invalid argument"),
     ],
 )
 def test_a_fault_in_the_flags(tmp_path, head, flags, code, logged):
@@ -165,6 +170,43 @@ def test_no_choice_is_made_between_two_models(tmp_path):
 def test_weights_of_another_format(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
     confirm(inspect(tmp_path / name), tmp_path / "log", "gguf-required", "invalid magic", False)
+
+
+@pytest.mark.parametrize(
+    ("given", "repairable"),
+    [("tiny-Q4_K_M", True), ("Tiny-q4_k_m.gguf", True), ("tiny-Q4_K_S.gguf", False)],
+)
+def test_a_path_that_does_not_exist(tmp_path, given, repairable):
+    tiny_gguf(tmp_path / "tiny-Q4_K_M.gguf")
+    confirm(inspect(tmp_path / given), tmp_path / "log", "gguf-not-found", "No such", repairable)
+
+
+def test_a_split_named_without_its_numbers(tmp_path):
+    tiny_gguf(tmp_path / "m.gguf", per_part=8)
+    confirm(inspect(tmp_path / "m.gguf"), tmp_path / "log", "gguf-not-found", "No such", True)
+
+
+def test_a_hub_id_belongs_to_hf():
+    (finding,) = errors(inspect("some/model-GGUF:Q8_0"))
+    assert finding.fixes[0].changes[0].add == ["-hf", "some/model-GGUF:Q8_0"]
+
+
+def test_files_beside_the_model_play_no_role(tmp_path):
+    (model,) = tiny_gguf(tmp_path / "m.gguf")
+    (tmp_path / "config.json").write_text('{"hidden_size": "9", "max_position_embeddings": 8}')
+    (tmp_path / "other.gguf").write_bytes(b"GGUF")
+    assert run_rules(inspect(model, "-c", "256").facts()) == []
+
+
+def test_vllm_needs_a_plugin_and_sglang_does_not(tmp_path):
+    (model,) = tiny_gguf(tmp_path / "m.gguf")
+
+    def codes(engine):
+        program = LLAMA_SERVER.replace("llama.cpp/bin/llama-server", f"{engine}/bin/{engine}")
+        return {f.code for f in errors(Inspector(Command(argv=[program, "serve", str(model)])))}
+
+    assert "gguf-unsupported" in codes("vllm")
+    assert "gguf-unsupported" not in codes("sglang")
 
 
 def test_a_later_part_of_a_split(tmp_path):

@@ -35,7 +35,7 @@ _ALWAYS_THERE = ("mpt", "dbrx", "gpt-2", "refact", "stablelm", "llama-bpe", "dee
 def read_abilities(environment: Environment) -> Abilities:
     if environment.program is None:
         return Abilities()
-    flags, retired = [], {}
+    flags, retired = [], dict[str, str]()
     for entry in re.findall(r"(?m)^-(?!--).*(?:\n .*)*", _output(environment.program, "--help")):
         flag, text = _declared(entry)
         flags.append(flag)

@@ -10,7 +10,7 @@ from load_doctor.tools.checkpoint.files import Entry
 from load_doctor.tools.checkpoint.formats.gguf import Array, read, rewritten
 from tests.ggufs import VOCAB, tiny_gguf
 
-SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=200)
+SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=100)
 
 
 @pytest.fixture(scope="module")

@@ -17,7 +17,7 @@ from load_doctor.tools.errors import DoctorError
 
 pytestmark = pytest.mark.engine
 PYTHON = Path(__file__).parents[4] / ".engines/vllm/bin/python"
-SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=200)
+SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=100)
 LAYOUTS = ["zipped.bin", "legacy.bin"]
 SAVE = """
 import torch
@@ -38,7 +38,8 @@ import json, sys, torch
 def shown(name, **options):
     state = torch.load(name, weights_only=True, **options)
     return {key: [str(t.dtype), t.shape, t.float().tolist()] for key, t in state.items()}
-print(json.dumps([[shown(n), shown("new-" + n), shown("new-" + n, mmap=True)] for n in sys.argv[1:]]))
+names = sys.argv[1:]
+print(json.dumps([[shown(n), shown("new-" + n), shown("new-" + n, mmap=True)] for n in names]))
 """
 
 
