@@ -18,10 +18,10 @@ fixes:
       --attention-backend: false
     env:
       VLLM_ATTENTION_BACKEND:
-  - summary: Upgrade {{ engine or "vLLM" }} if the name comes from newer documentation.
+  - summary: Upgrade {{ engine_name }} if the name comes from newer documentation.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/platforms/xpu.py
 example: |

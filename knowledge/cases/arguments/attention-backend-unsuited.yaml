@@ -18,10 +18,10 @@ fixes:
       --attention-backend: false
     env:
       VLLM_ATTENTION_BACKEND:
-  - summary: Upgrade {{ engine or "vLLM" }}, where the back end may support it.
+  - summary: Upgrade {{ engine_name }}, where the back end may support it.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/platforms/xpu.py
   - https://github.com/vllm-project/vllm/issues/40153

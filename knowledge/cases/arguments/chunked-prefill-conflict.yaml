@@ -24,10 +24,10 @@ fixes:
       - sglang
     args:
       --chunked-prefill-size: '-1'
-  - summary: Upgrade {{ engine or "vLLM" }}, where more features work together.
+  - summary: Upgrade {{ engine_name }}, where more features work together.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.6.4/vllm/config.py
 example: |

@@ -7,11 +7,11 @@ signatures:
 cause: This release does not offer {{ value or "that value" }} for {{ option }}.
 fixes:
   - summary: >-
-      Upgrade {{ engine or "vLLM" }} if {{ value or "the value" }} comes from newer documentation or a
-      model card.
+      Upgrade {{ engine_name }} if {{ value or "the value" }} comes from newer documentation or a model
+      card.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
   - summary: Set {{ option }} to one of the listed choices, or remove it.
     kind: args
     safety: tradeoff

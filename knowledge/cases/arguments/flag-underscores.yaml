@@ -13,10 +13,10 @@ fixes:
     kind: args
     safety: safe
     command: '{{ option | replace("_", "-") }}'
-  - summary: Upgrade {{ engine or "vLLM" }} if the hyphenated flag is unknown too, or remove it.
+  - summary: Upgrade {{ engine_name }} if the hyphenated flag is unknown too, or remove it.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/sgl-project/sglang/blob/v1.0.1/python/sglang/test/send_one.py
 example: |

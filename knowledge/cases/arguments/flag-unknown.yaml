@@ -11,11 +11,10 @@ cause: >-
   misspelled.
 fixes:
   - summary: >-
-      Upgrade {{ engine or "the engine (vLLM, SGLang or llama.cpp)" }} if the command comes from newer
-      documentation or a newer launcher.
+      Upgrade {{ engine_name }} if the command comes from newer documentation or a newer launcher.
     kind: package
     safety: risky
-    command: '{% if engine in ("vllm", "sglang") %}pip install -U {{ engine }}{% endif %}'
+    command: '{{ upgrade }}'
   - summary: Remove {{ option }}, or replace it with its current name from --help.
     kind: args
     safety: tradeoff

@@ -11,8 +11,8 @@ cause: >-
   The calling code was written for another release of the engine, in which {{ name }} was an option.
 fixes:
   - summary: >-
-      Upgrade {{ engine or "vLLM" }} if {{ name }} is a newer option; if it was removed, install the
-      version that the calling project pins, or upgrade that project.
+      Upgrade {{ engine_name }} if {{ name }} is a newer option; if it was removed, install the version
+      that the calling project pins, or upgrade that project.
     kind: package
     safety: risky
   - summary: Remove {{ name }} from the call, or rename it to the current option.

@@ -15,10 +15,10 @@ fixes:
       Remove --load-format and --model-loader-extra-config, or name the loader that the message asks for.
     kind: args
     safety: safe
-  - summary: Upgrade {{ engine or "vLLM" }} if the loader is newer than this release.
+  - summary: Upgrade {{ engine_name }} if the loader is newer than this release.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/model_executor/model_loader/dummy_loader.py
 example: |

@@ -15,10 +15,10 @@ fixes:
       Round --max-lora-rank up to an allowed size, and set the other LoRA limits as the message says.
     kind: args
     safety: safe
-  - summary: Upgrade {{ engine or "vLLM" }} for larger ranks, or merge the adapter into the model.
+  - summary: Upgrade {{ engine_name }} for larger ranks, or merge the adapter into the model.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.10.1/vllm/config/__init__.py
 example: |

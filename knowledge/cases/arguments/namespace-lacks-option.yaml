@@ -8,8 +8,8 @@ cause: >-
   The engine reads the option {{ name }} from arguments that a wrapper parsed for another release.
 fixes:
   - summary: >-
-      Install the {{ engine or "vLLM" }} version that the wrapper pins, or upgrade the wrapper and the
-      engine together.
+      Install the {{ engine_name }} version that the wrapper pins, or upgrade the wrapper and the engine
+      together.
     kind: package
     safety: risky
   - summary: >-

@@ -8,10 +8,10 @@ fixes:
   - summary: Correct or remove {{ name }}; --help lists what this release takes.
     kind: args
     safety: tradeoff
-  - summary: Upgrade {{ engine or "vLLM" }} if the option comes from newer documentation.
+  - summary: Upgrade {{ engine_name }} if the option comes from newer documentation.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/config/compilation.py
 example: |

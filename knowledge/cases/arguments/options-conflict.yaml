@@ -13,10 +13,10 @@ fixes:
   - summary: Remove one of the options that the message names, or add the one that it asks for.
     kind: args
     safety: tradeoff
-  - summary: Upgrade {{ engine or "vLLM" }}, where the combination may be supported.
+  - summary: Upgrade {{ engine_name }}, where the combination may be supported.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/sgl-project/sglang/blob/v1.0.1/python/sglang/srt/arg_groups/kv_cache_hook.py
 example: |

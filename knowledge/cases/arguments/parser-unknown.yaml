@@ -8,10 +8,10 @@ cause: >-
   This release has no {{ kind | lower }} parser named {{ name }}. Parsers arrive with their models, and
   the engines spell them differently.
 fixes:
-  - summary: Upgrade {{ engine or "vLLM" }} to a release that has {{ name }}.
+  - summary: Upgrade {{ engine_name }} to a release that has {{ name }}.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
   - summary: >-
       Set --tool-call-parser or --reasoning-parser to one of the listed names, or load the model's own
       with --tool-parser-plugin.

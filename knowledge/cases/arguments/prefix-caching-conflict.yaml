@@ -25,11 +25,10 @@ fixes:
       - sglang
     args:
       --disable-radix-cache: true
-  - summary: >-
-      Upgrade {{ engine or "vLLM" }}, or use --disable-sliding-window where the message offers it.
+  - summary: Upgrade {{ engine_name }}, or use --disable-sliding-window where the message offers it.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.10.1/vllm/config/cache.py
 example: |

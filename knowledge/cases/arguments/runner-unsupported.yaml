@@ -12,10 +12,10 @@ fixes:
       pool a generative model.
     kind: args
     safety: safe
-  - summary: Upgrade {{ engine or "vLLM" }} if the model should support the task.
+  - summary: Upgrade {{ engine_name }} if the model should support the task.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/config/model.py
 example: |

@@ -13,10 +13,10 @@ fixes:
       Remove the speculative decoding options, or choose a supported method such as ngram or eagle.
     kind: args
     safety: tradeoff
-  - summary: Upgrade {{ engine or "vLLM" }}, which supports more methods and models.
+  - summary: Upgrade {{ engine_name }}, which supports more methods and models.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.10.1/vllm/config/__init__.py
 example: |

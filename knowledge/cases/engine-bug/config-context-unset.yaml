@@ -8,10 +8,10 @@ cause: >-
   A layer was built before the engine had set its global configuration. A plugin, a model file or a
   calling framework is out of step with this release.
 fixes:
-  - summary: Upgrade {{ engine or "vLLM" }} and the plugin or framework around it to matching versions.
+  - summary: Upgrade {{ engine_name }} and the plugin or framework around it to matching versions.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
   - summary: In your own code, build layers inside set_current_vllm_config(...).
     kind: other
     safety: manual

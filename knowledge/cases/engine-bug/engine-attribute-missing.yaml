@@ -12,11 +12,11 @@ cause: >-
   options.
 fixes:
   - summary: >-
-      Upgrade {{ engine or "vLLM" }} to the latest release or nightly build, where this may be fixed; if
-      it began with an upgrade, go back to the last version that worked.
+      Upgrade {{ engine_name }} to the latest release or nightly build, where this may be fixed; if it
+      began with an upgrade, go back to the last version that worked.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
   - summary: >-
       Remove optional features one at a time (speculative decoding, LoRA, a forced back end) to avoid that
       path.

@@ -12,11 +12,11 @@ cause: >-
   or a plugin does not match the engine's version.
 fixes:
   - summary: >-
-      Upgrade {{ engine or "vLLM" }} to the latest release or nightly build, where this may be fixed; if
-      it began with an upgrade, go back to the last version that worked.
+      Upgrade {{ engine_name }} to the latest release or nightly build, where this may be fixed; if it
+      began with an upgrade, go back to the last version that worked.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
   - summary: If a plugin or fork is installed, use the version made for this release.
     kind: package
     safety: manual

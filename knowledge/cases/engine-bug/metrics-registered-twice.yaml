@@ -10,11 +10,11 @@ fixes:
     kind: args
     safety: tradeoff
   - summary: >-
-      Upgrade {{ engine or "vLLM" }} to the latest release or nightly build, where this may be fixed; if
-      it began with an upgrade, go back to the last version that worked.
+      Upgrade {{ engine_name }} to the latest release or nightly build, where this may be fixed; if it
+      began with an upgrade, go back to the last version that worked.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/pull/6354
 example: |

@@ -10,10 +10,10 @@ cause: >-
   Layer 61 of DeepSeek-V3 and R1 is the multi-token prediction module, which the main model must skip.
   Builds from April 2025 missed it after a change of weight prefixes.
 fixes:
-  - summary: Upgrade {{ engine or "vLLM" }}; the checkpoint needs no change.
+  - summary: Upgrade {{ engine_name }}; the checkpoint needs no change.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/issues/16450
 example: |2

@@ -10,10 +10,10 @@ cause: >-
   With pipeline parallelism each rank builds only its own layers, and this model's code touches {{ tensor
   or "a layer" }} of another stage instead of skipping it. The checkpoint is probably fine.
 fixes:
-  - summary: Upgrade {{ engine or "vLLM" }} to a release that fixes pipeline loading for this model.
+  - summary: Upgrade {{ engine_name }} to a release that fixes pipeline loading for this model.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
   - summary: Run without pipeline parallelism, using tensor parallelism instead.
     kind: args
     safety: tradeoff

@@ -8,11 +8,11 @@ cause: >-
   start-up, which Python forbids in a worker thread, as under Ray Serve or Streamlit.
 fixes:
   - summary: >-
-      Upgrade {{ engine or "vLLM" }} to a release that checks the thread first; in vLLM 0.7, VLLM_USE_V1=0
+      Upgrade {{ engine_name }} to a release that checks the thread first; in vLLM 0.7, VLLM_USE_V1=0
       avoids it.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
   - summary: Create the engine in the main thread, or run it as a separate server.
     kind: other
     safety: manual

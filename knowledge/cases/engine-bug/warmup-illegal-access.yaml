@@ -14,11 +14,11 @@ cause: >-
   for this model, batch size and GPU.
 fixes:
   - summary: >-
-      Upgrade {{ engine or "vLLM" }} to the latest release or nightly build, where this may be fixed; if
-      it began with an upgrade, go back to the last version that worked.
+      Upgrade {{ engine_name }} to the latest release or nightly build, where this may be fixed; if it
+      began with an upgrade, go back to the last version that worked.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
   - summary: >-
       Avoid the kernel: add --enforce-eager, lower --max-num-seqs and --max-num-batched-tokens, or choose
       another attention back end.

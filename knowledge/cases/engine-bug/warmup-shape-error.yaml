@@ -17,11 +17,11 @@ cause: >-
   model's code most likely mishandles the parallel layout, the quantization or an optional feature.
 fixes:
   - summary: >-
-      Upgrade {{ engine or "vLLM" }} to the latest release or nightly build, where this may be fixed; if
-      it began with an upgrade, go back to the last version that worked.
+      Upgrade {{ engine_name }} to the latest release or nightly build, where this may be fixed; if it
+      began with an upgrade, go back to the last version that worked.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
   - summary: >-
       Try a smaller tensor parallel size, --enforce-eager, or without LoRA and speculative decoding, to
       avoid that path.

@@ -25,10 +25,10 @@ fixes:
     env:
       SGLANG_FLASHINFER_WORKSPACE_SIZE: '1073741824'
   - summary: >-
-      Upgrade {{ engine or "vLLM" }}, lower {{ flag("max_seqs") }}, or choose another --attention-backend.
+      Upgrade {{ engine_name }}, lower {{ flag("max_seqs") }}, or choose another --attention-backend.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/envs.py
   - https://github.com/sgl-project/sglang/blob/v1.0.1/python/sglang/srt/environ.py

@@ -21,11 +21,11 @@ fixes:
     kind: hardware
     safety: manual
   - summary: >-
-      Upgrade {{ engine or "vLLM" }}, as several releases lowered this peak; expandable_segments:True in
+      Upgrade {{ engine_name }}, as several releases lowered this peak; expandable_segments:True in
       PYTORCH_CUDA_ALLOC_CONF also lets freed copies be reused.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
   - summary: Let the allocator reuse the freed copies.
     kind: env
     safety: tradeoff

@@ -19,10 +19,10 @@ fixes:
     args:
       --enable-expert-parallel: false
       --enable-eplb: false
-  - summary: Upgrade {{ engine or "vLLM" }}, or choose another MoE back end.
+  - summary: Upgrade {{ engine_name }}, or choose another MoE back end.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.15.0/vllm/model_executor/layers/quantization/fp8.py
   - https://github.com/sgl-project/sglang/blob/v0.5.5/python/sglang/srt/layers/quantization/mxfp4.py

@@ -25,10 +25,10 @@ fixes:
     engines:
       - vllm
       - sglang
-  - summary: 'Upgrade {{ engine or "vLLM" }} if it is from 2023: later releases replicate KV heads.'
+  - summary: 'Upgrade {{ engine_name }} if it is from 2023: later releases replicate KV heads.'
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.4.0/vllm/model_executor/models/qwen2.py
 example: |2

@@ -14,10 +14,10 @@ fixes:
     args:
       '{{ flag("pp") }}': '1'
     gives_up: gpus
-  - summary: Upgrade {{ engine or "vLLM" }}; models gain pipeline support release by release.
+  - summary: Upgrade {{ engine_name }}; models gain pipeline support release by release.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/config/model.py
 example: |

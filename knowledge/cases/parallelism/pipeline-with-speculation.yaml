@@ -23,10 +23,10 @@ fixes:
     args:
       '{{ flag("pp") }}': '1'
     gives_up: gpus
-  - summary: Upgrade {{ engine or "vLLM" }}, in case a later release supports both.
+  - summary: Upgrade {{ engine_name }}, in case a later release supports both.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/issues/52069
   - https://github.com/vllm-project/vllm/issues/14117

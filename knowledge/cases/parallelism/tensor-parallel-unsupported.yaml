@@ -15,10 +15,10 @@ fixes:
     args:
       '{{ flag("tp") }}': '1'
     gives_up: gpus
-  - summary: Upgrade {{ engine or "vLLM" }}, which may have a sharded implementation.
+  - summary: Upgrade {{ engine_name }}, which may have a sharded implementation.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.15.0/vllm/model_executor/models/transformers/base.py
   - https://github.com/huggingface/text-generation-inference/blob/v3.3.7/launcher/src/main.rs

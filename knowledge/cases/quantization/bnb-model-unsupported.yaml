@@ -7,10 +7,10 @@ signatures:
   - 'BitsAndBytes loader does not support'
 cause: This release cannot map bitsandbytes weights onto {{ name or "this model" }}.
 fixes:
-  - summary: Upgrade {{ engine or "vLLM" }}, which supports bitsandbytes for more models.
+  - summary: Upgrade {{ engine_name }}, which supports bitsandbytes for more models.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
   - summary: Serve the unquantized checkpoint, or an AWQ or GPTQ one.
     kind: other-model
     safety: manual

@@ -9,11 +9,11 @@ cause: >-
   know, because a newer llm-compressor wrote it.
 fixes:
   - summary: >-
-      Upgrade {{ engine or "vLLM" }}, and with it upgrade compressed-tensors, to versions at least as new
-      as the quantizer.
+      Upgrade {{ engine_name }}, and with it upgrade compressed-tensors, to versions at least as new as
+      the quantizer.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
   - summary: >-
       Quantize again with the llm-compressor release that matches the engine, or remove the unknown keys
       from quantization_config in config.json where they are null.

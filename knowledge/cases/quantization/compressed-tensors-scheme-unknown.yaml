@@ -10,10 +10,10 @@ cause: >-
   This mix of bits, strategy and activation quantization has no implementation in this release, or none on
   this GPU.
 fixes:
-  - summary: Upgrade {{ engine or "vLLM" }}, which supports more schemes.
+  - summary: Upgrade {{ engine_name }}, which supports more schemes.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
   - summary: >-
       Quantize again with a preset scheme such as W4A16, W8A8 or FP8_DYNAMIC, or serve another checkpoint.
     kind: other-model

@@ -12,10 +12,10 @@ fixes:
       config.json, covering all the parts that are fused into it.
     kind: config
     safety: manual
-  - summary: Upgrade {{ engine or "vLLM" }}, which maps more layer names.
+  - summary: Upgrade {{ engine_name }}, which maps more layer names.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.15.0/vllm/model_executor/layers/quantization/compressed_tensors/utils.py
 example: |

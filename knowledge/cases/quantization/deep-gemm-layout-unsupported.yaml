@@ -23,10 +23,10 @@ fixes:
       - sglang
     env:
       SGLANG_ENABLE_JIT_DEEPGEMM: '0'
-  - summary: Upgrade {{ engine or "vLLM" }} to a build whose DeepGEMM supports this GPU.
+  - summary: Upgrade {{ engine_name }} to a build whose DeepGEMM supports this GPU.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/issues/47436
   - https://github.com/deepseek-ai/DeepGEMM/pull/324

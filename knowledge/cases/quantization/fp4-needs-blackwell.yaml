@@ -12,11 +12,11 @@ cause: >-
   not among them.
 fixes:
   - summary: >-
-      Upgrade {{ engine or "vLLM" }} to a build with FP4 kernels for this GPU (CUDA 12.8 or later) or with
-      the Marlin fallback.
+      Upgrade {{ engine_name }} to a build with FP4 kernels for this GPU (CUDA 12.8 or later) or with the
+      Marlin fallback.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
   - summary: Serve an FP8, AWQ, GPTQ or BF16 checkpoint, or use a Blackwell GPU.
     kind: other-model
     safety: manual

@@ -15,10 +15,10 @@ fixes:
     safety: tradeoff
     gives_up: gpus
   - summary: >-
-      Upgrade {{ engine or "vLLM" }}, which pads more shapes, or quantize again with that layer excluded.
+      Upgrade {{ engine_name }}, which pads more shapes, or quantize again with that layer excluded.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/model_executor/layers/quantization/modelopt.py
 example: |

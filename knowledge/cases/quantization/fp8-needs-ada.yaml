@@ -17,11 +17,10 @@ fixes:
     kind: other-model
     safety: manual
   - summary: >-
-      Upgrade {{ engine or "vLLM" }}, which runs more FP8 models on Ampere through weight-only Marlin
-      kernels.
+      Upgrade {{ engine_name }}, which runs more FP8 models on Ampere through weight-only Marlin kernels.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/sgl-project/sglang/issues/5871
   - https://github.com/vllm-project/vllm/issues/18182

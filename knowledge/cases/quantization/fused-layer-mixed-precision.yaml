@@ -15,10 +15,10 @@ fixes:
       (modules_to_not_convert) in config.json if it names only some.
     kind: checkpoint
     safety: manual
-  - summary: Upgrade {{ engine or "vLLM" }}, in case the layer names are mapped wrongly.
+  - summary: Upgrade {{ engine_name }}, in case the layer names are mapped wrongly.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/model_executor/layers/quantization/utils/gptq_utils.py
 example: |

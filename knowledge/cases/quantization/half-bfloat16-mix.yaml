@@ -15,10 +15,10 @@ fixes:
     args:
       --dtype: float16
     gives_up: dtype
-  - summary: Upgrade {{ engine or "vLLM" }}, where the cast may be fixed.
+  - summary: Upgrade {{ engine_name }}, where the cast may be fixed.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.8.5/vllm/model_executor/layers/quantization/aqlm.py
 example: |

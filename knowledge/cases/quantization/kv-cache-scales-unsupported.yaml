@@ -8,10 +8,10 @@ cause: >-
   The checkpoint carries KV cache scales that are not the symmetric, per-tensor FP8 kind that this release
   reads.
 fixes:
-  - summary: Upgrade {{ engine or "vLLM" }}, which reads per-head scales.
+  - summary: Upgrade {{ engine_name }}, which reads per-head scales.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
   - summary: Quantize again without kv_cache_scheme, or with per-tensor FP8 for it.
     kind: checkpoint
     safety: manual

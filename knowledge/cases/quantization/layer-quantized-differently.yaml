@@ -9,10 +9,10 @@ cause: >-
   weights, or the reverse, because this release handles the quantization or its ignore list wrongly for
   this model.
 fixes:
-  - summary: Upgrade {{ engine or "vLLM" }}, and remove --quantization so that the method is detected.
+  - summary: Upgrade {{ engine_name }}, and remove --quantization so that the method is detected.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
   - summary: 'Serve another checkpoint: the unquantized one, or one that leaves this layer unquantized.'
     kind: other-model
     safety: manual

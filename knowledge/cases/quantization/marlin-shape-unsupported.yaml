@@ -10,10 +10,10 @@ cause: >-
   Marlin works in tiles of 64 and 128, and one quantized layer, often in a vision tower or a gate, has
   another width on each rank.
 fixes:
-  - summary: Upgrade {{ engine or "vLLM" }}, which pads such layers, or lower the tensor parallel size.
+  - summary: Upgrade {{ engine_name }}, which pads such layers, or lower the tensor parallel size.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
   - summary: Quantize again with that layer in the ignore list, or serve an unquantized checkpoint.
     kind: checkpoint
     safety: manual

@@ -9,11 +9,10 @@ cause: >-
   not load.
 fixes:
   - summary: >-
-      Upgrade {{ engine or "vLLM" }}, and remove --quantization or set it to modelopt_fp4 for NVFP4
-      weights.
+      Upgrade {{ engine_name }}, and remove --quantization or set it to modelopt_fp4 for NVFP4 weights.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
   - summary: Export again as FP8 or NVFP4, or serve this checkpoint with TensorRT-LLM.
     kind: other-model
     safety: manual

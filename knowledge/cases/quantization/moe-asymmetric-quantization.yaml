@@ -8,10 +8,10 @@ fixes:
   - summary: Serve or make a checkpoint with symmetric quantization (W4A16, not W4A16_ASYM).
     kind: other-model
     safety: manual
-  - summary: Upgrade {{ engine or "vLLM" }}, in case a later MoE kernel takes zero points.
+  - summary: Upgrade {{ engine_name }}, in case a later MoE kernel takes zero points.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/model_executor/layers/quantization/compressed_tensors/compressed_tensors_moe/compressed_tensors_moe_w4a16_flydsl.py
 example: |

@@ -11,11 +11,11 @@ cause: >-
   fused experts.
 fixes:
   - summary: >-
-      Upgrade {{ engine or "vLLM" }}, which covers more methods for MoE models, and remove --quantization
-      so that it can pick the Marlin or moe_wna16 kernel.
+      Upgrade {{ engine_name }}, which covers more methods for MoE models, and remove --quantization so
+      that it can pick the Marlin or moe_wna16 kernel.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
   - summary: 'Serve another checkpoint of the model: FP8, compressed-tensors W4A16, AWQ or unquantized.'
     kind: other-model
     safety: manual

@@ -15,10 +15,10 @@ fixes:
       missing keys of quantization_config in config.json from the quantizer's output.
     kind: config
     safety: manual
-  - summary: Upgrade {{ engine or "vLLM" }}, which reads newer export formats.
+  - summary: Upgrade {{ engine_name }}, which reads newer export formats.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/model_executor/layers/quantization/base_config.py
 example: |

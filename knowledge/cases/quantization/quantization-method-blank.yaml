@@ -15,11 +15,11 @@ fixes:
     kind: config
     safety: manual
   - summary: >-
-      Upgrade {{ engine or "vLLM" }}, which recognizes more export formats, or serve a GPTQ, AWQ or
-      unquantized checkpoint.
+      Upgrade {{ engine_name }}, which recognizes more export formats, or serve a GPTQ, AWQ or unquantized
+      checkpoint.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/NVIDIA/Model-Optimizer/issues/261
 example: |

@@ -8,11 +8,11 @@ cause: >-
   have.
 fixes:
   - summary: >-
-      Upgrade {{ engine or "vLLM" }} to a release that supports {{ method }}, or install the plugin that
+      Upgrade {{ engine_name }} to a release that supports {{ method }}, or install the plugin that
       provides it.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
   - summary: >-
       Serve another checkpoint of the model: the unquantized BF16 one, or a quantization that this GPU and
       engine run, such as GPTQ or AWQ.

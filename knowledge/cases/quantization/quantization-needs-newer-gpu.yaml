@@ -16,11 +16,11 @@ fixes:
     kind: other-model
     safety: manual
   - summary: >-
-      Upgrade {{ engine or "vLLM" }}: later releases added fallback kernels for older GPUs, for FP8, MXFP4
-      and NVFP4 among others.
+      Upgrade {{ engine_name }}: later releases added fallback kernels for older GPUs, for FP8, MXFP4 and
+      NVFP4 among others.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/config/vllm.py
 example: |

@@ -11,10 +11,10 @@ fixes:
   - summary: Serve the unquantized checkpoint, or a quantization that this platform supports.
     kind: other-model
     safety: manual
-  - summary: Upgrade {{ engine or "vLLM" }} to a build with more methods for this platform.
+  - summary: Upgrade {{ engine_name }} to a build with more methods for this platform.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/platforms/interface.py
 example: |

@@ -9,10 +9,10 @@ confidence: possible
 generic: true
 cause: This release cannot run the checkpoint's quantization with this model, GPU or set of options.
 fixes:
-  - summary: Upgrade {{ engine or "vLLM" }}, since quantization support grows with each release.
+  - summary: Upgrade {{ engine_name }}, since quantization support grows with each release.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
   - summary: >-
       Serve another checkpoint of the model: the unquantized BF16 one, or a quantization that this GPU and
       engine run, such as GPTQ or AWQ.

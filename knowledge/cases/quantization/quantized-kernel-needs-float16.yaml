@@ -21,10 +21,10 @@ fixes:
     args:
       --dtype: float16
     gives_up: dtype
-  - summary: Upgrade {{ engine or "vLLM" }}, whose Marlin kernels handle both dtypes.
+  - summary: Upgrade {{ engine_name }}, whose Marlin kernels handle both dtypes.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.15.0/vllm/model_executor/layers/quantization/compressed_tensors/schemes/compressed_tensors_w4a16_24.py
 example: |2

@@ -11,11 +11,10 @@ cause: >-
   The 8-bit matrix kernel that was chosen has no variant for this GPU, or for a layer whose width is not
   aligned.
 fixes:
-  - summary: >-
-      Upgrade {{ engine or "vLLM" }}, which has more kernel variants and falls back for odd shapes.
+  - summary: Upgrade {{ engine_name }}, which has more kernel variants and falls back for odd shapes.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
   - summary: Serve a weight-only (AWQ, GPTQ) or BF16 checkpoint, or lower the tensor parallel size.
     kind: other-model
     safety: manual
