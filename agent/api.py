@@ -4,8 +4,10 @@ from collections.abc import Callable
 
 from load_doctor.agent import reading
 from load_doctor.agent.answer import answer
+from load_doctor.agent.frontend import Frontend
 from load_doctor.agent.result import Result
-from load_doctor.agent.state import State
+from load_doctor.agent.state import Options, State
+from load_doctor.tools.command import Command
 from load_doctor.tools.report.model import Report
 
 
@@ -18,3 +20,30 @@ def explain(report: Report | str, *, notice: Callable[[str], None] = lambda text
     reading.read_report(state)
     reading.recall(state, notice)
     return answer(state)
+
+
+def check(
+    command: Command, options: Options | None = None, frontend: Frontend | None = None
+) -> Result:
+    """Whether a command would load its model. Launches nothing and changes nothing."""
+    from load_doctor.agent import diagnosis
+    from load_doctor.agent.context import Context
+
+    state = State(command=command, options=options or Options())
+    context = Context(command, state.options, frontend or Frontend())
+    diagnosis.inspect(state, context)
+    diagnosis.predict(state, context)
+    return answer(state)
+
+
+def fix(
+    command: Command,
+    options: Options | None = None,
+    frontend: Frontend | None = None,
+    *,
+    log: Report | None = None,
+) -> Result:
+    """Repair a launch, and relaunch the engine to prove it. `frontend` approves each change."""
+    from load_doctor.agent.driver import start
+
+    return start(command, options or Options(), frontend or Frontend(), log)[0]

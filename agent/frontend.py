@@ -11,6 +11,8 @@ class Proposal(BaseModel, frozen=True):
     findings: list[Finding]
     needs: list[Allow] = []
     """The risky kinds among them that the user has not allowed beforehand."""
+    allowed: bool = False
+    """Whether all of it is of risky kinds that the user has allowed beforehand."""
     notes: list[str] = []
     """Where the overlay goes and how large it is."""
 

@@ -46,8 +46,9 @@ def recall(state: State, notice: Callable[[str], None]) -> None:
         query = str(report.error)
     else:
         query = errors[0].cause if errors else ""
-    if query and state.status != "out-of-scope":
+    if query and state.status != "out-of-scope" and query != state.recalled:
         from load_doctor.knowledge.recall import api
 
+        state.recalled = query
         found = api.recall(query, codes=[finding.code for finding in errors], notice=notice)
         state.similar = found or state.similar

@@ -73,14 +73,16 @@ class State(BaseModel):
     findings: list[Finding] = []
     """What no step answers."""
     similar: list[Similar] = []
+    recalled: str = ""
+    """The text that `similar` resembles."""
     steps: list[Step] = []
     """Applied, in order."""
     proposal: list[Step] = []
     """Awaiting approval."""
     refuted: list[Step] = []
     """Tried in vain or refused, and never proposed again."""
-    launched: int | None = None
-    """How many of `steps` the last launch had, or None if these steps are yet to be launched."""
+    launched: list[Step] | None = None
+    """The steps with which the engine is known to fail, or None before the first launch."""
     attempts: list[Attempt] = []
     symptom: Finding | None = None
     """Why the last launch was not accepted although the engine started."""

@@ -11,15 +11,18 @@ from typing import Any
 from load_doctor.tools.changes.kinds import Change
 from load_doctor.tools.checkpoint import files
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint, Depth
+from load_doctor.tools.checkpoint.gguf_source import gguf_files, locate_gguf, nearby_ggufs
 from load_doctor.tools.checkpoint.hub import Hub
 from load_doctor.tools.checkpoint.shape import Shape
 from load_doctor.tools.checkpoint.source import Source, locate, nearby
+from load_doctor.tools.cluster.nodes import Node
 from load_doctor.tools.command import Command
 from load_doctor.tools.engines.base import Abilities, Device, Engine
 from load_doctor.tools.engines.catalog import abilities_of, all_engines, engine_of
 from load_doctor.tools.engines.invocation import Invocation
 from load_doctor.tools.environment import Environment, read_environment
 from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.forms.form import Form
 from load_doctor.tools.machine import AddressProblem, Machine, address_problem, read_machine
 from load_doctor.tools.report.model import Report
 
@@ -46,6 +49,9 @@ class Facts:
     """The engine's: the installed one, or the one that the user asks about."""
     report: Report | None = None
     """The last failed launch, or the log that the user gave."""
+    form: Form | None = None
+    """The script, container or manifest that the command was read from."""
+    nodes: tuple[Node, ...] = ()
 
     @property
     def engine(self) -> Engine:
@@ -63,10 +69,14 @@ class Facts:
 
     @cached_property
     def overrides(self) -> dict[str, Any]:
-        with suppress(ValueError):
-            given = json.loads(self.call.get("overrides") or "{}")
-            return given if isinstance(given, dict) else {}
-        return {}
+        found: dict[str, Any] = {}
+        for argument in self.call.arguments:
+            flag, _, key = argument.name.partition(".")
+            if flag in self.engine.spellings.get("overrides", ()) and argument.values:
+                with suppress(ValueError, TypeError):
+                    given = json.loads(argument.values[0])
+                    found |= {key: given} if key else given
+        return found
 
     @cached_property
     def config(self) -> Mapping[str, Any]:
@@ -82,7 +92,22 @@ class Facts:
         return Shape.of(self.config)
 
     @cached_property
+    def architecture(self) -> str:
+        named = self.config.get("architectures")
+        return str(named[0]) if isinstance(named, list) and named else ""
+
+    @cached_property
+    def generates(self) -> bool:
+        """Whether it is launched to write text. An embedding model needs fewer tensors."""
+        flags = self.call.named("--runner", "--convert", "--task", "--is-embedding")
+        pooled = flags and not {"generate", "auto", "none"} & set(flags.values)
+        causal = self.architecture.endswith(("ForCausalLM", "LMHeadModel"))
+        return causal and not pooled and "modules.json" not in self.checkpoint.files
+
+    @cached_property
     def nearby(self) -> list[str]:
+        if self.engine.gguf_only:
+            return nearby_ggufs(self.checkpoint.source.reference, self.call.command)
         return nearby(self.checkpoint.source, self.call.command)
 
     @cached_property
@@ -129,9 +154,10 @@ class Inspector:
     def facts(self, changes: Sequence[Change] = (), report: Report | None = None) -> Facts:
         call = self.original.edited(changes)
         source = self._source(call)
+        stored = gguf_files(source) if self.engine.gguf_only else source.files
         checkpoint = Checkpoint(
             source,
-            files.edited(source.files, changes, self.fetched),
+            files.edited(stored, changes, self.fetched),
             self.depth,
             _FORMATS.get(call.get("load_format") or ""),
             self.origin_hint,
@@ -141,18 +167,26 @@ class Inspector:
         machine = self.described or read_machine(call.command.environ())
         version = self.engine_version or call.abilities.version
         environment = self.environment if version == call.abilities.version else Environment()
-        return Facts(call, environment, machine, checkpoint, version, report)
+        return Facts(call, environment.after(changes), machine, checkpoint, version, report)
+
+    def forget(self) -> None:
+        """Files or packages have changed."""
+        self._memo.clear()
+        for name in ("environment", "original"):
+            self.__dict__.pop(name, None)
 
     def _source(self, call: Invocation) -> Source:
         folder = call.get("download_dir")
         hub = Hub.of(call.command.environ(), call.command.path(folder) if folder else None)
         key = ("source", call.get("model") or "", call.get("revision"), hub)
+        if own := self.engine.own_model(call):
+            return Source(own, hub, problem="opaque")
+        if self.engine.gguf_only:
+            return locate_gguf(key[1], call.command, hub)
         if key not in self._memo:
             source = locate(key[1], call.command, hub, key[2])
             if call.get("config_path") or (call.get("load_format") or "").startswith(_OPAQUE):
                 source = replace(source, files={}, problem=source.problem or "opaque")
-            elif self.engine.finds_own_model(call):
-                source = Source(key[1], hub, problem="opaque")
             self._memo[key] = source
         found: Source = self._memo[key]
         return found

@@ -55,10 +55,6 @@ class Vault:
         return text
 
 
-def has_references(text: str) -> bool:
-    return _REFERENCE.format(0) in text
-
-
 def _each_text(data: Any, change: Callable[[str], str]) -> Any:
     if isinstance(data, str):
         return change(data)

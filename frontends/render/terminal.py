@@ -7,6 +7,7 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from load_doctor.agent.frontend import Proposal
 from load_doctor.agent.result import Result
 from load_doctor.tools.command import Command
 from load_doctor.tools.findings import Finding, Fix
@@ -92,6 +93,13 @@ def diff_parts(diff: str) -> Iterator[Text]:
     for line in diff.splitlines():
         header = line.startswith(("--- ", "+++ "))
         yield plain(f"    {line}", "dim" if header else _DIFF_STYLES.get(line[:1], ""))
+
+
+def proposal_parts(proposal: Proposal) -> Iterator[RenderableType]:
+    for finding in proposal.findings:
+        yield from finding_parts(finding, fixes=1)
+        yield Text()
+    yield from (labelled("note", note) for note in proposal.notes)
 
 
 def result_parts(result: Result, seen: Iterable[Finding] = ()) -> Iterator[RenderableType]:

@@ -13,6 +13,8 @@ from types import ModuleType
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.findings import Finding
 
+RULE_FAILED = "rule-failed"
+
 
 class Stage(IntEnum):
     """The order of findings and of their repairs: a fault may cause or hide those after it."""
@@ -38,5 +40,23 @@ def modules() -> list[ModuleType]:
 
 
 def run_rules(facts: Facts) -> list[Finding]:
-    findings = [finding for module in modules() for finding in module.check(facts)]
+    findings = [finding for module in modules() for finding in _run(module, facts)]
     return sorted(findings, key=lambda f: (f.severity != "error", f.confidence != "proven"))
+
+
+def _run(module: ModuleType, facts: Facts) -> list[Finding]:
+    """A config can hold anything, and one rule that trips on it must not silence the others."""
+    try:
+        return list(module.check(facts))
+    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        rule = module.__name__.rpartition(".")[2]
+        cause = f"The rule {rule} could not judge this launch: {error!r}"
+        return [
+            Finding(
+                code=RULE_FAILED,
+                family="model-config",
+                confidence="possible",
+                severity="warning",
+                cause=cause,
+            )
+        ]

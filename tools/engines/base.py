@@ -174,9 +174,9 @@ class Engine(ABC):
         """The name under which it serves a model when the command gives none."""
         return model
 
-    def finds_own_model(self, call: Invocation) -> bool:
-        """Whether it gets its weights by a way of its own, where the doctor cannot follow."""
-        return False
+    def own_model(self, call: Invocation) -> str | None:
+        """The model, if it gets one by a way of its own, where the doctor cannot follow."""
+        return None
 
     def successor(self, argument: Argument, config: Mapping[str, Any]) -> Successor | None:
         return self.successors.get(argument.name)

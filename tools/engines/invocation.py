@@ -49,7 +49,8 @@ class Invocation:
         base, dot, key = spelled.partition(".")
         if dot and base in declared:
             return f"{declared[base].name}.{key}", Flag(name=declared[base].name), False
-        if spelled not in declared and self.engine.abbreviates and spelled.startswith("--"):
+        whole = spelled in declared or spelled in self.engine.successors
+        if not whole and self.engine.abbreviates and spelled.startswith("--"):
             longer = [name for name in declared if name.startswith(spelled)]
             spelled = longer[0] if len(longer) == 1 else spelled
         if flag := declared.get(spelled):

@@ -1,0 +1,47 @@
+"""The context of a repair: a run, its workshop, and the engine while one is running."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from load_doctor.agent.context import Context
+from load_doctor.agent.runs import Run
+from load_doctor.agent.state import Step, changes_of
+from load_doctor.tools.changes.kinds import Change
+from load_doctor.tools.changes.workshop import Workshop
+from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.home import home
+from load_doctor.tools.launch.trial import Trial
+from load_doctor.tools.vault import Vault
+
+
+@dataclass(kw_only=True)
+class Bench(Context):
+    run: Run
+    trial: Trial | None = None
+    _made: tuple[list[Change], Invocation] | None = field(default=None, init=False)
+
+    @cached_property
+    def vault(self) -> Vault:
+        return Vault.of(self.command)
+
+    @cached_property
+    def workshop(self) -> Workshop:
+        chosen = self.options.overlay_dir
+        root = Path(chosen).expanduser().absolute() if chosen else home() / "overlays"
+        # Several homes may share an overlay folder or a checkpoint, and each counts from 1.
+        name = f"{self.run.name}-{self.run.record.started:%H%M%S}"
+        return Workshop(self.run.journal, root / name, self.inspector, self.frontend.progress)
+
+    def make(self, steps: list[Step]) -> Invocation:
+        """Have exactly these steps on disk, and give the command that uses them."""
+        changes = changes_of(steps)
+        if self._made is None or self._made[0] != changes:
+            self._made = None
+            self._made = changes, self.workshop.make(changes, self.fetched)
+        return self._made[1]
+
+    def stop(self) -> None:
+        if self.trial:
+            self.trial.stop()
+            self.trial = None

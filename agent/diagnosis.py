@@ -1,0 +1,83 @@
+"""The nodes that work from this machine's facts: inspect and diagnose."""
+
+from load_doctor.agent import reading
+from load_doctor.agent.context import Context
+from load_doctor.agent.planner import Planner
+from load_doctor.agent.result import EngineId
+from load_doctor.agent.state import State, changes_of
+from load_doctor.knowledge.rules import RULE_FAILED
+from load_doctor.tools.changes.kinds import CommandChange
+from load_doctor.tools.facts import Facts
+
+
+def planner_of(state: State, context: Context) -> Planner:
+    if context.planner is None:
+        context.frontend.progress("inspecting")
+        context.planner = Planner(
+            context.inspector, state.options, state.steps, state.refuted, state.report
+        )
+    return context.planner
+
+
+def model_of(facts: Facts) -> str:
+    source = facts.checkpoint.source
+    return source.repo or str(source.root or source.reference)
+
+
+def inspect(state: State, context: Context) -> None:
+    context.planner = None
+    planner = planner_of(state, context)
+    state.engine = EngineId(name=planner.facts.engine.name, version=planner.facts.version)
+    state.findings = list(planner.findings)
+
+
+def predict(state: State, context: Context) -> None:
+    """Where `check` stops: every fault at once, and a command that works if flags are enough."""
+    planner = planner_of(state, context)
+    failing = bool(planner.blockers)
+    planner.repair_proven()
+    state.proposal, state.findings = planner.proposal, planner.findings
+    unseen = _unseen(planner.facts)
+    state.notes += unseen
+    state.status = "will-fail" if failing else "unknown" if unseen else "ok"
+    doubts = (f.severity == "error" or f.code == RULE_FAILED for f in state.findings)
+    if state.status == "ok" and any(doubts):
+        state.status = "unknown"
+    flags_suffice = all(isinstance(c, CommandChange) for c in changes_of(state.proposal))
+    if flags_suffice and not planner.blockers:
+        state.final = planner.facts.call.command
+    elif not planner.blockers:
+        state.needs = ["Run the same command under `doctor fix` to make and verify these changes."]
+
+
+def _unseen(facts: Facts) -> list[str]:
+    source, engine = facts.checkpoint.source, facts.engine
+    notes = []
+    if source.problem in ("opaque", "unreachable"):
+        why = f": {source.detail}" if source.detail else ""
+        notes.append(f"The model {source.reference} could not be inspected{why}.")
+    if facts.machine.here and facts.version is None and not facts.environment.has(engine.package):
+        notes.append(
+            f"{engine.title} is not installed for this command, so its flags and architectures "
+            "were not checked. To ask about another machine, give --gpus."
+        )
+    return notes
+
+
+def diagnose(state: State, context: Context) -> None:
+    """Propose every proven repair; failing those, one that the last failure suggests."""
+    planner = planner_of(state, context)
+    planner.repair_proven()
+    state.findings = list(planner.findings)
+    unlaunched = bool(state.steps) and state.launched != state.steps
+    if state.report and not (planner.proposal or planner.blockers or unlaunched):
+        reading.read_report(state, model_of(planner.facts))
+        suspects = [f for f in state.findings if f.severity == "error"]
+        # Before any launch of its own, the doctor acts on no mere resemblance.
+        planner.guess([f for f in suspects if state.attempts or f.confidence != "possible"])
+    state.proposal = planner.proposal
+    chosen = [step.finding for step in state.proposal]
+    state.findings = [finding for finding in state.findings if finding not in chosen]
+    if state.symptom and not state.proposal:
+        surer = [finding for finding in state.findings if finding.confidence != "possible"]
+        state.findings = [*surer, state.symptom]

@@ -1,0 +1,99 @@
+"""Runs the graph to its end: stores its state, asks for approvals, and cleans up on every way out."""
+
+import sqlite3
+from contextlib import closing, suppress
+
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
+from langgraph.checkpoint.sqlite import SqliteSaver
+from langgraph.types import Command as Resume
+from langsmith import tracing_context
+
+from load_doctor.agent import graph
+from load_doctor.agent.answer import answer
+from load_doctor.agent.bench import Bench
+from load_doctor.agent.context import Context
+from load_doctor.agent.frontend import Frontend, Proposal
+from load_doctor.agent.result import Result
+from load_doctor.agent.runs import find_run, new_run
+from load_doctor.agent.state import Options, State
+from load_doctor.tools.command import Command
+from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.report.model import Report
+from load_doctor.tools.secrets import MASK
+from load_doctor.tools.vault import Vault
+
+STATE = "state.sqlite"
+MAX_NODES = 1000
+
+
+def start(
+    command: Command, options: Options, frontend: Frontend, log: Report | None = None
+) -> tuple[Result, State]:
+    options = options.model_copy(update={"deep": True})
+    context = Context(command, options, frontend)
+    environment, engine = context.inspector.environment, context.inspector.engine
+    if environment.program is None:
+        raise DoctorError(f"{engine.title} cannot be started: the command's program is not found")
+    run = new_run(Command.model_validate(Vault.of(command).masked(command.model_dump())))
+    bench = Bench(command, options, frontend, run=run)
+    bench.inspector = context.inspector
+    bench.fetched = context.fetched
+    return _drive(bench, State(run=run.name, command=command, options=options, report=log))
+
+
+def resume(name: str, command: Command | None, frontend: Frontend) -> tuple[Result, State]:
+    """`command` is needed only if it holds a secret, since none is stored."""
+    run = find_run(name)
+    record = run.record
+    if record.result:
+        raise DoctorError(f"run {name} has finished; see `doctor show {name}`")
+    given = (command or record.command).model_copy(update={"cwd": record.command.cwd})
+    if MASK in given.shell() or Vault.of(given).masked(given.argv) != record.command.argv:
+        raise DoctorError(f"to resume {name}, give its command again after --, secrets included")
+    return _drive(Bench(given, Options(), frontend, run=run), None)
+
+
+def _drive(bench: Bench, start: State | None) -> tuple[Result, State]:
+    """With no `start`, go on from the run's last checkpoint."""
+    run = bench.run
+    config: RunnableConfig = {"configurable": {"thread_id": run.name}, "recursion_limit": MAX_NODES}
+    with (
+        run.locked(),
+        closing(sqlite3.connect(run.folder / STATE, check_same_thread=False)) as connection,
+        # The user's LangSmith variables must not send the state anywhere.
+        tracing_context(enabled=False),
+    ):
+        strict = JsonPlusSerializer(allowed_msgpack_modules=None)
+        compiled = graph.build(bench, SqliteSaver(connection, serde=strict))
+        given: graph.Stored | Resume[str] | None = start and graph.store(start, bench)
+        try:
+            if start is None:
+                _prepare_resuming(bench, compiled, config)
+            while asked := (out := compiled.invoke(given, config, durability="sync")).get(
+                "__interrupt__"
+            ):
+                approved = bench.frontend.approve(Proposal.model_validate(asked[0].value))
+                given = Resume(resume="approved" if approved else "refused")
+        except BaseException:
+            bench.stop()
+            with suppress(DoctorError):
+                run.journal.undo()
+                bench.frontend.notice(f"Stopped. To go on: doctor fix --resume {run.name}")
+            raise
+        state = graph.load({"state": out["state"]}, bench)
+        result = answer(state)
+        patch = "".join(entry.patch for entry in run.journal.entries)
+        run.save(run.record.model_copy(update={"result": result, "patch": patch, "undone": False}))
+    return result, state
+
+
+def _prepare_resuming(bench: Bench, compiled: graph.Graph, config: RunnableConfig) -> None:
+    stored = compiled.get_state(config).values
+    if not stored:
+        raise DoctorError(f"run {bench.run.name} had not begun; start it anew")
+    state = graph.load({"state": stored["state"]}, bench)
+    bench.options = state.options
+    # A kill may have left a change half made, so the approved ones are all made anew.
+    bench.run.journal.undo()
+    bench.make(state.steps)

@@ -1,0 +1,97 @@
+"""The graph of a repair.
+
+intake -> inspect -> recall -> diagnose -> approve -> apply -> relaunch -> verify -> learn
+             ^                                                               |
+             +------ a new error: keep the change. The same error: undo -----+
+"""
+
+from collections.abc import Callable
+from typing import Any, TypedDict
+
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.graph import END, START, StateGraph
+from langgraph.graph.state import CompiledStateGraph
+from langgraph.types import interrupt
+
+from load_doctor.agent import diagnosis, reading, repair
+from load_doctor.agent.bench import Bench
+from load_doctor.agent.state import State
+from load_doctor.tools.errors import DoctorError
+
+
+class Stored(TypedDict):
+    """Plain JSON with references for secrets, so that no class is named in a checkpoint."""
+
+    state: dict[str, Any]
+
+
+Graph = CompiledStateGraph[Stored, None, Stored, Stored]
+Node = Callable[[State, Bench], None]
+
+
+def build(bench: Bench, checkpointer: BaseCheckpointSaver[str]) -> Graph:
+    graph = StateGraph(Stored)
+
+    def add(name: str, node: Node, then: str | Callable[[State], str]) -> None:
+        def run(state: Stored) -> Stored:
+            loaded = load(state, bench)
+            node(loaded, bench)
+            return store(loaded, bench)
+
+        graph.add_node(name, run)
+        if isinstance(then, str):
+            graph.add_edge(name, then)
+        else:
+            graph.add_conditional_edges(name, lambda state: then(load(state, bench)))
+
+    graph.add_edge(START, "intake")
+    add("intake", lambda state, _: reading.intake(state), "inspect")
+    add("inspect", _inspect, "recall")
+    add("recall", lambda state, bench: reading.recall(state, bench.frontend.notice), "diagnose")
+    add("diagnose", diagnosis.diagnose, _after_diagnosis)
+    add("approve", _approve, _after_approval)
+    add("apply", repair.apply, "inspect")
+    add("relaunch", repair.relaunch, "verify")
+    add("verify", repair.verify, lambda state: "learn" if state.status else "inspect")
+    add("learn", repair.learn, "conclude")
+    add("conclude", repair.conclude, END)
+    return graph.compile(checkpointer)
+
+
+def store(state: State, bench: Bench) -> Stored:
+    return {"state": bench.vault.concealed(state.model_dump(mode="json"))}
+
+
+def load(stored: Stored, bench: Bench) -> State:
+    return State.model_validate(bench.vault.revealed(stored["state"]))
+
+
+def _inspect(state: State, bench: Bench) -> None:
+    bench.make(state.steps)
+    diagnosis.inspect(state, bench)
+
+
+def _after_diagnosis(state: State) -> str:
+    proven = any(f.blocks_launch and f != state.symptom for f in state.findings)
+    if proven or len(state.attempts) >= state.options.max_attempts:
+        return "conclude"
+    if state.proposal:
+        return "approve"
+    return "relaunch" if state.launched != state.steps else "conclude"
+
+
+def _approve(state: State, bench: Bench) -> None:
+    """It runs again from its top on resuming, so it changes nothing outside the state."""
+    try:
+        proposal = repair.proposal_of(state, bench)
+    except DoctorError as error:
+        repair.refute_proposal(state, str(error))
+        return
+    if interrupt(proposal.model_dump(mode="json")) != "approved":
+        state.status = "not-fixed"
+        allow = f" --allow {','.join(proposal.needs)}" if proposal.needs else ""
+        state.needs = [f"The changes were not approved. To approve beforehand, give --yes{allow}."]
+
+
+def _after_approval(state: State) -> str:
+    return "conclude" if state.status else "apply" if state.proposal else "inspect"

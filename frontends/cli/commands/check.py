@@ -1,0 +1,46 @@
+"""`doctor check`."""
+
+from typing import Annotated, get_args
+
+import typer
+
+from load_doctor.agent import api
+from load_doctor.agent.state import Options
+from load_doctor.cli.launch_options import PASS_THROUGH, Keeps, Origin, Words, chosen, command_of
+from load_doctor.cli.output import Json, print_result
+from load_doctor.cli.progress import Progress
+from load_doctor.tools.findings import Keep
+
+
+def register(app: typer.Typer) -> None:
+    app.command(context_settings=PASS_THROUGH)(check)
+
+
+def check(
+    words: Words = None,
+    gpus: Annotated[
+        str | None, typer.Option(metavar="8xH100", help="Ask about these GPUs, not this machine.")
+    ] = None,
+    engine_version: Annotated[
+        str | None, typer.Option(metavar="VERSION", help="Ask about this version of the engine.")
+    ] = None,
+    deep: Annotated[bool, typer.Option("--deep", help="Hash whole files.")] = False,
+    keep: Keeps = None,
+    origin: Origin = None,
+    as_json: Json = False,
+) -> int:
+    """Say whether a command will load its model, without launching it."""
+    options = Options(
+        gpus=gpus,
+        engine_version=engine_version,
+        deep=deep,
+        origin=origin,
+        keep=chosen("--keep", keep, get_args(Keep)),
+    )
+    progress = Progress()
+    try:
+        result = api.check(command_of(words), options, progress)
+    finally:
+        progress.clear()
+    print_result(result, as_json)
+    return result.exit_code

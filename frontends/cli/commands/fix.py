@@ -1,0 +1,96 @@
+"""`doctor fix`."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated, get_args
+
+import typer
+
+from load_doctor.agent.state import Options
+from load_doctor.cli.launch_options import PASS_THROUGH, Keeps, Origin, Words, chosen, command_of
+from load_doctor.cli.output import Json, print_result
+from load_doctor.tools.command import Command
+from load_doctor.tools.findings import Allow, Keep
+
+
+def register(app: typer.Typer) -> None:
+    app.command(context_settings=PASS_THROUGH)(fix)
+
+
+def fix(
+    words: Words = None,
+    yes: Annotated[
+        bool, typer.Option("--yes", "-y", help="Approve safe changes and trade-offs beforehand.")
+    ] = False,
+    allow: Annotated[
+        list[str] | None,
+        typer.Option(metavar="packages,source,remote-code", help="Approve these risky kinds."),
+    ] = None,
+    keep: Keeps = None,
+    request: Annotated[
+        Path | None, typer.Option(help="The JSON body of a request that must succeed.")
+    ] = None,
+    log: Annotated[str | None, typer.Option(metavar="FILE", help="The log of the failure.")] = None,
+    serve: Annotated[
+        bool, typer.Option("--serve", help="Then run the verified command in the foreground.")
+    ] = False,
+    untrained: Annotated[
+        bool, typer.Option("--untrained", help="Random test weights: let the output be nonsense.")
+    ] = False,
+    max_attempts: Annotated[int, typer.Option(min=1, help="The most launches to spend.")] = 5,
+    timeout: Annotated[
+        float, typer.Option(min=1, help="Seconds that a launch may go without any progress.")
+    ] = 600,
+    overlay_dir: Annotated[
+        Path | None, typer.Option(file_okay=False, help="Where a repaired checkpoint goes.")
+    ] = None,
+    origin: Origin = None,
+    resume: Annotated[
+        str | None, typer.Option(metavar="RUN", help="Go on with a run that was interrupted.")
+    ] = None,
+    as_json: Json = False,
+) -> int:
+    """Repair a launch, and relaunch the engine to prove it."""
+    from load_doctor.agent import driver
+    from load_doctor.cli.approval import Approver
+    from load_doctor.tools.launch.request import read_request
+    from load_doctor.tools.report.read import read_file
+
+    options = Options(
+        origin=origin,
+        keep=chosen("--keep", keep, get_args(Keep)),
+        allow=chosen("--allow", allow, get_args(Allow)),
+        max_attempts=max_attempts,
+        request=read_request(request) if request else None,
+        untrained=untrained,
+        overlay_dir=str(overlay_dir.absolute()) if overlay_dir else None,
+        timeout=timeout,
+    )
+    approver = Approver(yes, as_json)
+    try:
+        if resume:
+            result, state = driver.resume(resume, command_of(words) if words else None, approver)
+        else:
+            report = read_file(log) if log else None
+            result, state = driver.start(command_of(words), options, approver, report)
+    finally:
+        approver.clear()
+    print_result(result, as_json, approver.shown)
+    if serve and state.final and result.exit_code == 0:
+        return _serve(state.final, as_json)
+    return result.exit_code
+
+
+def _serve(command: Command, as_json: bool) -> int:
+    """On the user's own address, and under the same guard as a trial."""
+    from load_doctor.tools.launch.process import Process
+
+    stream = sys.stderr if as_json else sys.stdout
+    process = Process(
+        command, Path(os.devnull), lambda line: print(line, end="", file=stream, flush=True)
+    )
+    try:
+        return process.wait()
+    finally:
+        process.stop()

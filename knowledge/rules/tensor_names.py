@@ -1,0 +1,123 @@
+"""Tensor names that a training wrapper left behind."""
+
+import re
+from collections.abc import Collection, Iterator
+
+from load_doctor.knowledge.anatomy import HEAD, Blueprint, anatomy_of
+from load_doctor.knowledge.rules import Stage
+from load_doctor.tools import units
+from load_doctor.tools.changes.kinds import EditTensors
+from load_doctor.tools.checkpoint.checkpoint import Checkpoint
+from load_doctor.tools.facts import Facts
+from load_doctor.tools.findings import Finding, Fix
+
+STAGE = Stage.NAMES
+CODES = {
+    "tensor-names-wrapped": "Tensor names carry a training wrapper's prefix.",
+    "adapter-not-merged": "The weights hold a LoRA adapter that was never merged.",
+}
+_WRAPPERS = re.compile(
+    r"^(?:module\.|base_model\.model\.|_orig_mod\.|_forward_module\.|pretrained_model\.)+"
+    r"|\b(?:_orig_mod|_fsdp_wrapped_module|_checkpoint_wrapped_module|_fpw_module|base_layer)\."
+)
+_MARKS = ("module.", "base_", "_orig_mod", "pretrained_model")
+_LORA = re.compile(r"\.lora_(A|B|embedding_[AB]|magnitude_vector)\b|\.modules_to_save\.")
+_COPY = re.compile(r"ema|ref|teacher|critic|reward|target")
+
+
+def check(facts: Facts) -> Iterator[Finding]:
+    checkpoint = facts.checkpoint
+    if not checkpoint.complete or checkpoint.format == "gguf":
+        return
+    adapter = [name for name in checkpoint.tensors if "lora_" in name or "_to_save" in name]
+    adapter = [name for name in adapter if _LORA.search(name)]
+    if adapter and anatomy_of(facts):
+        yield _unmerged(checkpoint, adapter)
+    elif rename := renaming(facts):
+        old, new = min(rename.items())
+        yield Finding(
+            code="tensor-names-wrapped",
+            family="checkpoint-mismatch",
+            confidence="proven",
+            cause=f"{units.counted(len(rename), 'tensor')} kept the name that a training wrapper gave",
+            evidence=[f"stored: {old}", f"wanted: {new}"],
+            fixes=[
+                Fix(
+                    kind="checkpoint",
+                    safety="safe",
+                    summary="Rename them; no value changes",
+                    changes=[EditTensors(rename=rename)],
+                )
+            ],
+        )
+
+
+def is_wrapped(facts: Facts) -> bool:
+    """While this holds, the names say nothing about what is missing or extra."""
+    return any(check(facts))
+
+
+def renaming(facts: Facts) -> dict[str, str]:
+    tensors = facts.checkpoint.tensors
+    names = {n: _WRAPPERS.sub("", n) if any(m in n for m in _MARKS) else n for n in tensors}
+    if anatomy := anatomy_of(facts):
+        moved = _to_trunk(names.values(), anatomy.blueprint)
+        names = {old: moved.get(new, new) for old, new in names.items()}
+    # A name that is taken already marks a second copy, which is extra and not misnamed.
+    taken = set(tensors)
+    rename = {}
+    for old, new in names.items():
+        if new not in taken:
+            taken.add(new)
+            rename[old] = new
+    return rename
+
+
+def _to_trunk(names: Collection[str], blueprint: Blueprint) -> dict[str, str]:
+    """Any wrapper at all: whatever stands before the first layer takes the trunk's place."""
+    first = f"{blueprint.stack}.0."
+    starts = {name.partition(first)[0] for name in names if first in name}
+    starts = {
+        s for s in starts if s[-1:] in ("", ".") and (len(starts) == 1 or not _COPY.search(s))
+    }
+    if len(starts) != 1 or starts & set(blueprint.trunks):
+        return {}
+    start = starts.pop()
+    parts = tuple(
+        f"{start}{part}." for part in (blueprint.stack, blueprint.embedding, *blueprint.outer)
+    )
+    moved = {n: blueprint.trunks[0] + n.removeprefix(start) for n in names if n.startswith(parts)}
+    for name in names:
+        before, head, after = name.partition(f"{HEAD}.")
+        if head and start.startswith(before):
+            moved[name] = head + after
+    return moved
+
+
+def _unmerged(checkpoint: Checkpoint, adapter: list[str]) -> Finding:
+    def is_zero(name: str) -> bool:
+        tensor = checkpoint.tensors[name]
+        size = tensor.end - tensor.start
+        return size < 64 << 20 and checkpoint.sample(name, size) == bytes(size)
+
+    # PEFT starts every B at zero, and such an adapter adds nothing.
+    others = [name for name in adapter if ".lora_A" not in name]
+    if others and all(".lora_B" in name and is_zero(name) for name in others):
+        summary = "Drop the adapter, which is all zeros and changes no output"
+        fix = Fix(
+            kind="checkpoint", safety="safe", summary=summary, changes=[EditTensors(drop=adapter)]
+        )
+    else:
+        summary = (
+            "Load it with PEFT, call merge_and_unload() and save that. "
+            "Dropping these tensors would serve the base model in place of yours"
+        )
+        fix = Fix(kind="checkpoint", safety="manual", summary=summary)
+    return Finding(
+        code="adapter-not-merged",
+        family="checkpoint-mismatch",
+        confidence="proven",
+        cause="The weights were saved with a LoRA adapter still attached, which the engine cannot read",
+        evidence=[f"tensors: {units.some(adapter, 1)}"],
+        fixes=[fix],
+    )

@@ -1,0 +1,129 @@
+"""Tensors that the model needs and lacks, and tensors that it has no place for."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from load_doctor.knowledge.anatomy import HEAD, Anatomy, anatomy_of
+from load_doctor.knowledge.remedies import restore_by_hand
+from load_doctor.knowledge.rules import Stage
+from load_doctor.knowledge.rules.tensor_names import is_wrapped
+from load_doctor.tools import units
+from load_doctor.tools.changes.kinds import EditTensors
+from load_doctor.tools.facts import Facts
+from load_doctor.tools.findings import Finding, Fix
+
+STAGE = Stage.TENSORS
+CODES = {
+    "tensors-missing": "Weights that the model needs are in no file.",
+    "tensors-extra": "The files hold tensors that inference never reads, and the engine refuses.",
+    "tensors-foreign": "The layers hold tensors that this architecture has no place for.",
+}
+_IGNORED = re.compile(
+    r"rotary_(pos_)?emb\.(inv_freq|cos_cached|sin_cached)|\.attn\.(masked_)?bias$"
+    r"|\.(k|v|q|kv|prob)_(scale|zero_point)$"
+)
+_TRAINING = re.compile(
+    r"(^|\.)(v_head|value_head|critic|optimizer|optim|ema|loss\w*|n_averaged|(global_)?step"
+    r"|exp_avg(_sq)?|momentum_buffer|_extra_state|position_ids|inv_freq|causal_mask|masked_bias"
+    r"|num_batches_tracked|grad)(\.|$)"
+)
+_LAYER = re.compile(r"(.*?\.(?:layers|h|blocks)\.)(\d+)\.(.*)")
+
+
+def check(facts: Facts) -> Iterator[Finding]:
+    checkpoint = facts.checkpoint
+    if not checkpoint.complete or checkpoint.format == "gguf" or is_wrapped(facts):
+        return
+    anatomy = anatomy_of(facts)
+    if missing := list(anatomy.missing()) if anatomy else _gaps(facts):
+        yield lost(facts, f"No file holds {units.some(missing, 2)}")
+    if facts.engine.refuses_extra_tensors:
+        yield from _extra(facts, anatomy)
+
+
+def lost(facts: Facts, cause: str, *evidence: str) -> Finding:
+    return Finding(
+        code="tensors-missing",
+        family="checkpoint-corrupt",
+        confidence="proven",
+        cause=f"{cause}. The engine may start all the same, on uninitialized memory",
+        evidence=list(evidence),
+        fixes=[restore_by_hand(facts, "the weights")],
+    )
+
+
+def _gaps(facts: Facts) -> list[str]:
+    """For any architecture: what the index promises, and what one layer alone is without."""
+    tensors = facts.checkpoint.tensors
+    promised = [n for n in facts.checkpoint.index if n not in tensors and _LAYER.match(n)]
+    if promised := [name for name in promised if not _IGNORED.search(name)]:
+        return promised
+    stacks: dict[str, dict[int, set[str]]] = {}
+    for match in filter(None, map(_LAYER.match, tensors)):
+        stacks.setdefault(match[1], {}).setdefault(int(match[2]), set()).add(match[3])
+    for start, layers in stacks.items():
+        (usual, count), *_ = Counter(map(frozenset, layers.values())).most_common()
+        # The first and last layers are often special.
+        odd = [n for n, names in layers.items() if names < usual and 0 < n < max(layers)]
+        if odd and count == len(layers) - 1 > 2:
+            return [f"{start}{odd[0]}.{name}" for name in sorted(usual - layers[odd[0]])]
+    return []
+
+
+def _extra(facts: Facts, anatomy: Anatomy | None) -> Iterator[Finding]:
+    tensors = facts.checkpoint.tensors
+    if anatomy:
+        strange = {n: inside for n, inside in anatomy.unexpected() if not _IGNORED.search(n)}
+        marked = (
+            n for n in tensors if not n.endswith((".weight", ".bias")) and _TRAINING.search(n)
+        )
+        strange |= {name: False for name in marked if not _IGNORED.search(name)}
+    else:
+        heads = ("v_head.", "value_head.", "optimizer.") if facts.generates else ()
+        strange = {name: False for name in tensors if name.startswith(heads)}
+    foreign = [n for n, inside in strange.items() if inside and not _TRAINING.search(n)]
+    # An output matrix under another name is no extra.
+    foreign += [n for n in strange if anatomy and _is_lost_matrix(anatomy, n)]
+    if foreign:
+        yield _foreign(facts, foreign)
+    elif strange:
+        known = all(map(_TRAINING.search, strange))
+        caveat = "" if known else "; whatever else they served (another head, an encoder) is lost"
+        yield Finding(
+            code="tensors-extra",
+            family="checkpoint-mismatch",
+            confidence="proven",
+            cause=f"{facts.architecture} never reads {units.counted(len(strange), 'stored tensor')}, "
+            "and the engine refuses what it cannot place",
+            evidence=[f"tensors: {units.some(strange)}"],
+            fixes=[
+                Fix(
+                    kind="checkpoint",
+                    safety="safe" if known else "tradeoff",
+                    summary=f"Leave them out{caveat}",
+                    changes=[EditTensors(drop=list(strange))],
+                )
+            ],
+        )
+
+
+def _is_lost_matrix(anatomy: Anatomy, name: str) -> bool:
+    tied = anatomy.shape.config.get("tie_word_embeddings", anatomy.blueprint.tied)
+    shape = (anatomy.shape.vocab, anatomy.shape.hidden)
+    return not tied and not anatomy.has(HEAD) and anatomy.tensors[name].shape == shape
+
+
+def _foreign(facts: Facts, names: list[str]) -> Finding:
+    summary = (
+        "Name the architecture that it was trained as in config.json, or serve it with its own "
+        "code. These tensors take part in its computation, so dropping them makes another model"
+    )
+    return Finding(
+        code="tensors-foreign",
+        family="checkpoint-mismatch",
+        confidence="proven",
+        cause=f"The model has parts that {facts.architecture} has no place for",
+        evidence=[f"tensors: {units.some(names)}"],
+        fixes=[Fix(kind="config", safety="manual", summary=summary)],
+    )

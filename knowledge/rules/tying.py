@@ -1,0 +1,106 @@
+"""Switches in the config that disagree with the tensors: the tied output matrix, and biases."""
+
+from collections.abc import Iterator
+
+from load_doctor.knowledge.anatomy import HEAD, Anatomy, anatomy_of
+from load_doctor.knowledge.remedies import edit_config, in_config, restore_by_hand, stated
+from load_doctor.knowledge.rules import Stage
+from load_doctor.knowledge.rules.tensor_names import is_wrapped
+from load_doctor.knowledge.rules.tensor_set import lost
+from load_doctor.tools.changes.kinds import EditTensors
+from load_doctor.tools.facts import Facts
+from load_doctor.tools.findings import Finding, Fix, Severity
+
+STAGE = Stage.TENSORS
+CODES = {
+    "output-matrix-missing": "The config wants an output matrix of its own, and none is stored.",
+    "output-matrix-not-tied": "The config ties the output matrix, and a different one is stored.",
+    "embedding-saved-as-head": "A tied matrix is stored under the output matrix's name only.",
+    "config-bias-wrong": "The config and the tensors disagree on whether there are biases.",
+}
+TIE = "tie_word_embeddings"
+_BIASES = {"attention_bias": "self_attn.o_proj", "mlp_bias": "mlp.down_proj"}
+
+
+def check(facts: Facts) -> Iterator[Finding]:
+    anatomy = anatomy_of(facts)
+    if anatomy and anatomy.layers and not is_wrapped(facts):
+        yield from _tying(facts, anatomy)
+        if facts.config.get("model_type") == "llama":
+            yield from _biases(facts, anatomy)
+
+
+def _finding(
+    facts: Facts, code: str, key: str, cause: str, *fixes: Fix, severity: Severity = "error"
+) -> Finding:
+    return Finding(
+        code=code,
+        family="checkpoint-mismatch" if code == "embedding-saved-as-head" else "model-config",
+        confidence="proven",
+        severity=severity,
+        cause=cause,
+        evidence=[stated(facts, key)],
+        fixes=list(fixes),
+        location=in_config(facts, key),
+    )
+
+
+def _tying(facts: Facts, anatomy: Anatomy) -> Iterator[Finding]:
+    checkpoint, tied = facts.checkpoint, facts.config.get(TIE, anatomy.blueprint.tied)
+    head, embedding = f"{HEAD}.weight", f"{anatomy.embedding}.weight"
+    stored = [checkpoint.tensors.get(name) for name in (head, embedding)]
+    if not anatomy.has(anatomy.embedding):
+        if not tied or head not in checkpoint.tensors:
+            yield lost(facts, f"No file holds {embedding}")
+            return
+        rename = EditTensors(rename={head: embedding})
+        fix = Fix(kind="checkpoint", safety="safe", summary="Rename it", changes=[rename])
+        cause = f"The matrix that embedding and output share is stored only as {head}"
+        yield _finding(facts, "embedding-saved-as-head", TIE, cause, fix)
+    elif not tied and not anatomy.has(HEAD):
+        yield _no_head(facts, head)
+    elif tied and stored[0] and stored[1] and stored[0].dtype == stored[1].dtype:
+        if checkpoint.sample(head, 1 << 16) != checkpoint.sample(embedding, 1 << 16):
+            cause = f"The config ties {head} to the embedding, and a different matrix is stored"
+            fix = edit_config(facts, "Use the stored output matrix", {TIE: False})
+            heeded = facts.abilities.prefers_stored_head and checkpoint.format == "safetensors"
+            severity: Severity = "warning" if heeded else "error"
+            yield _finding(facts, "output-matrix-not-tied", TIE, cause, fix, severity=severity)
+
+
+def _no_head(facts: Facts, head: str) -> Finding:
+    if head in facts.checkpoint.index:
+        return lost(facts, f"The index lists {head}, and no file holds it")
+    tie = edit_config(
+        facts, "Tie it to the embedding; the relaunch tells whether that is right", {TIE: True}
+    )
+    cause = (
+        f"No file holds {head}. Either the model ties it to the embedding and the config is "
+        "wrong, or the matrix is lost; the engine would start and talk nonsense"
+    )
+    return _finding(facts, "output-matrix-missing", TIE, cause, tie, restore_by_hand(facts, head))
+
+
+def _biases(facts: Facts, anatomy: Anatomy) -> Iterator[Finding]:
+    # Quantizers store biases of zeros, and older configs have their own key for real ones.
+    if facts.config.get("quantization_config") or facts.config.get("bias"):
+        return
+    for key, module in _BIASES.items():
+        stored = [anatomy.in_layer(n, f"{module}.bias") for n in anatomy.layers]
+        present = [name for name in stored if name in anatomy.tensors]
+        siblings = any(
+            name.endswith("_proj.bias") and module[:3] in name
+            for name in anatomy.layers[min(anatomy.layers)]
+        )
+        if facts.config.get(key) and not siblings and not present:
+            cause = f"{key} is true, and no layer has such a bias"
+        elif (
+            not facts.config.get(key)
+            and present == stored
+            and any(facts.checkpoint.sample(present[0]))
+        ):
+            cause = f"{key} is not true, so the stored biases would be left out"
+        else:
+            continue
+        fix = edit_config(facts, f"Set {key} to match", {key: bool(present)})
+        yield _finding(facts, "config-bias-wrong", key, cause, fix)

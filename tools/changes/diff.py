@@ -1,0 +1,101 @@
+"""Changes as a person reviews them."""
+
+import difflib
+import shlex
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from load_doctor.tools import units
+from load_doctor.tools.changes import kinds
+from load_doctor.tools.changes.source import patched
+from load_doctor.tools.checkpoint.files import Entry, dump_json
+from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.facts import Facts
+
+MOST_LINES = 24
+SHOWN_TENSORS = 2
+
+
+def describe(before: Facts, after: Facts, changes: Iterable[kinds.Change]) -> str:
+    """Empty when the changes change nothing."""
+    lines = list(_command(before.call, after.call))
+    for change in changes:
+        lines += _change(before, after, change)
+    return "\n".join(lines)
+
+
+def unified(old: str, new: str, name: str, context: int = 3) -> list[str]:
+    before, after = old.splitlines(), new.splitlines()
+    return list(
+        difflib.unified_diff(before, after, f"a/{name}", f"b/{name}", n=context, lineterm="")
+    )
+
+
+def _command(before: Invocation, after: Invocation) -> Iterator[str]:
+    def parts(call: Invocation) -> list[str]:
+        return [shlex.join(call.command.argv[a.start : a.end]) for a in call.arguments]
+
+    old, new = parts(before), parts(after)
+    yield from (f"- {part}" for part in old if part not in new)
+    yield from (f"+ {part}" for part in new if part not in old)
+    was, now = before.command.environ(), after.command.environ()
+    for name in after.command.env:
+        if was.get(name) != now.get(name):
+            yield from [f"- {name}={was[name]}"] if name in was else []
+            yield from [f"+ {name}={now[name]}"] if name in now else []
+
+
+def _change(before: Facts, after: Facts, change: kinds.Change) -> Iterator[str]:
+    match change:
+        case kinds.EditJson() | kinds.WriteFile():
+            yield from _text(before, after.checkpoint.files[change.file], change.file)
+        case kinds.LinkFile():
+            yield f"+ {change.file}, from {change.source}"
+        case kinds.HideFile():
+            yield f"- {change.file}"
+        case kinds.FetchFile():
+            origin = change.copy_of or f"{change.repo} at {(change.revision or 'main')[:10]}"
+            if change.in_place:
+                yield f"- {change.file}, which is set aside where it lies"
+            yield f"+ {change.file} ({units.size(change.size or 0)}), from {origin}"
+        case kinds.EditTensors():
+            yield from _tensors(change)
+        case kinds.ChangePackages():
+            yield from (f"- {name}" for name in change.uninstall)
+            yield from (f"+ {requirement}" for requirement in change.install)
+        case kinds.PatchSource():
+            _, old, new = patched(change, before.environment)
+            yield from unified(old, new, change.path)
+
+
+def _text(before: Facts, entry: Entry, name: str) -> Iterator[str]:
+    stored, document = before.checkpoint.files.get(name), before.checkpoint.document(name)
+    # A file that parses is compared in the new one's layout, so that only values show.
+    old = dump_json(document.data) if document.data else _decoded(stored)
+    new = entry.text or ""
+    if old == new and not document.data:
+        yield f"+ {name}, saved as UTF-8"
+    elif len(old) + len(new) > 1 << 20:
+        yield f"+ {name}, written anew ({units.size(len(new))})"
+    else:
+        lines = [line for line in unified(old, new, name, 0)[2:] if not line.startswith("@@")]
+        yield from [f"--- {name}"] if lines else []
+        yield from (line[:200] for line in lines[:MOST_LINES])
+        if len(lines) > MOST_LINES:
+            yield f"  and {len(lines) - MOST_LINES} more lines"
+
+
+def _decoded(entry: Entry | None) -> str:
+    raw = entry.read() if entry else b""
+    utf16 = raw.startswith((b"\xff\xfe", b"\xfe\xff"))
+    return raw.decode("utf-16" if utf16 else "utf-8-sig", "replace").replace("\r\n", "\n")
+
+
+def _tensors(change: kinds.EditTensors) -> Iterator[str]:
+    for old, new in islice(change.rename.items(), SHOWN_TENSORS):
+        yield from (f"- {old}", f"+ {new}")
+    yield from (f"- {name}" for name in change.drop[: 2 * SHOWN_TENSORS])
+    yield from (f"+ {name} = {text}" for name, text in islice(change.texts.items(), SHOWN_TENSORS))
+    rest = max(0, len(change.rename) - SHOWN_TENSORS) + max(0, len(change.drop) - 2 * SHOWN_TENSORS)
+    if rest:
+        yield f"  and {rest} more"

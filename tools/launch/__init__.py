@@ -1,0 +1,1 @@
+"""Starting an engine, watching it load, and testing what it says."""

@@ -1,0 +1,63 @@
+"""A launch on loopback and a spare port, so that no traffic reaches unverified weights."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+
+from load_doctor.tools.changes.kinds import EditArgs
+from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.launch.process import Process
+from load_doctor.tools.launch.symptoms import STALLED, Rejected
+from load_doctor.tools.launch.watch import Watch
+from load_doctor.tools.machine import spare_port
+
+POLL_SECONDS = 0.25
+_KEY_VARIABLES = {"vllm": "VLLM_API_KEY", "llama.cpp": "LLAMA_API_KEY"}
+
+
+class Trial:
+    def __init__(self, call: Invocation, log: Path, timeout: float) -> None:
+        self.engine, self.port, self.timeout = call.engine, spare_port(), timeout
+        private = call.edited([EditArgs(remove=list(call.engine.trial_flags(call)))])
+        private = private.edited([private.setting(host="127.0.0.1", port=self.port)])
+        variable = _KEY_VARIABLES.get(call.engine.name, "")
+        key = call.get("api_key") or call.command.environ().get(variable)
+        self.client = httpx.Client(
+            base_url=f"http://127.0.0.1:{self.port}",
+            headers={"Authorization": f"Bearer {key}"} if key else {},
+            timeout=timeout,
+            trust_env=False,
+        )
+        self.watch = Watch(call.engine)
+        self.process = Process(private.command, log, self.watch.read)
+        self.ready_after: float | None = None
+
+    def wait(self, progress: Callable[[str], None]) -> bool:
+        """True once it is ready, and False if it ended first."""
+        measured = 0.0
+        while self.process.exit_code is None:
+            progress(self.watch.stage)
+            if self._is_ready():
+                self.ready_after = self.process.seconds
+                return True
+            if self.process.seconds - measured > min(2, self.timeout / 4):
+                measured = self.process.seconds
+                self.watch.measure(self.process.family())
+            if self.watch.idle_seconds > self.timeout:
+                detail = f"no progress for {self.timeout:g} s while {self.watch.stage}"
+                raise Rejected(STALLED, detail)
+            time.sleep(POLL_SECONDS)
+        return False
+
+    def _is_ready(self) -> bool:
+        with suppress(httpx.HTTPError):
+            reply = self.client.get(self.engine.ready_route, timeout=min(10, self.timeout))
+            return reply.is_success and self.process.listens_on(self.port)
+        return False
+
+    def stop(self) -> None:
+        self.client.close()
+        self.process.stop()

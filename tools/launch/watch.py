@@ -1,0 +1,57 @@
+"""Telling a slow load from a stuck one."""
+
+import re
+import time
+from contextlib import suppress
+
+import psutil
+
+from load_doctor.tools.engines.base import Engine
+
+NOTICEABLE_BYTES = 32 << 20
+REMEMBERED_LINES = 50_000
+
+
+class Watch:
+    """A load moves while it says something new, reads or allocates, or starts a process.
+
+    Processor time is no sign: a hung collective spins. Nor is a line that repeats with a counter.
+    """
+
+    def __init__(self, engine: Engine) -> None:
+        self.stage = f"starting {engine.title}"
+        self.skipped: str | None = None
+        """A line in which the engine admitted to going on without some weights."""
+        self._engine = engine
+        self._moved = time.monotonic()
+        self._lines: set[int] = set()
+        self._pids: set[int] = set()
+        self._bytes = 0
+
+    @property
+    def idle_seconds(self) -> float:
+        return time.monotonic() - self._moved
+
+    def read(self, line: str) -> None:
+        percent = re.search(r"\d+%", line)
+        key = hash((re.sub(r"\d+", "", line), percent and percent[0]))
+        if key not in self._lines and len(self._lines) < REMEMBERED_LINES:
+            self._lines.add(key)
+            self._moved = time.monotonic()
+        for pattern, stage in self._engine.stages:
+            if re.search(pattern, line):
+                self.stage = stage
+        if self._engine.skipped_weights and re.search(self._engine.skipped_weights, line):
+            self.skipped = self.skipped or line.strip()
+
+    def measure(self, family: list[psutil.Process]) -> None:
+        total = 0
+        for member in family:
+            with suppress(psutil.Error, AttributeError):
+                total += member.memory_info().rss
+                counters = member.io_counters()
+                total += counters.read_chars + counters.write_chars
+        pids = {member.pid for member in family}
+        if total > self._bytes + NOTICEABLE_BYTES or pids - self._pids:
+            self._moved, self._bytes = time.monotonic(), total
+        self._pids |= pids
