@@ -5,11 +5,12 @@ import re
 import shlex
 import shutil
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from load_doctor.tools.changes.kinds import Change, ChangePackages, PatchSource
 from load_doctor.tools.command import Command
 
 PROBE_SECONDS = 20
@@ -48,6 +49,30 @@ class Environment:
     search_path: tuple[Path, ...] = ()
     packages: Mapping[str, Package] = field(default_factory=dict)
     """By normalized name."""
+    patches: tuple[PatchSource, ...] = ()
+    moving: frozenset[str] = frozenset()
+    """Packages that a planned change installs or removes, whose version is not yet known."""
+
+    def after(self, changes: Iterable[Change]) -> "Environment":
+        patches, moving = list(self.patches), set(self.moving)
+        for change in changes:
+            if isinstance(change, PatchSource):
+                patches.append(change)
+            elif isinstance(change, ChangePackages):
+                named = (*change.install, *change.uninstall)
+                moving |= {normalized(re.split(r"[^\w.-]", text)[0]) for text in named}
+        return replace(self, patches=tuple(patches), moving=frozenset(moving))
+
+    def text(self, relative: str) -> str:
+        """An installed source file with the planned patches made; empty if it cannot be read."""
+        text = ""
+        with suppress(OSError):
+            path = self.source(relative)
+            text = path.read_text("utf-8", "replace") if path else ""
+        for patch in self.patches:
+            if patch.path == relative and patch.new not in text:
+                text = text.replace(patch.old, patch.new, 1)
+        return text
 
     def has(self, package: str | None) -> bool:
         """Whether an engine is here: its Python package if it has one, else its program."""
@@ -109,7 +134,7 @@ def read_environment(command: Command, program_index: int, package: str | None) 
         return Environment(program, python)
     folders = tuple(path for entry in entries if (path := command.path(entry)).is_dir())
     engine_root = command.path(root) if root else None
-    return Environment(program, Path(executable), version, engine_root, folders, _packages(folders))
+    return Environment(program, Path(executable), version, engine_root, folders, packages_in(folders))
 
 
 def _interpreter(program: Path, search: str | None) -> Path | None:
@@ -130,7 +155,7 @@ def _interpreter(program: Path, search: str | None) -> Path | None:
     return next((path for path in beside if path.exists()), None)
 
 
-def _packages(folders: tuple[Path, ...]) -> dict[str, Package]:
+def packages_in(folders: tuple[Path, ...]) -> dict[str, Package]:
     packages: dict[str, Package] = {}
     for folder in folders:
         for info in sorted(folder.glob("*-info")):

@@ -23,15 +23,21 @@ class Machine:
     disk_free: int | None = None
     here: bool = True
     """False for a machine that the user described, of which only the GPUs are known."""
+    cpus: tuple[int, ...] = ()
+    """The processors that this process may run on."""
+    numa_nodes: int | None = None
 
 
 def read_machine(environ: Mapping[str, str]) -> Machine:
     import psutil
 
     memory, shm = psutil.virtual_memory(), Path("/dev/shm")
+    cpus = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
     return Machine(
         gpus=read_gpus(environ.get("CUDA_VISIBLE_DEVICES")),
-        cores=len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count(),
+        cores=len(cpus) or os.cpu_count(),
+        cpus=tuple(cpus),
+        numa_nodes=len(list(Path("/sys/devices/system/node").glob("node[0-9]*"))) or None,
         memory_total=memory.total,
         memory_available=memory.available,
         cgroup_limit=cgroup_limit(),

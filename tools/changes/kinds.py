@@ -81,6 +81,8 @@ class EditTensors(BaseModel, frozen=True):
     op: Literal["tensors"] = "tensors"
     rename: dict[str, str] = {}
     drop: list[str] = []
+    texts: dict[str, str] = {}
+    """New content, of the same length, for byte tensors that hold text. Safetensors only."""
 
 
 class FetchFile(BaseModel, frozen=True):

@@ -62,6 +62,14 @@ class Entry:
             tensor = edit.rename.get(tensor, tensor)
         return tensor
 
+    def final_text(self, tensor: str) -> str | None:
+        """The content that the edits give a stored tensor, if they give it any."""
+        text = None
+        for edit in self.edits:
+            text = edit.texts.get(tensor, text)
+            tensor = edit.rename.get(tensor, tensor)
+        return text
+
 
 Files = Mapping[str, Entry]
 

@@ -77,11 +77,14 @@ def rewritten(name: str, entry: Entry) -> Iterator[bytes]:
                 "shape": tensor.shape,
                 "data_offsets": [offset, end],
             }
-            kept.append(tensor)
+            kept.append((tensor, entry.final_text(old)))
             offset = end
     encoded = json.dumps(header, separators=(",", ":")).encode()
     encoded += b" " * (-len(encoded) % 8)
     yield len(encoded).to_bytes(8, "little") + encoded
-    for tensor in kept:
+    for tensor, text in kept:
+        if text is not None:
+            yield text.encode()
+            continue
         for start in range(tensor.start, tensor.end, CHUNK):
             yield entry.read(start, min(CHUNK, tensor.end - start))

@@ -1,0 +1,92 @@
+"""Installed packages against what the engine's own metadata requires."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from packaging.requirements import InvalidRequirement, Requirement
+from packaging.version import InvalidVersion
+
+from load_doctor.knowledge.rules import Stage
+from load_doctor.tools import units
+from load_doctor.tools.changes.kinds import ChangePackages
+from load_doctor.tools.environment import Environment, normalized
+from load_doctor.tools.facts import Facts
+from load_doctor.tools.findings import Finding, Fix
+from load_doctor.tools.report.model import RootError
+
+STAGE = Stage.HOST
+CODES = {"pin-broken": "A package is not at a version that the engine requires."}
+# How code fails when the package under it is another version than it was written for.
+_SKEW = ("ImportError", "ModuleNotFoundError", "AttributeError", "TypeError", "OSError")
+_COMPILED_AGAINST_TORCH = re.compile(r"undefined symbol: _ZN?K?\d+(c10|at|torch)")
+
+
+def check(facts: Facts) -> Iterator[Finding]:
+    environment = facts.environment
+    if facts.engine.package in environment.moving:
+        return
+    broken = [
+        r for r in _requirements(environment, facts.engine.package) if _broken(environment, r)
+    ]
+    error = facts.report.error if facts.report else None
+    blamed = [requirement for requirement in broken if error and _blames(error, requirement)]
+    # Builds for other devices leave packages out on purpose, so absence alone says nothing.
+    shown = blamed or [r for r in broken if environment.version(r.name)]
+    if not shown:
+        return
+    wanted = [f"{requirement.name}{requirement.specifier}" for requirement in shown]
+    fix = Fix(
+        kind="package",
+        safety="risky",
+        summary=f"Install {units.some(wanted)}",
+        changes=[ChangePackages(install=wanted)] if blamed else [],
+    )
+    names = units.some(requirement.name for requirement in shown)
+    yield Finding(
+        code="pin-broken",
+        family="dependency",
+        confidence="proven",
+        severity="error" if blamed else "warning",
+        cause=f"{facts.engine.title} {facts.version} requires another version of {names}"
+        + (", and the launch failed there" if blamed else ", which may or may not matter"),
+        evidence=[
+            f"{r.name}: {environment.version(r.name) or 'not'} installed, "
+            f"{r.specifier or 'any version'} required"
+            for r in shown[:6]
+        ],
+        fixes=[fix],
+    )
+
+
+def _requirements(environment: Environment, engine: str | None) -> Iterator[Requirement]:
+    package, python = environment.packages.get(engine or ""), environment.python_version or ""
+    markers = {"python_full_version": python, "python_version": python.rpartition(".")[0]}
+    for line in package.requirements() if package else []:
+        with suppress(InvalidRequirement):
+            requirement = Requirement(line)
+            marker = requirement.marker
+            if not marker or marker.evaluate({"extra": "", **(markers if python else {})}):
+                yield requirement
+
+
+def _broken(environment: Environment, requirement: Requirement) -> bool:
+    if requirement.url or normalized(requirement.name) in environment.moving:
+        return False
+    installed = environment.version(requirement.name)
+    with suppress(InvalidVersion):
+        return not installed or not requirement.specifier.contains(installed, prereleases=True)
+    return False
+
+
+def _blames(error: RootError, requirement: Requirement) -> bool:
+    """Whether the error names the package's module, or was raised inside it."""
+    module = normalized(requirement.name).replace("-", "_")
+    if module == "torch" and _COMPILED_AGAINST_TORCH.search(error.message):
+        return True
+    named = re.search(
+        rf"(named|from|module) '{module}[.']|\b{module}[<>=]=?\d", error.message, re.I
+    )
+    inside = error.frames and f"-packages/{module}/" in error.frames[-1].path.lower()
+    # A refused connection or a missing file is an OSError too, and no sign of skew.
+    return error.type in _SKEW and bool(named or (inside and error.type != "OSError"))
