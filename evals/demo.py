@@ -1,0 +1,25 @@
+"""The patient of `doctor demo`: SmolLM2 as a trainer and a copied command might leave it."""
+
+from pathlib import Path
+
+from load_doctor.evals.faults.checkpoint import Copy, Stored
+from load_doctor.evals.models import smollm
+from load_doctor.tools.command import Command
+from load_doctor.tools.machine import spare_port
+
+DAMAGE = (
+    "its tensor names keep the prefix of torch.compile",
+    "a value head is left over from reinforcement learning",
+    "its config has the wrong feed-forward width",
+)
+
+
+def damaged_launch(vllm: str, folder: Path) -> Command:
+    copy = Copy.of(smollm.snapshot(), folder / "model")
+    tensors = {f"_orig_mod.{name}": tensor for name, tensor in copy.tensors().items()}
+    copy.save(tensors | {"v_head.summary.weight": Stored("BF16", (1, 576), b"\x80\x3c" * 576)})
+    copy.edit_config(intermediate_size=2048)
+    argv = [vllm, "serve", "./model", "--host", "127.0.0.1", "--port", str(spare_port())]
+    argv += ["--enforce-eager", "--max-model-len", "512", "--kv-cache-memory-bytes", "200000000"]
+    env: dict[str, str | None] = {"VLLM_HOST_IP": "127.0.0.1", "GLOO_SOCKET_IFNAME": "lo"}
+    return Command(argv=argv, env=env | {"VLLM_NO_USAGE_STATS": "1"}, cwd=str(folder))

@@ -1,0 +1,1 @@
+"""Building faults on purpose."""
