@@ -1,12 +1,14 @@
 """Whether the bot has something to say on an issue, and what."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 from typing import Literal, get_args
 
 from load_doctor.agent.api import explain
 from load_doctor.agent.result import Result
 from load_doctor.github import attachments
+from load_doctor.github.hub_config import with_config
 from load_doctor.github.settings import Settings
 from load_doctor.github.thread import MARKER, MAX_CHARS, Thread
 from load_doctor.knowledge.recall.github import GitHubError
@@ -15,7 +17,7 @@ from load_doctor.tools.errors import DoctorError
 from load_doctor.tools.findings import Confidence
 from load_doctor.tools.report.model import Report
 from load_doctor.tools.report.read import read_text
-from load_doctor.tools.secrets import has_secret
+from load_doctor.tools.secrets import mask
 
 Kind = Literal["explained", "needs_log", "other"]
 
@@ -25,8 +27,10 @@ _WILL_NOT_LOAD = re.compile(
     r"(?: \w+){0,3} (?:load|start|launch)|\b(?:load|start|launch)\w* (?:fail|crash|hang)",
     re.IGNORECASE,
 )
-_LONG_WORD = re.compile(r"[\w-]{20,}")
-_PLACEHOLDER = re.compile(r"x{8}|your", re.IGNORECASE)
+_LONG_WORD = re.compile(r"[\w-]{8,}")
+_PLACEHOLDER = re.compile(
+    r"x{6}|your|dummy|abc123|redacted|placeholder|^(?:sk-)?[a-z_-]{0,20}$", re.IGNORECASE
+)
 
 _REVOKE = (
     "> [!CAUTION]\n> This report seems to hold a token or a password. **Revoke it now.** "
@@ -63,22 +67,29 @@ def reply_to(thread: Thread, settings: Settings, *, online: bool) -> Reply | Sil
     texts = [thread.opening(), *thread.follow_ups()]
     logs, unread = _attached("\n".join(texts)) if online else ([], [])
     texts += logs
-    report, result = _diagnosis(texts, "possible" if thread.summoned else settings.confidence)
-    whole = "\n".join([thread.issue.body or "", *texts])
-    revoke = _REVOKE if has_secret(whole) else ""
+    report, result = _diagnosis(texts)
+    findings = result.findings
+    in_scope = result.status != "out-of-scope"
+    if online and settings.check_hub and in_scope and (findings or _lacks_root_error(report)):
+        findings = with_config(findings, report)
+    least = _SUREST_FIRST.index("possible" if thread.summoned else settings.confidence)
+    findings = [f for f in findings if _SUREST_FIRST.index(f.confidence) <= least]
+    revoke = _REVOKE if _leaks("\n".join([thread.issue.body or "", *texts])) else ""
 
-    if result.findings:
-        shown = _public(result, thread)
+    if findings:
+        solved = [
+            s for s in result.similar if s.source == "issue" and s.url != thread.issue.html_url
+        ]
+        shown = result.model_copy(update={"findings": findings, "similar": solved})
         return signed("explained", revoke, markdown.diagnosis(shown, report))
-    if result.status != "out-of-scope":
+    if in_scope:
         if thread.summoned or (settings.ask_for_log and _lacks_root_error(report)):
             return signed("needs_log", revoke, markdown.request([*unread, *result.needs]), _UPDATES)
-        if report.engine and _holds_token(whole):
+        if report.engine and revoke:
             return signed("other", revoke)
     if thread.summoned:
         return signed("other", revoke, markdown.prose(" ".join(["No diagnosis.", *result.notes])))
-    unsure = result.status != "out-of-scope"
-    reason = f"no cause is {settings.confidence}" if unsure else "it is no failure to load"
+    reason = f"no cause is {settings.confidence}" if in_scope else "it is no failure to load"
     return Silence(reason, withdraws=True)
 
 
@@ -112,23 +123,26 @@ def _attached(text: str) -> tuple[list[str], list[str]]:
     return logs, unread
 
 
-def _diagnosis(texts: list[str], least: Confidence) -> tuple[Report, Result]:
-    """Only findings that are sure enough. The first error counts, or failing that the latest."""
-    accepted = _SUREST_FIRST[: _SUREST_FIRST.index(least) + 1]
-    for ordered in (texts, texts[::-1])[: len(texts)]:
-        report = read_text("\n\n".join(ordered))
-        result = explain(report)
-        # A sure finding without a source is a repair that was made on the bot's own machine.
-        public = [f for f in result.findings if f.links or f.confidence == "possible"]
-        sure = [f for f in public if f.confidence in accepted and result.status == "explained"]
-        if sure:
-            break
-    return report, result.model_copy(update={"findings": sure})
+def _diagnosis(texts: list[str]) -> tuple[Report, Result]:
+    """The thread's first error counts, or the latest if only that one has a known cause."""
+    first = _explained(texts)
+    if len(texts) == 1 or _is_sure(first[1]):
+        return first
+    latest = _explained(texts[::-1])
+    return latest if _is_sure(latest[1]) else first
 
 
-def _public(result: Result, thread: Thread) -> Result:
-    others = [s for s in result.similar if s.source == "issue" and s.url != thread.issue.html_url]
-    return result.model_copy(update={"similar": others})
+def _is_sure(result: Result) -> bool:
+    return any(finding.confidence != "possible" for finding in result.findings)
+
+
+def _explained(texts: list[str]) -> tuple[Report, Result]:
+    report = read_text("\n\n".join(texts))
+    result = explain(report)
+    # A sure finding without a source is a repair that was made on the bot's own machine.
+    public = [f for f in result.findings if f.links or f.confidence == "possible"]
+    findings = public if result.status == "explained" else []
+    return report, result.model_copy(update={"findings": findings})
 
 
 def _lacks_root_error(report: Report) -> bool:
@@ -138,6 +152,7 @@ def _lacks_root_error(report: Report) -> bool:
     return bool(about_loading) and not (report.error and report.error.type)
 
 
-def _holds_token(text: str) -> bool:
-    """A word with a token's own shape, which alone is worth a comment; `--api-key EMPTY` is not."""
-    return any(has_secret(w) and not _PLACEHOLDER.search(w) for w in set(_LONG_WORD.findall(text)))
+def _leaks(text: str) -> bool:
+    """Whether masking hides something that looks real, which `api_key="EMPTY"` does not."""
+    hidden = Counter(_LONG_WORD.findall(text)) - Counter(_LONG_WORD.findall(mask(text)))
+    return not all(map(_PLACEHOLDER.search, hidden))

@@ -16,7 +16,7 @@ from load_doctor.tools.secrets import printable
 _LONGEST = 1500
 _SURENESS = {
     "proven": "computed from the numbers in this report",
-    "likely": "the log matches a known failure",
+    "likely": "the report matches a known failure",
     "possible": "this is a guess",
 }
 _WORD = re.compile(r"(?:`[^`]*`|\S)+")
@@ -103,6 +103,8 @@ def _fixes(finding: Finding, result: Result) -> Iterator[str]:
         yield f"**{'Or' if number else f'Fix{version}'}:** {prose(fix.summary)}"
         if fix.command:
             yield block(fix.command, "sh")
+        elif fix.diff:
+            yield block(fix.diff, "diff")
 
 
 def _references(finding: Finding, similar: Sequence[Similar]) -> Iterator[str]:

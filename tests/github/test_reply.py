@@ -10,7 +10,7 @@ TOKEN = "hf_" + "k9Q" * 12
 
 
 def test_the_comment_gives_the_reporters_numbers_a_fix_and_the_line_that_proves_it(dry_run):
-    comment = dry_run(HEADS)
+    comment = dry_run(f'{HEADS}\nclient = OpenAI(api_key="not-needed")')
     assert "28 heads do not divide by 8" in comment
     assert "**Fix for vllm 0.9.1:**" in comment and "--tensor-parallel-size 4" in comment
     assert "doctor fix -- vllm serve acme/llm --tensor-parallel-size 8" in comment
@@ -106,3 +106,41 @@ def test_an_event_file_is_read_or_refused_in_one_line(doctor, tmp_path, content,
     (file := tmp_path / "event.json").write_bytes(content)
     result, output, errors = doctor("bot", "run", "--event", file, "--dry-run")
     assert result == code and (output or errors.count("\n") == 1)
+
+
+@pytest.mark.parametrize(
+    ("frame", "error", "said"),
+    [
+        (
+            'bitsandbytes/utils.py", line 9, in unpack_tensor_to_dict',
+            "json.decoder.JSONDecodeError: Expecting value: line 1 column 1 (char 0)",
+            ["quant_state", "shard"],
+        ),
+        (
+            'vllm/model_executor/layers/quantization/quip.py", line 9, in load_weights',
+            "KeyError: 'model.layers.3.mlp.up_proj.weight'",
+            ["QuIP", "layers.3.mlp"],
+        ),
+        (
+            'sglang/srt/models/deepseek_v2.py", line 9, in __init__',
+            "ValueError: Weight output_partition_size = 576 is not divisible by weight "
+            "quantization block_n = 128.",
+            ["576", "16"],
+        ),
+        (
+            'vllm/model_executor/guided_logits_processors.py", line 9, in convert_token_to_string',
+            "TypeError: startswith first arg must be bytes or a tuple of bytes, not str",
+            ["bytes", "0.6.6"],
+        ),
+        (
+            'vllm/worker/worker.py", line 9, in profile_num_available_blocks',
+            "ZeroDivisionError: float floor division by zero",
+            ["KV heads", "0.2.2"],
+        ),
+    ],
+    ids=["quant state", "quip", "fp8 block", "bytes tokens", "zero kv heads"],
+)
+def test_failures_whose_last_line_hides_the_cause(dry_run, frame, error, said):
+    log = f'Traceback (most recent call last):\n  File "/opt/site-packages/{frame}\n{error}'
+    comment = dry_run(f"### What happened?\n\n```\n{log}\n```")
+    assert [words for words in said if words not in comment] == []

@@ -1,0 +1,81 @@
+"""Checks the reporter's launch against the config.json of the public Hub model that it names.
+
+The rules get a folder that holds that one file, and a command that cannot point out of it.
+"""
+
+import json
+import os
+import re
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from load_doctor.agent.api import check
+from load_doctor.agent.state import Options
+from load_doctor.tools.checkpoint.hub import REPO_ID, Hub, HubError, RemoteFile
+from load_doctor.tools.command import Command
+from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.findings import Finding
+from load_doctor.tools.report.model import Report
+
+_CONFIG_BYTES = 2**20
+_STARTS = {"vllm": ["vllm", "serve"], "sglang": ["sglang", "serve", "--model-path"]}
+_NUMBER_OR_SWITCH = re.compile(r"(?<!\S)(--?[a-z][a-z_-]*)(?:[= ](\d{1,7}))?(?= -|$)")
+_CHANGES_CONFIG = re.compile(r"--\S*(?:revision|override|config(?!\w)|config[-_]path)")
+# A described machine needs a size. With ample GPUs, only the model's own numbers can be at fault.
+_AMPLE = "64xH200"
+
+
+def with_config(findings: list[Finding], report: Report) -> list[Finding]:
+    """The log's findings, led by the config's if the log blames the split too or says nothing."""
+    if findings and findings[0].family != "parallelism":
+        return findings
+    if not (faults := _faults(report)):
+        return findings
+    # With no log to bear it out, the reporter's copy of the model may be another.
+    update = {"links": findings[0].links} if findings else {"confidence": "likely"}
+    return [faults[0].model_copy(update=update), *(f for f in findings if f.code != faults[0].code)]
+
+
+def _faults(report: Report) -> list[Finding]:
+    """What the config proves of the parallel sizes. Empty if it cannot be had."""
+    model, line = report.model or "", " ".join(report.command)
+    if report.engine not in _STARTS or "/" not in model or not REPO_ID.fullmatch(model):
+        return []
+    if model not in line or _CHANGES_CONFIG.search(line):
+        return []
+    flags = [word for pair in _NUMBER_OR_SWITCH.findall(line.partition(model)[2]) for word in pair]
+    argv = [*_STARTS[report.engine], model, *filter(None, flags)]
+    with suppress(HubError, DoctorError), tempfile.TemporaryDirectory() as root:
+        (folder := Path(root, model)).mkdir(parents=True)
+        (folder / "config.json").write_text(_public_config(model), encoding="utf-8")
+        sealed = {"PATH": root, "HF_HOME": root, "HF_HUB_CACHE": root, "HF_HUB_OFFLINE": "1"}
+        options = Options(gpus=_AMPLE, engine_version=report.version)
+        found = check(Command(argv=argv, env={**sealed}, cwd=root), options).findings
+        return [_of_hub(finding, model) for finding in found if _is_about_config(finding)]
+    return []
+
+
+def _public_config(model: str) -> str:
+    settings = {name: os.environ.get(name, "") for name in ("HF_ENDPOINT", "HF_HUB_OFFLINE")}
+    anonymous = Hub.of({**settings, "HF_TOKEN_PATH": os.devnull})
+    try:
+        config = json.loads(
+            RemoteFile(anonymous, model, None, "config.json").read(0, _CONFIG_BYTES)
+        )
+        # It may name a folder, which the rules would then look for on this machine.
+        return json.dumps({key: config[key] for key in config if key != "_name_or_path"})
+    except (ValueError, TypeError, LookupError, RecursionError) as error:
+        raise DoctorError(f"the config of {model} is no JSON object") from error
+
+
+def _is_about_config(finding: Finding) -> bool:
+    from_config = any(line.startswith("config.json") for line in finding.evidence)
+    return finding.blocks_launch and finding.family == "parallelism" and from_config
+
+
+def _of_hub(finding: Finding, model: str) -> Finding:
+    evidence = [*finding.evidence, f"model: {model}, as it is on the Hub now"]
+    # A whole command would be the one made up here. Each fix's diff shows what to change.
+    fixes = [fix.model_copy(update={"command": None}) for fix in finding.fixes]
+    return finding.model_copy(update={"evidence": evidence, "fixes": fixes})
