@@ -47,7 +47,7 @@
   cause: The parallel layout seems not to divide this model, or not to fit the devices.
   wording:
     'divisible|divide[sd]? evenly|evenly (?:divi|split|distrib)|% \S*(?:tp|ep|world|shard)\w* ==': 5
-    'tensor.(?:model.)?parallel|pipeline.parallel|expert.parallel|data.parallel|context.parallel|\b(?:attn_|moe_)?[tped]c?p(?:_size)?\b|world.size|num.shards?|sharded': 4
+    'tensor.(?:model.)?parallel|pipeline.parallel|expert.parallel|data.parallel|context.parallel|\b(?:attn_|moe_)?(?:[tped]p|[dp]cp)(?:_size)?\b|world.size|num.shards?|sharded': 4
     'partition|number of (?:\w+ )?(?:gpus|devices)|num_(?:kv_|attention_)?heads|split mode': 2
   frame: {':(?:divide|ensure_divisibility|verify_with_parallel_config|get_pp_indices)$|config/parallel': 4}
   fixes:
@@ -99,7 +99,7 @@
   type: {'KeyError': 0.5}
   wording:
     '\.(?:weight|bias)\b|state.?dict|(?:missing|unexpected) (?:key|tensor|weight)s?\b|loaded_weight|param(?:_data|\.data|\.size)|weights? .{0,60}(?:not (?:found|exist|initial|loaded)|does not exist)': 5
-    'size mismatch|(?:wrong|mismatch\w*|different) shapes?|shapes? mismatch|number of tensors|exceeds dimension size|tensor .{1,80} not found': 3.5
+    'size mismatch|(?:wrong|mismatch\w*|different) shapes?|shapes? mismatch(?!: value)|number of tensors|exceeds dimension size|tensor .{1,80} not found': 3.5
     'shape|size of tensor|\btensors?\b|checkpoint': 1.2
   frame: {':(?:_?load_weights?|_load_module|_load_param|\w*weight_loader\w*|load_\w+_weight|_?load_(?:from_)?state_dict|_load_w\d+|get_tensor|get_filename)$': 4}
   report: {'params_dict\[': 2}
@@ -205,12 +205,12 @@
 - code: package-suspected
   family: dependency
   cause: A package or shared library{% if library %}, probably {{ library }},{% endif %} seems to be missing or to be of a version that does not fit the others.
-  type: {'Import|ModuleNotFound|PackageNotFound|DistributionNotFound|VersionConflict': 6}
+  type: {'Import|ModuleNotFound|PackageNotFound|DistributionNotFound|VersionConflict': 6, '^Pydantic': 4}
   wording:
     'pip install|not installed|please (?:install|upgrade)|\.(?:so|dll|dylib)\b|undefined symbol|\babi\b|failed to import|could not import': 5
-    'module .{1,80} has no attribute|_OpNamespace|operator \S+ does not exist|requires? \S+ ?[<>=]=|version mismatch|incompatible version': 5
+    'module .{1,80} has no attribute|_OpNamespace|could not run .\w+::\w+. with arguments from the .cuda|operator \S+ does not exist|requires? \S+ ?[<>=]=|version mismatch|incompatible version': 5
     'unexpected keyword argument|positional arguments?|incompatible function arguments|type object .{1,60} has no attribute|expected at most \d+ argument': 3.2
-  frame: {'^(?!.*(?:vllm|sglang)/)[a-z]\w+/.*:<module>$': 3, 'importlib': 1}
+  frame: {'^(?!.*(?:vllm|sglang)/)[a-z]\w+/.*:<module>$': 3, 'importlib': 1, '^(?:transformers|pydantic|fastapi|starlette|numpy|numba|outlines|xgrammar|prometheus|mistral_common)\w*/': 2.8}
   fixes:
     - summary: Install the version of {{ library or "the package that the error names" }} that {{ engine_name }} pins, by upgrading or downgrading it. A fresh environment gives matching versions of torch, transformers and the kernels.
       kind: package
@@ -248,7 +248,7 @@
   cause: The engine seems unable to see or initialize the GPU.
   wording:
     'driver|nvml|nvidia-smi|no (?:\w+.capable |cuda |hip |supported )?(?:gpus?|devices?|accelerator)|device (?:type|count|ordinal|string)|cudaGetDeviceCount|cuInit|visible_devices': 5
-    '(?:cuda|gpu|hip|rocm|device)\S* (?:is |are )?(?:not available|unavailable|busy|not found)|not compiled with|\bplatform\b|cuda unknown error|ecc error|\bxid\b': 4
+    '(?:cuda|gpu|hip|rocm|device)\S* (?:is |are )?(?:not available|unavailable|busy|not found)|not compiled with|\bplatform\b|cuda unknown error|status_not_initialized|from the .cpu. backend|ecc error|\bxid\b': 4
   frame: {':(?:_lazy_init|_cuda_init|set_device|get_device_\w+|mem_get_info)$|nvml|platforms/': 3}
   fixes:
     - {summary: 'Check that nvidia-smi (or rocm-smi) works where the engine runs. Start containers with --gpus all, and check CUDA_VISIBLE_DEVICES.', kind: hardware, safety: manual, command: nvidia-smi}
@@ -285,6 +285,7 @@
   fixes:
     - {summary: 'Choose another attention backend: --attention-backend TRITON_ATTN or FLASH_ATTN (VLLM_ATTENTION_BACKEND in older releases).', kind: args, safety: tradeoff, engines: [vllm]}
     - {summary: 'Choose another attention backend: --attention-backend triton.', kind: args, safety: tradeoff, engines: [sglang], args: {--attention-backend: triton}}
+    - {summary: 'Use a GPU that has flash attention (Ampere or later), or turn it off with USE_FLASH_ATTENTION=false.', kind: hardware, safety: manual, engines: [tgi]}
     - *upgrade
 
 - code: nccl-suspected
@@ -305,7 +306,7 @@
   family: distributed
   cause: The engine's processes could not reach one another, or did not answer in time.
   type: {'DistNetwork|DistStore|ZMQ': 6, 'Timeout': 2}
-  wording: {'gloo|tcpstore|rendezvous|socket|\bports?\b|address|\bzmq|process group|handshake|master_addr|\bbind\b|barrier': 4.5, 'timed? ?out|connect': 1.5}
+  wording: {'gloo|tcpstore|rendezvous|socket|\bports?\b|address|\bzmq|process group|handshake|master_addr|tcp://|\bbind\b|barrier': 4.5, 'timed? ?out|connect': 1.5}
   frame: {'torch/distributed|zmq/|parallel_state|init_distributed': 3}
   fixes: &rendezvous
     - summary: Name the address and interface that all ranks can reach ({{ "--dist-init-addr" if engine == "sglang" else "VLLM_HOST_IP" }}, GLOO_SOCKET_IFNAME, NCCL_SOCKET_IFNAME), and open the firewall between nodes.
@@ -381,11 +382,11 @@
 - code: defect-suspected
   family: engine-bug
   cause: The engine failed in a way that no check of its own foresaw. That is most often a defect of this version, with this model or this combination of options.
-  type: {'Attribute|TypeError|NameError|UnboundLocal|IndexError|ZeroDivision': 2.2, 'Assertion|KeyError|NotImplemented': 1.5, '.': 0.3}
+  type: {'Attribute|TypeError|NameError|UnboundLocal|IndexError|ZeroDivision': 2.2, 'Assertion|KeyError|NotImplemented': 1.5, '^': 0.3}
   wording:
     'NoneType|is not defined|referenced before|not associated with a value|values to unpack|out of range|has no attribute': 1
-    'illegal memory access|segmentation fault|sigsegv|ggml_(?:assert|abort)|device-side assert|panic|core dumped|sigabrt|misaligned|same device|cuda error': 3.2
-    'invalid for input of size|cannot be multiplied|must match the size': 2
+    'illegal memory access|segmentation fault|sigsegv|ggml_(?:assert|abort)|device-side assert|panic|core dumped|sigabrt|misaligned|same device|cuda error|what\(\)|assertion .{0,200}failed': 3.2
+    'invalid for input of size|cannot be multiplied|must match the size|cannot be broadcast|sizes of tensors must': 2
   frame: {'(?:vllm|sglang|text_generation_server|tensorrt_llm)/': 0.8, ':(?:forward\w*|_dummy_run)$': 1}
   fixes:
     - summary: Upgrade {{ engine_name }} to the latest release or a nightly build. If the failure began with an upgrade, downgrade to the version that worked.

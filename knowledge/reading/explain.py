@@ -14,6 +14,8 @@ from load_doctor.tools.findings import Finding
 from load_doctor.tools.report.model import Report
 
 _MOST_FINDINGS = 3
+_CLEAR_LEAD = 2
+"""How far in score a case must be ahead of every other family's to be `likely`."""
 _TELLING = 3
 """The weight from which the fallback's answer counts as an explanation."""
 _FIRST_REQUEST_FAMILIES = {"tokenizer", "dependency", "engine-bug"}
@@ -59,7 +61,7 @@ def _failed_start(report: Report, matches: list[Match]) -> Explanation:
             status="explained", findings=findings, needs=[] if sure else _wanted(report)
         )
     # A warning or a wrapper that a case knows says less than the error that no case knows.
-    hints = _findings([match for match in matches if not match.case.generic], report)
+    hints = _findings([m for m in matches if not (m.case.generic and report.error)], report)
     suspicion = suspect(report)
     guess = [suspicion.finding] if suspicion and (report.engine or suspicion.weight > 2) else []
     return Explanation(
@@ -75,8 +77,7 @@ def _wrapper_only(report: Report, matches: list[Match]) -> Explanation:
         return Explanation(status="explained", findings=findings)
     if not findings and report.error and report.error.frames and not report.error.type:
         # A traceback that was cut off still shows where the engine was.
-        suspicion = suspect(report)
-        findings = [suspicion.finding] if suspicion and suspicion.weight >= _TELLING else []
+        findings = _telling_suspicion(report)
     return Explanation(status="unknown", findings=findings, needs=needs.for_wrapper(report))
 
 
@@ -85,14 +86,18 @@ def _after_start(report: Report, matches: list[Match]) -> Explanation:
     if findings and findings[0].confidence == "likely":
         return Explanation(status="explained", findings=findings)
     if not findings and report.stage == "request" and report.kind == "failure":
-        suspicion = suspect(report)
-        findings = [suspicion.finding] if suspicion and suspicion.weight >= _TELLING else []
+        findings = _telling_suspicion(report)
     return Explanation(
         status="out-of-scope",
         findings=findings,
         needs=needs.for_wrapper(report) if report.kind == "wrapper-only" else [],
         note=_NOTES[report.topic or "request"],
     )
+
+
+def _telling_suspicion(report: Report) -> list[Finding]:
+    suspicion = suspect(report)
+    return [suspicion.finding] if suspicion and suspicion.weight >= _TELLING else []
 
 
 def _wanted(report: Report) -> list[str]:
@@ -110,16 +115,21 @@ def _findings(matches: list[Match], report: Report) -> list[Finding]:
         for match in rest
         if not match.case.generic and match.place >= min(best.place, Place.LOG)
     ]
-    first = _finding(best, report, _is_sure(best, report))
+    contested = any(
+        match.case.family != best.case.family and best.score - match.score < _CLEAR_LEAD
+        for match in rest
+    )
+    first = _finding(best, report, _is_sure(best, report) and not contested)
     return [first, *(_finding(match, report, False) for match in others)][:_MOST_FINDINGS]
 
 
 def _is_sure(match: Match, report: Report) -> bool:
     case = match.case
-    if case.confidence != "likely" or match.place <= Place.ECHO or report.stage == "serving":
+    if case.confidence != "likely" or match.place <= Place.ECHO or not match.in_range:
         return False
-    if report.stage == "request":
-        return case.family in _FIRST_REQUEST_FAMILIES and not case.generic
+    if report.stage != "start":
+        latent = case.family in _FIRST_REQUEST_FAMILIES and not case.generic
+        return latent and report.stage == "request"
     # A line elsewhere in the log does not explain an exception that no case knows.
     raised = report.kind == "failure" and report.error is not None and report.error.frames
     return match.place >= Place.CHAIN or not raised

@@ -19,6 +19,12 @@ _PACKAGE_PATH = re.compile(
     r"(?:.*(?:-packages|\.egg)/|.*/(?=(?:vllm|sglang|tensorrt_llm|transformers_modules)/))(.+)"
 )
 _PLUMBING = re.compile(r"torch/(?:nn/modules/module|utils/_\w+|_ops)\.py|contextlib|^<")
+# Folders are named by their owners, a list of what is supported names everything, and the advice
+# that an engine appends to any error says nothing about this one.
+_MISLEADING = re.compile(
+    r"(?<![\w:/.])/(?!dev/)(?:[\w.@+-]+/)+|\[(?:'[\w.-]+', ){4}[^\]]*|Capture cuda graph failed: "
+    r"|(?:Possible solutions:|CUDA kernel errors might|You can suppress this|Set TORCH)[^\0]*"
+)
 _ENGINE_PACKAGES = {"vllm", "sglang", "tensorrt_llm", "text_generation_server", "llama_cpp"}
 
 Clues = dict[str, float]
@@ -78,9 +84,8 @@ def suspect(report: Report) -> Suspicion | None:
 def _wording(report: Report) -> str:
     if report.error is None:
         return "\n".join(report.text.split("\n")[-3:])[-1000:]
-    messages = " ".join(error.message[:500] for error in [report.error, *report.chained[:2]])
-    # Folders are named by their owners, and a list of what is supported names everything.
-    return re.sub(r"(?<![\w:/.])/(?!dev/)(?:[\w.@+-]+/)+|\[(?:'[\w.-]+', ){4}[^\]]*", "", messages)
+    messages = "\0".join(error.message[:500] for error in [report.error, *report.chained[:2]])
+    return _MISLEADING.sub("", messages)
 
 
 def _sum(clues: Clues, text: str) -> float:

@@ -40,14 +40,14 @@ class Match:
     score: float
     groups: dict[str, str]
     quote: str
-    in_range: bool | None
+    in_range: bool
+    """False when the report states a version that the case does not affect."""
 
 
 def match_cases(report: Report, entries: list[Entry]) -> list[Match]:
     """The matching cases, best first."""
-    places = [(place, text, text.lower()) for place, text in _places(report) if text]
-    whole = _flat(report.text)
-    anywhere = " ".join(lowered for _, _, lowered in places)
+    texts = _texts(report)
+    anywhere = " ".join(text for _, text in texts.places).lower()
     matches = []
     for entry in entries:
         patterns = [
@@ -55,40 +55,53 @@ def match_cases(report: Report, entries: list[Entry]) -> list[Match]:
             for pattern, literals in zip(entry.case.signatures, entry.literals, strict=True)
             if any(literal in anywhere for literal in literals)
         ]
-        for place, text, _ in places if patterns else ():
+        for place, text in texts.places if patterns else ():
             if hits := [hit for pattern in patterns if (hit := _compiled(pattern).search(text))]:
-                if match := _weighed(entry, place, hits, report, whole):
+                if match := _weighed(entry, place, hits, report, texts):
                     matches.append(match)
                 break
     return sorted(matches, key=lambda match: (-match.score, match.code))
 
 
-def _places(report: Report) -> list[tuple[Place, str]]:
+@dataclass(frozen=True)
+class _Texts:
+    places: list[tuple[Place, str]]
+    whole: str
+    without_warnings: str
+
+
+def _texts(report: Report) -> _Texts:
     warnings = set(report.warnings)
     lines = [line for line in report.text.split("\n") if line not in warnings]
-    rest = _flat(" ".join(lines))
+    whole, without_warnings = _flat(report.text), _flat(" ".join(lines))
+    rest = without_warnings
     if len(lines) < _FEW_LINES:
         # So few lines do not show whether a terminal broke one in the middle of a word.
         rest += " \0 " + _flat("".join(lines))
-    places = [(Place.CHAIN, _flat(str(error))) for error in report.chained]
-    places += [(Place.OTHER_ERROR, _flat(str(error))) for error in report.others]
-    echoes = report.echoes
-    if report.error and report.kind == "wrapper-only":
-        echoes = [report.error, *echoes]
-    elif report.error:
-        places.insert(0, (Place.ROOT, _flat(str(report.error))))
+    error = [report.error] if report.error else []
+    root, echoes = ([], error) if report.kind == "wrapper-only" else (error, [])
+    echoes = [*echoes, *report.echoes]
     for echo in echoes:
         rest = rest.replace(_flat(echo.message), "")
-    echoed = _flat(" ".join(map(str, echoes)))
-    return [*places, (Place.LOG, rest), (Place.ECHO, echoed), (Place.WARNING, _flat(report.text))]
+    places = [
+        *((Place.ROOT, _flat(str(error))) for error in root),
+        *((Place.CHAIN, _flat(str(error))) for error in report.chained),
+        *((Place.OTHER_ERROR, _flat(str(error))) for error in report.others),
+        (Place.LOG, rest),
+        (Place.ECHO, _flat(" ".join(map(str, echoes)))),
+        (Place.WARNING, whole),
+    ]
+    return _Texts(places, whole, without_warnings)
 
 
 def _weighed(
-    entry: Entry, place: Place, hits: list[re.Match[str]], report: Report, whole: str
+    entry: Entry, place: Place, hits: list[re.Match[str]], report: Report, texts: _Texts
 ) -> Match | None:
-    case = entry.case
+    case, whole = entry.case, texts.whole
     context = [_compiled(pattern).search(whole) for pattern in case.context]
-    if not all(context) or any(_compiled(pattern).search(whole) for pattern in case.unless):
+    # A warning rules out only what another warning suggested.
+    against = whole if place == Place.WARNING else texts.without_warnings
+    if not all(context) or any(_compiled(pattern).search(against) for pattern in case.unless):
         return None
     best = max(hits, key=_certain_length)
     if place == Place.LOG and _touches_root(best, report):
@@ -105,19 +118,26 @@ def _weighed(
         for name, text in hit.groupdict().items()
         if text
     }
-    in_range = within(case.affected, report)
+    other_engine = not _suits_engine(case, report.engine)
+    outside_range = within(case.affected, report) is False
     score = (
         place
         + min(_certain_length(best), 90) / 10
         + _PER_CONTEXT * min(len(context), 2)
         + _GENERIC * case.generic
         + _UNCERTAIN * (case.confidence == "possible")
-        + _OTHER_ENGINE * (not _suits_engine(case, report.engine))
-        + _OUTSIDE_RANGE * (in_range is False)
+        + _OTHER_ENGINE * other_engine
+        + _OUTSIDE_RANGE * outside_range
         + _OWN_CASE * entry.own
     )
-    quote = best.string[best.start() : best.end()][:240]
-    return Match(entry.code, case, place, score, groups, quote, in_range)
+    return Match(entry.code, case, place, score, groups, _quote(best), not outside_range)
+
+
+def _quote(hit: re.Match[str]) -> str:
+    """The match, with the whole of the words at its ends."""
+    before = hit.string[max(0, hit.start() - 40) : hit.start()].rpartition(" ")[2]
+    after = hit.string[hit.end() : hit.end() + 40].partition(" ")[0]
+    return f"{before}{hit[0]}{after}".partition("\0")[0].strip()[:240]
 
 
 def _touches_root(hit: re.Match[str], report: Report) -> bool:

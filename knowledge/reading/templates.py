@@ -1,7 +1,7 @@
 """Filling a case's texts with the numbers and names of one report."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 
 from jinja2 import Template, TemplateError, Undefined
@@ -75,7 +75,7 @@ def case_templates(case: Case) -> Iterator[tuple[str, str]]:
     """Each template of a case, with the field that holds it."""
     yield "cause", case.cause
     for index, fix in enumerate(case.fixes):
-        texts = {
+        texts: dict[str, Sequence[object]] = {
             "summary": [fix.summary],
             "command": [fix.command],
             "when": [fix.when and _condition(fix.when)],

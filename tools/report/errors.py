@@ -18,6 +18,9 @@ _TYPE = (
     r"|OutOfResources|(?<=\.)[A-Z]\w{3,60}(?=: )))(?:\((?P<inner>\w+)\))?"
 )
 _RAISED = re.compile(rf"[\s`'\"*+-]{{0,40}}{_TYPE}(?:: ?(?P<message>.*)|[`*\s]*$)")
+_AFTER_PREFIX = re.compile(
+    rf"(?!.{{0,200}}\b(?:raise|except) ).{{0,200}}?[\s,|\]]{_TYPE}(?:: (?P<message>.*)|$)"
+)
 _QUOTED = re.compile(rf"(?<![\w.]){_TYPE}(?:: |\((?=[\"']))(?P<message>.+)")
 _FRAME = re.compile(
     r"(?:File \"|^\s*\"?)(?P<path>[^\"]{1,400})\", line (?P<line>\d{1,7})"
@@ -84,7 +87,7 @@ def find_errors(lines: list[Line]) -> list[Found]:
             trace.first = index if trace.first < 0 else trace.first
             trace.frames.append(frame[0])
             trace.source = frame[1]
-        elif raised := _raised(text, line):
+        elif raised := _raised(line, in_traceback=bool(trace.frames)):
             chain += not chained
             message, taken = _message(raised["message"] or "", lines, index)
             error = _exception(raised, message, trace)
@@ -137,8 +140,9 @@ def _frame(text: str) -> tuple[Frame, str] | None:
     return frame, text[found.end() :].strip() if found.re is _FRAME else ""
 
 
-def _raised(text: str, line: Line) -> re.Match[str] | None:
-    raised = _RAISED.match(text)
+def _raised(line: Line, in_traceback: bool) -> re.Match[str] | None:
+    # Every launcher puts a prefix of its own before a line, and not all of them are known.
+    raised = _RAISED.match(line.text) or (_AFTER_PREFIX.match(line.text) if in_traceback else None)
     return None if not raised or (line.level == "info" and not raised["message"]) else raised
 
 
@@ -175,6 +179,8 @@ def _exception(raised: re.Match[str], message: str, trace: _Traceback) -> RootEr
             r" ?\[type=\w+, input_value=.*|\s*For further information visit \S+", "", message
         )
     message = re.sub(r"^\[address=\S+, pid=\d+\] ", "", message)
+    if raised.string.lstrip().startswith("**"):
+        message = message.replace("**", "")
     if message.count("`") % 2:
         message = message.rstrip("` ")
     if not message and trace.source.startswith("assert"):

@@ -38,7 +38,7 @@ _PREFIX = re.compile(
             rf"(?P<level>{_LEVEL})(?::[\w.]+:|:| +[-|]|(?=\s|$))",
             rf"\[?(?P<glog>[EWIF])(?:\d{{3,4}} {_CLOCK}(?: \d+)?)? [\w./-]+:\d+\]",
             rf"{_LLAMA_CLOCK} (?P<llama>[EWID])(?= )",
-            r"\[?[\w./-]{1,100}\.(?:py|cc|cpp):\d+(?:\]| --)",
+            r"\[?[\w./-]{1,100}\.(?:(?:py|cc|cpp):\d+(?:\]| --)|go:\d+:)",
             r"\[(?:TensorRT-LLM|TRT-LLM|TRT|std(?:out|err)|pod/[\w./-]+|[\w-]+ std(?:out|err)|\d+"
             r"|RANK \d+)\]",
             r"(?:shard-manager: |download: )?text_generation_(?:launcher|router)[\w:]*:(?= )",

@@ -9,7 +9,7 @@ from load_doctor.tools.report.excerpt import excerpt
 from load_doctor.tools.report.lines import Line, read_lines
 from load_doctor.tools.report.model import Kind, Report, RootError
 from load_doctor.tools.report.source import label, pieces
-from load_doctor.tools.report.stage import stage_of, topic_of
+from load_doctor.tools.report.stage import is_ready, stage_of, topic_of
 
 _MOST_ERRORS = 12
 
@@ -29,6 +29,7 @@ def read_text(text: str) -> Report:
 def _read(raw: str) -> Report:
     lines = read_lines(raw)
     found = find_errors(lines)
+    _mark_survived(lines, found)
     root = choose_root(found)
     text = "\n".join(line.text for line in lines)
 
@@ -66,6 +67,16 @@ def _read(raw: str) -> Report:
         stage=stage,
         topic=topic,
     )
+
+
+def _mark_survived(lines: list[Line], found: list[Found]) -> None:
+    """An engine that went on to be ready did not die of a line that it logged on its way."""
+    if any(f.rank == Rank.WRAPPER for f in found):
+        return
+    ready = next((at for at, line in enumerate(lines) if is_ready(line.text)), -1)
+    for f in found:
+        if f.last < ready and f.rank in {Rank.NATIVE, Rank.MENTIONED, Rank.VAGUE}:
+            f.rank = Rank.SURVIVED
 
 
 def _distinct(found: Iterable[Found]) -> list[RootError]:

@@ -69,4 +69,5 @@ def _gap(line: str, after: str, width: int, at_words: bool) -> str | None:
     if after.startswith(" ") or not _would_not_fit(line, after, width):
         return None
     word = line.rpartition(" ")[2] + after.partition(" ")[0]
-    return "" if re.search(r"\w-$", line) or (len(line) == width < len(word)) else " "
+    too_long = len(line) == width < len(word) and not line.endswith(",")
+    return "" if too_long or re.search(r"\w-$", line) else " "

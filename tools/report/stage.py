@@ -31,11 +31,13 @@ _ASKED = any_of(
     r"maximum context length is \d|(?:decoder )?prompt \((?:total )?length|Input prompt \(\d+ tok",
     r"exceeds the available context size|an error was encountered while running the model",
     r"failed to find (?:free space|a memory slot)|(?:Prefill|Decode) transfer failed",
+    r"Prefill batch[.,]|update_slots|in one (?:request|prompt)"
+    r"|multimodal tokens to \d+ placeholders",
 )
 _ANSWERED = any_of(
     r"POST /(?:v1/(?:chat|comp|emb|resp)|generate|completion)\S* (?:HTTP/)?[\d.]+\"? 200",
     r"\| 200 \|.{0,60}POST +\"/(?:v1|api)/(?:chat|gen|comp|emb)|Finished request",
-    r"generation throughput: (?!0\.0 )\d|Decode batch[.,]|eval time = ",
+    r"generation throughput: (?!0\.0 )\d|Decode batch[.,]|#running-req: [1-9]|eval time = ",
 )
 _LONG_RUN = any_of(
     r"after (?:\w+ ){0,4}(?:hours?|days?|a while|some time|\d+ requests)",
@@ -52,6 +54,7 @@ _REQUEST_FUNCTION = re.compile(
     r"|_process_engine_step|step(?:_async|_with_batch_queue)?|engine_step|_?run_engine"
     r"|event_loop_\w+|run_batch|process_batch_result\w*|generate_request|handle_generate_request"
     r"|_?add_request\w*|run_asgi|forward_thread_func_?|_log_task_completion|run_busy_loop"
+    r"|generate|sample_tokens|apply_(?:hf_)?chat_template"
 )
 _TOPICS: dict[Topic, re.Pattern[str]] = {
     "question": any_of(
@@ -92,6 +95,10 @@ def stage_of(before: str, whole: str, frames: list[Frame]) -> Stage:
         return "serving"
     asked = any(map(_REQUEST_FUNCTION.fullmatch, functions)) or _ASKED.search(whole, start)
     return "request" if asked or _READY.search(run) else "start"
+
+
+def is_ready(line: str) -> bool:
+    return bool(_READY.search(line[:300]))
 
 
 def topic_of(text: str, stage: Stage, has_error: bool) -> Topic | None:

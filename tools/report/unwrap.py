@@ -14,6 +14,10 @@ _ESCAPE_REMAINS = re.compile(
     r"|\ufffd\[[\d;]{1,20}m|\[\d{1,2}(?:;\d{1,3}){0,6}m(?![s\]]\]?\W)"
 )
 _INSIDE_FRAME = re.compile(r'(?<=\.py",)\n(?=line \d)|(?<=\.py", line)\n(?=\d)')
+_CSV_ROW = re.compile(r'\d{13},(?:"(?P<quoted>.*)"|(?P<plain>.*))')
+_NOTEBOOK_LINK = re.compile(
+    r"\[([^\[\]\n]{1,300})\]\((?:https?://localhost|vscode-|file:)[^)\s]{0,600}\)"
+)
 _ENTITY = re.compile(r"&(?:quot|amp|lt|gt|nbsp|apos|#\d{2,3}|#x[0-9a-fA-F]{2});")
 _JSON_ESCAPE = re.compile(r"\\(?:u[0-9a-fA-F]{4}|[nrt\"'\\/])")
 _PLAIN = {"n": "\n", "r": "\r", "t": "\t"}
@@ -29,6 +33,7 @@ def physical_lines(text: str) -> list[str]:
     """The lines as the program wrote them, still with their prefixes."""
     lines = [part for line in _LINE_END.sub("\n", text).split("\n") for part in _unpacked(line)]
     text = "\n".join(map(without_escapes, lines))
+    text = _NOTEBOOK_LINK.sub(r"\1", text).replace("#015", "\n")
     text = _ENTITY.sub(lambda found: html.unescape(found[0]), _ESCAPE_REMAINS.sub("", text))
     text = re.sub(r"<br ?/?>", "\n", text.replace("#012", "\n") if "#012 " in text else text)
     text = re.sub(r"\\([_*])", r"\1", text) if "\\_\\_" in text or 'File "/' in text else text
@@ -39,6 +44,8 @@ def physical_lines(text: str) -> list[str]:
 def _unpacked(line: str, depth: int = 0) -> list[str]:
     """The lines inside a JSON record or an escaped string."""
     inner = _record_text(line) if line.lstrip().startswith(("{", '"')) else None
+    if inner is None and (row := _CSV_ROW.fullmatch(line)):
+        inner = row["plain"] or (row["quoted"] or "").replace('""', '"')
     if inner is None and _is_escaped(line):
         inner = _JSON_ESCAPE.sub(_unescaped, line)
     if inner is None or depth > 2:
@@ -53,7 +60,7 @@ def _record_text(line: str) -> str | None:
     except (ValueError, RecursionError):
         return None
     if isinstance(record, str):
-        return record
+        return record if "\n" in record else None
     if isinstance(record.get("fields"), dict):
         record = record["fields"]
     texts = [record.get(key) for key in _MESSAGE_KEYS]

@@ -34,6 +34,7 @@ WRAPPER = any_of(
     r"(?:failed|unable) to (?:load (?:the )?(?:clip |multimodal |draft )?model|create "
     r"(?:llama_)?context)"
     r"(?: (?:from(?: file)?|with model))?\W*(?:\S*[/\\].{0,400}|\S+\.(?:gguf|bin)\W*)?$(?<!\w\w: )",
+    r"server launch failed|server process terminated unexpectedly|mqllmengine is already dead",
     r"exiting due to (?:model loading|http server) error",
     r"returned non-zero exit status.{0,6}$(?<=registry)",
     r"^(?:systemexit|keyboardinterrupt|asyncio\.\S*cancellederror)",
@@ -93,7 +94,8 @@ SIGNAL = any_of(
 )
 FAILING = any_of(
     r"\b(?:error|failed|failure|fatal|cannot|can't|could not|couldn't|unable to|invalid|unsupported"
-    r"|not (?:supported|found|enough|compatible|divisible)|no such file|denied|must be|timed out)\b"
+    r"|not (?:supported|found|enough|compatible|divisible)|no such file|denied|must be|timed out"
+    r"|does not (?:appear|exist|support|match))\b"
 )
 
 # A reporter's own sentences and headings speak of errors without being one.

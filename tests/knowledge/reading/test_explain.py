@@ -59,6 +59,7 @@ def test_a_wrapper_alone_gets_the_lines_to_send_and_how(log, lines, how):
         ("The model starts, but its answers are gibberish.", "answers"),
         ("[Feature]: please add a metrics page", "wish"),
         (DECOYS + "INFO:     Application startup complete.", "started"),
+        ("ERROR 03-04 10:00:07 [a.py:1] Cannot use FA 3\nApplication startup complete.", "started"),
         ("openai.BadRequestError: Error code: 400 - the list is empty", "request"),
         (f'"POST /v1/completions HTTP/1.1" 200 OK\n{OUT_OF_MEMORY}', "serving"),
     ],

@@ -34,6 +34,10 @@ def docker_json(log):
     return "\n".join(map(json.dumps, records))
 
 
+def csv_export(log):
+    return prefixed("1741082407000,")(re.sub(r"(?m)^.+", r'"\g<0>#015"', log.replace('"', '""')))
+
+
 def newest_first(log):
     lines = [
         f"2026-03-04T10:{number // 60:02}:{number % 60:02}.000Z {line}"
@@ -102,6 +106,8 @@ SHAPES = {
     "stacked": prefixed(
         "llm-1  | 2026-03-04T10:00:07.1Z (Worker_TP1 pid=9) ERROR 03-04 10:00:07 [core.py:708] "
     ),
+    "unknown-prefix": prefixed("10:25PM DBG rpc(chat-127.0.0.1): stderr "),
+    "csv-export": csv_export,
     "ansi": coloured("\x1b"),
     "syslog-ansi": coloured("#033"),
     "lost-ansi": coloured("\ufffd"),
