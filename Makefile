@@ -1,7 +1,7 @@
 BIN := .venv/bin
 ENGINES := llama.cpp vllm sglang
 
-.PHONY: setup lock engines $(ENGINES) bot-tools lint test test-slow demo
+.PHONY: setup lock engines $(ENGINES) bot-tools lint test vsix test-vscode test-slow demo
 
 setup: .venv/.complete
 
@@ -26,10 +26,17 @@ lint: setup
 	PYTHONPATH=.venv/source $(BIN)/lint-imports --no-cache
 
 test: lint engines bot-tools
+	$(MAKE) -C editors/vscode test
 	$(BIN)/pytest
 
 test-slow: setup engines bot-tools
 	$(BIN)/pytest -m slow
+
+vsix:
+	$(MAKE) -C editors/vscode vsix
+
+test-vscode: setup llama.cpp
+	$(MAKE) -C editors/vscode test-e2e
 
 demo: setup vllm
 	$(BIN)/doctor demo --vllm .engines/vllm/bin/vllm

@@ -1,0 +1,77 @@
+/** The parts of `doctor ... --json` that the extension shows. */
+
+export interface Fix {
+  safety: string;
+  summary: string;
+  command: string | null;
+  diff: string;
+}
+
+export interface Finding {
+  code: string;
+  family: string;
+  confidence: "proven" | "likely" | "possible";
+  severity: "error" | "warning";
+  cause: string;
+  evidence: string[];
+  fixes: Fix[];
+  links: string[];
+  location: { path: string; line: number } | null;
+}
+
+export interface Result {
+  status: string;
+  engine: { name: string; version: string | null } | null;
+  error: { type: string | null; message: string } | null;
+  findings: Finding[];
+  similar: { title: string; url: string | null }[];
+  needs: string[];
+  notes: string[];
+}
+
+const SCHEMA = 1;
+
+export function parseResult(output: string): Result {
+  let parsed: (Result & { schema?: unknown }) | null = null;
+  try {
+    parsed = JSON.parse(output);
+  } catch {
+    // Reported below, like any other output that is no result.
+  }
+  if (parsed?.schema === SCHEMA) return parsed;
+  throw new Error(
+    typeof parsed?.schema === "number"
+      ? `doctor answers in format ${parsed.schema}, and this extension reads format ${SCHEMA}. Update the older of the two.`
+      : "doctor gave no result. Another package has a program of that name: see the setting loadDoctor.path.",
+  );
+}
+
+/**
+ * One answer from what the log says and what the files prove. A proof replaces the log's reading
+ * of the same family. The others stay, since the proven fault may not be the one that struck first.
+ */
+export function combine(explained?: Result, checked?: Result): Result | undefined {
+  if (checked?.status !== "will-fail") return explained;
+  if (!explained) return checked;
+  const errors = checked.findings.filter((finding) => finding.severity === "error");
+  const warnings = checked.findings.filter((finding) => finding.severity !== "error");
+  const others = explained.findings.filter(
+    ({ family }) => !errors.some((e) => e.family === family),
+  );
+  return {
+    ...checked,
+    error: explained.error,
+    findings: [...errors, ...others, ...warnings],
+    similar: explained.similar,
+  };
+}
+
+export function rootError({ error }: Result): string | undefined {
+  return error ? [error.type, error.message].filter(Boolean).join(": ") : undefined;
+}
+
+/** The cause in one line. A mere resemblance is not passed off as the cause. */
+export function headline(result: Result): string | undefined {
+  const sure = result.findings.find((f) => f.severity === "error" && f.confidence !== "possible");
+  return sure?.cause ?? rootError(result);
+}
