@@ -74,6 +74,7 @@ def write_log(path: Path, filler: str, count: int) -> Path:
 
 def main(folder: Path) -> bool:
     os.environ["DOCTOR_HOME"] = str(folder / "home")
+    os.environ["XDG_CACHE_HOME"] = str(folder / "cache")
     log = write_log(folder / "engine.log", "", 0)
     print(f"first run, which fills the caches: {explain(log).seconds:.2f} s")
     imports = (sys.executable, "-c", "import chromadb, langgraph.graph")

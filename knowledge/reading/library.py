@@ -42,11 +42,17 @@ def load_entries() -> list[Entry]:
 
 
 def read_case(path: Path | str) -> Case:
+    case = _parsed(path)
+    _check_syntax(path, case)
+    return case
+
+
+def _parsed(path: Path | str) -> Case:
     import yaml
 
     try:
         loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-        case = Case.model_validate(yaml.load(Path(path).read_bytes(), loader))
+        return Case.model_validate(yaml.load(Path(path).read_bytes(), loader))
     except OSError as error:
         raise DoctorError(f"cannot read {path}: {error.strerror}") from error
     except yaml.YAMLError as error:
@@ -54,8 +60,6 @@ def read_case(path: Path | str) -> Case:
     except ValidationError as error:
         first = error.errors()[0]
         raise _invalid(path, ".".join(map(str, first["loc"])) or "case", first["msg"]) from error
-    _check_syntax(path, case)
-    return case
 
 
 def _check_syntax(path: Path | str, case: Case) -> None:
@@ -103,11 +107,12 @@ def _entries(paths: list[Path], known: dict[str, Entry], own: bool) -> list[Entr
             stamp = (status.st_mtime_ns, status.st_size)
             entry = known.get(path.stem)
             if entry is None or entry.stamp != stamp:
-                case = read_case(path)
+                # The tests check the shipped cases' syntax, which would double a first run's time.
+                case = read_case(path) if own else _parsed(path)
                 literals = [needed_literals(pattern) for pattern in case.signatures]
                 entry = Entry(code=path.stem, case=case, literals=literals, stamp=stamp, own=own)
             entries.append(entry)
-        except (DoctorError, OSError) as error:
+        except (DoctorError, OSError, re.error) as error:
             # One bad file must not take the other cases down with it.
             logging.getLogger(__name__).warning("case skipped: %s", error)
     return entries

@@ -18,10 +18,6 @@ each_case = pytest.mark.parametrize("path", PATHS, ids=lambda p: f"{p.parent.nam
 parser = import_module("re._parser")
 
 
-def case_at(path):
-    return load_cases().get(path.stem) or read_case(path)
-
-
 def certain_groups(pattern):
     """The named groups that take part in every match, each with a value that it could hold."""
     parsed = parser.parse(pattern)
@@ -48,7 +44,7 @@ def test_codes_are_unique_and_kebab_case():
 
 @each_case
 def test_the_example_comes_first_for_its_own_case(path):
-    case = case_at(path)
+    case = read_case(path)
     assert case.family == path.parent.name
     assert all(source.startswith("https://") for source in case.sources)
     findings = explain_report(read_text(case.example)).findings
@@ -58,7 +54,7 @@ def test_the_example_comes_first_for_its_own_case(path):
 
 @each_case
 def test_the_texts_render_with_and_without_the_optional_groups(path):
-    case = case_at(path)
+    case = load_cases()[path.stem]
     report = read_text(case.example)
     entries = [entry for entry in load_entries() if entry.code == path.stem]
     (match,) = match_cases(report, entries)

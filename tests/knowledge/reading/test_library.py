@@ -30,7 +30,7 @@ def shipped(tmp_path, monkeypatch):
 def test_a_case_is_parsed_again_only_when_its_file_changes(shipped, monkeypatch):
     first = library.load_cases()
     with monkeypatch.context() as patch:
-        patch.setattr(library, "read_case", None)
+        patch.setattr(library, "_parsed", None)
         assert library.load_cases() == first
     shipped.write_text(CASE.replace("It is", "The share is"))
     assert library.load_cases()["share"].cause == "The share is absent."
