@@ -186,3 +186,8 @@ def test_a_wrong_set_up_gets_one_line(stack, doctor, monkeypatch, variables, opt
         monkeypatch.setenv(name, value)
     code, _, errors = doctor("bot", "serve", *options)
     assert code == 2 and said in errors and errors.count("\n") == 1
+
+
+def test_a_port_in_use_gets_one_line(stack, doctor, github):
+    code, _, errors = doctor("bot", "serve", "--port", github.server_port)
+    assert code == 2 and "in use" in errors and errors.count("\n") == 1

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import socket
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -101,10 +102,13 @@ def serve(
         raise DoctorError("set GITHUB_WEBHOOK_SECRET to the secret of the webhook")
     connect = credentials.from_environment()
     queue = visits.Visits(storage.open_queue(redis, lease), connect)
-    _log_masked()
-    with queue.working(workers):
-        app = server.build_app(queue, secret)
-        uvicorn.run(app, host=host, port=port, access_log=False, log_config=None)
+    config = uvicorn.Config(server.build_app(queue, secret), access_log=False, log_config=None)
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    # Bound here, so that a port in use is one line and no worker has started.
+    with socket.create_server((host, port), family=family) as listener, queue.working(workers):
+        _log_masked()
+        _notice(f"Listening on {host}:{port}; deliveries go to /webhook.")
+        uvicorn.Server(config).run([listener])
 
 
 def _log_masked() -> None:
@@ -115,7 +119,7 @@ def _log_masked() -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(Masking("%(asctime)s %(message)s"))
     logging.basicConfig(handlers=[handler], force=True)
-    for name, level in (("load_doctor", "INFO"), ("uvicorn", "INFO"), ("huey", "ERROR")):
+    for name, level in (("load_doctor", "INFO"), ("huey", "ERROR")):
         logging.getLogger(name).setLevel(level)
 
 
