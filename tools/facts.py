@@ -11,11 +11,11 @@ from typing import Any
 from load_doctor.tools.changes.kinds import Change
 from load_doctor.tools.checkpoint import files
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint, Depth
-from load_doctor.tools.checkpoint.gguf_source import gguf_files, locate_gguf, nearby_ggufs
+from load_doctor.tools.checkpoint.gguf_source import gguf_files, nearby_ggufs
 from load_doctor.tools.checkpoint.hub import Hub
 from load_doctor.tools.checkpoint.shape import Shape
 from load_doctor.tools.checkpoint.source import Source, locate, nearby
-from load_doctor.tools.cluster.nodes import Node
+from load_doctor.tools.cluster.nodes import Node, read_nodes
 from load_doctor.tools.command import Command
 from load_doctor.tools.engines.base import Abilities, Device, Engine
 from load_doctor.tools.engines.catalog import abilities_of, all_engines, engine_of
@@ -23,6 +23,7 @@ from load_doctor.tools.engines.invocation import Invocation
 from load_doctor.tools.environment import Environment, read_environment
 from load_doctor.tools.errors import DoctorError
 from load_doctor.tools.forms.form import Form
+from load_doctor.tools.forms.seen_from import machine_at
 from load_doctor.tools.machine import AddressProblem, Machine, address_problem, read_machine
 from load_doctor.tools.report.model import Report
 
@@ -113,6 +114,9 @@ class Facts:
     @cached_property
     def address(self) -> AddressProblem | None:
         port = self.call.number("port", self.engine.default_port)
+        form = self.form
+        if form and (form.launch.script or (form.site and form.site.ports is not None)):
+            return None
         if not self.machine.here or port > 65535 or self.call.get("port") == "0":
             return None
         return address_problem(self.call.get("host") or self.engine.default_host, port)
@@ -130,6 +134,9 @@ class Inspector:
     origin_hint: str | None = None
     fetched: Mapping[str, Path] = field(default_factory=dict)
     progress: Callable[[int, int], None] = lambda done, total: None
+    form: Form | None = None
+    ray: str | None = None
+    """The address of a Ray cluster whose nodes are inspected too."""
     _memo: dict[object, Any] = field(default_factory=dict)
 
     @cached_property
@@ -141,6 +148,9 @@ class Inspector:
 
     @cached_property
     def environment(self) -> Environment:
+        # An engine on this host tells about the one in an image only if it is the same release.
+        if self.form and self.form.contained and not self.engine_version:
+            return Environment()
         program, _ = self.engine.find(self.command.argv) or (0, 0)
         return read_environment(self.command, program, self.engine.package)
 
@@ -149,11 +159,14 @@ class Inspector:
         abilities = abilities_of(self.engine, self.environment)
         if self.engine_version not in (None, abilities.version):
             abilities = Abilities()
+        if self.form and self.form.contained:
+            abilities = abilities.model_copy(update={"runs_on_cpu": False})
         return Invocation(self.engine, abilities, self.command)
 
     def facts(self, changes: Sequence[Change] = (), report: Report | None = None) -> Facts:
         call = self.original.edited(changes)
-        source = self._source(call)
+        form = self.form.after(changes) if self.form else None
+        source = self._source(call, form)
         stored = gguf_files(source) if self.engine.gguf_only else source.files
         checkpoint = Checkpoint(
             source,
@@ -167,7 +180,17 @@ class Inspector:
         machine = self.described or read_machine(call.command.environ())
         version = self.engine_version or call.abilities.version
         environment = self.environment if version == call.abilities.version else Environment()
-        return Facts(call, environment.after(changes), machine, checkpoint, version, report)
+        environment = Environment() if form and form.contained else environment.after(changes)
+        machine = machine_at(form.site if form else None, machine)
+        nodes = self._nodes(call, source)
+        return Facts(call, environment, machine, checkpoint, version, report, form, nodes)
+
+    def _nodes(self, call: Invocation, source: Source) -> tuple[Node, ...]:
+        key = ("nodes", source.reference)
+        if self.ray and key not in self._memo:
+            deep = self.depth == "deep"
+            self._memo[key] = read_nodes(self.ray, call, self.environment, source, deep)
+        return tuple(self._memo.get(key, ()))
 
     def forget(self) -> None:
         """Files or packages have changed."""
@@ -175,14 +198,14 @@ class Inspector:
         for name in ("environment", "original"):
             self.__dict__.pop(name, None)
 
-    def _source(self, call: Invocation) -> Source:
+    def _source(self, call: Invocation, form: Form | None) -> Source:
         folder = call.get("download_dir")
         hub = Hub.of(call.command.environ(), call.command.path(folder) if folder else None)
         key = ("source", call.get("model") or "", call.get("revision"), hub)
-        if own := self.engine.own_model(call):
-            return Source(own, hub, problem="opaque")
-        if self.engine.gguf_only:
-            return locate_gguf(key[1], call.command, hub)
+        if form and not form.sees(key[1]):
+            return Source(key[1], hub, problem="opaque")
+        if own := self.engine.own_source(call, hub):
+            return own
         if key not in self._memo:
             source = locate(key[1], call.command, hub, key[2])
             if call.get("config_path") or (call.get("load_format") or "").startswith(_OPAQUE):

@@ -164,7 +164,7 @@ def _unsupported(facts: Facts) -> Finding:
         ),
     ]
     cause = f"{source.reference} is GGUF, which {engine} reads only with a plugin"
-    return proven("gguf-unsupported", "quantization", cause, f"{engine}: no GGUF plugin", *fixes)
+    return proven("gguf-unsupported", "quantization", cause, "plugins: none reads GGUF", *fixes)
 
 
 def _not_a_model(facts: Facts, file: str, stored: WeightFile) -> Finding:

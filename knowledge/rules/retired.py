@@ -19,7 +19,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     for argument in call.arguments:
         if advice := retired.get(argument.name):
             changes = _flag_changes(call, argument, advice)
-            yield _finding(facts, argument.name, advice, "args", changes)
+            yield _finding(facts, argument.typed, advice, "args", changes)
     for name, value in call.command.environ().items() if facts.machine.here else ():
         if advice := retired.get(name):
             yield _finding(facts, name, advice, "env", _variable_changes(name, value, advice))

@@ -12,6 +12,7 @@ from load_doctor.tools import units
 from load_doctor.tools.changes.kinds import EditTensors
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.findings import Finding, Fix
+from load_doctor.tools.launch.symptoms import SKIPPED
 
 STAGE = Stage.TENSORS
 CODES = {
@@ -38,8 +39,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     anatomy = anatomy_of(facts)
     if missing := list(anatomy.missing()) if anatomy else _gaps(facts):
         yield lost(facts, f"No file holds {units.some(missing, 2)}")
-    if facts.engine.refuses_extra_tensors:
-        yield from _extra(facts, anatomy)
+    yield from _extra(facts, anatomy)
 
 
 def lost(facts: Facts, cause: str, *evidence: str) -> Finding:
@@ -87,7 +87,7 @@ def _extra(facts: Facts, anatomy: Anatomy | None) -> Iterator[Finding]:
     foreign += [n for n in strange if anatomy and _is_lost_matrix(anatomy, n)]
     if foreign:
         yield _foreign(facts, foreign)
-    elif strange:
+    elif strange and (facts.engine.refuses_extra_tensors or _were_skipped(facts)):
         known = all(map(_TRAINING.search, strange))
         caveat = "" if known else "; whatever else they served (another head, an encoder) is lost"
         yield Finding(
@@ -106,6 +106,11 @@ def _extra(facts: Facts, anatomy: Anatomy | None) -> Iterator[Finding]:
                 )
             ],
         )
+
+
+def _were_skipped(facts: Facts) -> bool:
+    """An engine that only warns of extra tensors cannot be verified while it does."""
+    return bool(facts.report and facts.report.error and facts.report.error.type == SKIPPED)
 
 
 def _is_lost_matrix(anatomy: Anatomy, name: str) -> bool:

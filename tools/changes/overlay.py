@@ -38,8 +38,11 @@ def _is_edited(checkpoint: Checkpoint, name: str) -> bool:
     if not checkpoint.files[name].edits or name not in checkpoint.weights:
         return False
     entry = checkpoint.files[name]
+    # The first part of a split GGUF counts the tensors of all parts.
+    if checkpoint.weights[name].metadata.get("split.no") == 0 and any(e.drop for e in entry.edits):
+        return True
     stored = _reader(name).read(name, entry).tensors if not entry.awaited else ()
-    return any(entry.final_name(tensor) != tensor for tensor in stored)
+    return any(entry.final_name(t) != t or entry.final_text(t) is not None for t in stored)
 
 
 def _reader(name: str) -> ModuleType:

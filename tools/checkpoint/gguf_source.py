@@ -7,8 +7,8 @@ from pathlib import Path
 
 from load_doctor.tools.checkpoint.checkpoint import SHARD
 from load_doctor.tools.checkpoint.files import Files
-from load_doctor.tools.checkpoint.hub import Hub
-from load_doctor.tools.checkpoint.source import Source, locate, respelt
+from load_doctor.tools.checkpoint.hub import REPO_ID, Hub
+from load_doctor.tools.checkpoint.source import Source, list_folder, locate, respelt
 from load_doctor.tools.checkpoint.weights import format_of, is_gguf
 from load_doctor.tools.command import Command
 
@@ -20,6 +20,24 @@ def locate_gguf(reference: str, command: Command, hub: Hub) -> Source:
         if not command.path(reference).exists():
             return Source(reference, hub, problem="no-path")
     return locate(reference, command, hub, None)
+
+
+def locate_download(reference: str, file: str | None, command: Command, hub: Hub) -> Source:
+    """What `-hf OWNER/NAME[:QUANT]` names, if it lies whole in the Hub cache."""
+    repo, _, tag = reference.partition(":")
+    usual_cache = REPO_ID.fullmatch(repo) and not command.environ().get("LLAMA_CACHE")
+    snapshot = hub.snapshot(repo, None) if usual_cache else None
+    chosen = (
+        re.escape(file)
+        if file
+        else rf"(?i)(?!mmproj).*{re.escape(tag or 'Q4_K_M')}(-\d+-of-\d+)?\.gguf"
+    )
+    files = list_folder(snapshot) if snapshot else {}
+    names = [name for name in files if re.fullmatch(chosen, name)]
+    part = SHARD.fullmatch(names[0]) if names else None
+    if len(names) == (int(part["count"]) if part else 1):
+        return Source(reference, hub, snapshot, names[0], files=files)
+    return Source(reference, hub, problem="opaque")
 
 
 def gguf_files(source: Source) -> Files:

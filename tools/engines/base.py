@@ -15,6 +15,8 @@ from load_doctor.tools.engines.arguments import Argument, Flag, parse_size
 if TYPE_CHECKING:
     import httpx
 
+    from load_doctor.tools.checkpoint.hub import Hub
+    from load_doctor.tools.checkpoint.source import Source
     from load_doctor.tools.engines.invocation import Invocation
     from load_doctor.tools.environment import Environment
 
@@ -141,6 +143,8 @@ class Engine(ABC):
     """The variable that lets a context pass the model's limit."""
     refuses_extra_tensors: ClassVar[bool] = True
     ready_route: ClassVar[str] = "/health"
+    completion_options: ClassVar[Mapping[str, object]] = {}
+    """Added to the request that shows whether it answers at all."""
     stages: ClassVar[Sequence[tuple[str, str]]] = ()
     """Patterns in the log, each with the stage that it announces."""
     skipped_weights: ClassVar[str | None] = None
@@ -174,8 +178,8 @@ class Engine(ABC):
         """The name under which it serves a model when the command gives none."""
         return model
 
-    def own_model(self, call: Invocation) -> str | None:
-        """The model, if it gets one by a way of its own, where the doctor cannot follow."""
+    def own_source(self, call: Invocation, hub: Hub) -> Source | None:
+        """Where its model lies, if it does not look for one as Transformers does."""
         return None
 
     def successor(self, argument: Argument, config: Mapping[str, Any]) -> Successor | None:

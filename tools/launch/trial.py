@@ -7,7 +7,7 @@ from pathlib import Path
 
 import httpx
 
-from load_doctor.tools.changes.kinds import EditArgs
+from load_doctor.tools.changes.kinds import EditArgs, SetEnv
 from load_doctor.tools.engines.invocation import Invocation
 from load_doctor.tools.launch.process import Process
 from load_doctor.tools.launch.symptoms import STALLED, Rejected
@@ -15,13 +15,16 @@ from load_doctor.tools.launch.watch import Watch
 from load_doctor.tools.machine import spare_port
 
 POLL_SECONDS = 0.25
-_KEY_VARIABLES = {"vllm": "VLLM_API_KEY", "llama.cpp": "LLAMA_API_KEY"}
+_KEY_VARIABLES = {"vllm": "VLLM_API_KEY"}
 
 
 class Trial:
     def __init__(self, call: Invocation, log: Path, timeout: float) -> None:
         self.engine, self.port, self.timeout = call.engine, spare_port(), timeout
-        private = call.edited([EditArgs(remove=list(call.engine.trial_flags(call)))])
+        flags, declared = call.engine.trial_flags(call), call.abilities.spellings
+        variables = filter(None, (declared[flag].variable for flag in flags if flag in declared))
+        unset = [SetEnv(name=name, value=None) for name in variables]
+        private = call.edited([EditArgs(remove=list(flags)), *unset])
         private = private.edited([private.setting(host="127.0.0.1", port=self.port)])
         variable = _KEY_VARIABLES.get(call.engine.name, "")
         key = call.get("api_key") or call.command.environ().get(variable)
@@ -32,8 +35,11 @@ class Trial:
             trust_env=False,
         )
         self.watch = Watch(call.engine)
-        self.process = Process(private.command, log, self.watch.read)
+        self.process = self._start(private, log)
         self.ready_after: float | None = None
+
+    def _start(self, private: Invocation, log: Path) -> Process:
+        return Process(private.command, log, self.watch.read)
 
     def wait(self, progress: Callable[[str], None]) -> bool:
         """True once it is ready, and False if it ended first."""

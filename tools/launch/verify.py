@@ -19,7 +19,7 @@ MAX_SURPRISE = 5.5
 """Nats per token of the passage. docs/safety.md has what sound and damaged models score."""
 MAX_SURPRISE_AGAIN = 1.5
 """Of the passage's second copy, which any model whose attention works can read off the first."""
-_SENTENCES = ["A dog is running in the park.", "A puppy runs across the grass.", "Tax law changed."]
+SENTENCES = ["A dog is running in the park.", "A puppy runs across the grass.", "Tax law changed."]
 
 
 def verify(trial: Trial, own: Mapping[str, Any] | None, untrained: bool) -> list[str]:
@@ -46,13 +46,13 @@ def _climb(trial: Trial, own: Mapping[str, Any] | None, untrained: bool) -> list
     listed = client.get("/v1/models").raise_for_status().json()["data"]
     model = listed[0]["id"]
     asked = {"model": model, "prompt": "Once upon a", "max_tokens": 4, "temperature": 0}
-    reply = client.post("/v1/completions", json=asked)
+    reply = client.post("/v1/completions", json={**asked, **trial.engine.completion_options})
     if reply.is_success and reply.json().get("choices"):
         seen = ["answered a request"]
         if not untrained:
             seen.append(_test_language(trial, model, listed[0].get("max_model_len")))
     elif (vectors := _embed(client, model)) is not None:
-        seen = ["embedded a text", *([] if untrained else [_test_embeddings(vectors)])]
+        seen = ["embedded a text", *([] if untrained else [judge_embeddings(vectors)])]
     elif reply.status_code in (404, 405, 501):
         raise Rejected(
             UNTESTED, "it serves neither completions nor embeddings, all that I can test"
@@ -69,7 +69,10 @@ def _test_language(trial: Trial, model: str, context: int | None) -> str:
     passage = PASSAGE
     if context and context < 100:
         passage = " ".join(PASSAGE.split()[: max(2, context // 3)]) + " "
-    scores = trial.engine.score(trial.client, model, (passage * 2).rstrip())
+    return judge_language(trial.engine.score(trial.client, model, (passage * 2).rstrip()), passage)
+
+
+def judge_language(scores: list[tuple[int, float]], passage: str) -> str:
     first = [-value for offset, value in scores if offset < len(passage)]
     # The first words of the copy cannot be known to be a copy.
     again = [-value for offset, value in scores if offset >= 1.15 * len(passage)]
@@ -86,11 +89,11 @@ def _test_language(trial: Trial, model: str, context: int | None) -> str:
 
 
 def _embed(client: httpx.Client, model: str) -> list[list[float]] | None:
-    reply = client.post("/v1/embeddings", json={"model": model, "input": _SENTENCES})
+    reply = client.post("/v1/embeddings", json={"model": model, "input": SENTENCES})
     return [item["embedding"] for item in reply.json()["data"]] if reply.is_success else None
 
 
-def _test_embeddings(vectors: list[list[float]]) -> str:
+def judge_embeddings(vectors: list[list[float]]) -> str:
     def cosine(one: list[float], other: list[float]) -> float:
         lengths = math.hypot(*one) * math.hypot(*other)
         return sum(a * b for a, b in zip(one, other, strict=True)) / (lengths or math.nan)

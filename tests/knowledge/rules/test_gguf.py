@@ -9,7 +9,7 @@ from load_doctor.knowledge.rules import run_rules
 from load_doctor.tools.checkpoint.formats.gguf import rewritten
 from load_doctor.tools.command import Command
 from load_doctor.tools.facts import Inspector
-from tests.ggufs import LLAMA_SERVER, refusal, tiny_gguf
+from tests.ggufs import LLAMA_SERVER, refusal, serving, tiny_gguf
 
 pytestmark = pytest.mark.engine
 PRE = "tokenizer.ggml.pre"
@@ -189,6 +189,52 @@ def test_a_split_named_without_its_numbers(tmp_path):
 def test_a_hub_id_belongs_to_hf():
     (finding,) = errors(inspect("some/model-GGUF:Q8_0"))
     assert finding.fixes[0].changes[0].add == ["-hf", "some/model-GGUF:Q8_0"]
+
+
+@pytest.mark.parametrize("name", ["some/tiny-GGUF", "some/tiny-GGUF:q4_k_m"])
+def test_a_download_is_judged_in_the_hub_cache(tmp_path, monkeypatch, name):
+    repo, commit = tmp_path / "models--some--tiny-GGUF", "a" * 40
+    for folder in ("refs", f"snapshots/{commit}"):
+        (repo / folder).mkdir(parents=True)
+    (repo / "refs/main").write_text(commit)
+    tiny_gguf(repo / "snapshots" / commit / "tiny-Q4_K_M.gguf", **metadata(KV_HEADS, 4))
+    tiny_gguf(repo / "snapshots" / commit / "tiny-Q8_0.gguf")
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+
+    def download(given):
+        return Inspector(Command(argv=[LLAMA_SERVER, "--offline", "--port", "0", "-hf", given]))
+
+    confirm(download(name), tmp_path / "log", CONTRADICTS, "wrong shape", repairable=True)
+    assert errors(download("some/tiny-GGUF:Q8_0")) == []
+    assert download("some/tiny-GGUF:Q5_K_M").facts().checkpoint.source.problem == "opaque"
+
+
+@pytest.mark.parametrize(
+    ("flags", "logged", "repairable"),
+    [("--lora lost.gguf", "No such", False), ("--chat-template-file t.jinja", "to open", True)],
+)
+def test_another_file_that_does_not_exist(tmp_path, flags, logged, repairable):
+    (model,) = tiny_gguf(tmp_path / "m.gguf")
+    (tmp_path / "t.jinja").write_text("{% for m in messages %}{{ m.content }}{% endfor %}")
+    inspector = inspect(model, *flags.split())
+    confirm(inspector, tmp_path / "log", "side-file-missing", logged, repairable)
+
+
+def test_a_path_in_place_of_a_template_swallows_the_chat(tmp_path):
+    def prompt(changes):
+        with serving(inspector.facts(changes).call.command.argv, tmp_path / "log") as client:
+            chat = {"messages": [{"role": "user", "content": "Hello"}]}
+            return client.post("/apply-template", json=chat).json()["prompt"]
+
+    (model,) = tiny_gguf(tmp_path / "m.gguf")
+    (tmp_path / "t.jinja").write_text("{% for m in messages %}{{ m.content }}{% endfor %}")
+    inspector = inspect(model, "--chat-template", str(tmp_path / "t.jinja"))
+    (finding,) = errors(inspector)
+    assert finding.code == "template-given-as-path"
+    assert prompt([]) == str(tmp_path / "t.jinja")
+    assert prompt(finding.fixes[0].changes) == "Hello"
+    assert errors(inspect(model, "--chat-template", "chatml")) == []
 
 
 def test_files_beside_the_model_play_no_role(tmp_path):

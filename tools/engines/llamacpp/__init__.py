@@ -4,10 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from load_doctor.tools.engines.base import Abilities, Conflict, Device, Engine, Setting
+from load_doctor.tools.checkpoint.gguf_source import locate_download, locate_gguf
+from load_doctor.tools.checkpoint.hub import Hub
+from load_doctor.tools.checkpoint.source import Source
+from load_doctor.tools.engines.arguments import Argument, parse_size
+from load_doctor.tools.engines.base import Abilities, Conflict, Device, Engine, Setting, Successor
 from load_doctor.tools.engines.invocation import Invocation
 from load_doctor.tools.engines.llamacpp.conflicts import conflicts
 from load_doctor.tools.engines.llamacpp.successors import SUCCESSORS
@@ -16,7 +21,7 @@ from load_doctor.tools.environment import Environment
 if TYPE_CHECKING:
     import httpx
 
-_DOWNLOADS = ("--hf-repo", "-hf", "--model-url", "-mu", "--docker-repo", "-dr")
+_OTHER_DOWNLOADS = ("--model-url", "-mu", "--docker-repo", "-dr")
 _FORCED = 1000
 """A bias that makes a token win, whatever the model thinks of it."""
 
@@ -41,6 +46,8 @@ class LlamaCpp(Engine):
         "port": ("--port",),
         "api_key": ("--api-key",),
     }
+    # It answers HTTP 500 when the tokens are no valid UTF-8, as those of untrained weights are.
+    completion_options: ClassVar[Mapping[str, object]] = {"grammar": "root ::= [ -~]+"}
     stages = (
         ("main: loading model", "loading weights"),
         ("llama_context:", "allocating the KV cache"),
@@ -65,9 +72,23 @@ class LlamaCpp(Engine):
     def served_name(self, model: str) -> str:
         return Path(model).name
 
-    def finds_own_model(self, call: Invocation) -> bool:
-        # With no model at all it starts as a router, which loads models on request.
-        return any(call.value(flag) for flag in _DOWNLOADS) or not call.get("model")
+    def own_source(self, call: Invocation, hub: Hub) -> Source:
+        model, repo = call.get("model"), call.value("--hf-repo") or call.value("-hf")
+        download = repo or next(filter(None, map(call.value, _OTHER_DOWNLOADS)), None)
+        if model and not download:
+            return locate_gguf(model, call.command, hub)
+        if repo and not model:
+            return locate_download(repo, call.value("--hf-file"), call.command, hub)
+        # With no model at all it starts as a router.
+        return Source(download or "that each request names", hub, problem="opaque")
+
+    def successor(self, argument: Argument, config: Mapping[str, Any]) -> Successor | None:
+        """Another engine's 32k is written out, or it would be read as 32."""
+        found = super().successor(argument, config)
+        number = parse_size(argument.values[0]) if argument.values else None
+        if found and number is not None and found.words[:1] in (("--ctx-size",), ("--batch-size",)):
+            return replace(found, words=(found.words[0], str(max(0, number))))
+        return found
 
     def read_abilities(self, environment: Environment) -> Abilities:
         from load_doctor.tools.engines.llamacpp.program import read_abilities

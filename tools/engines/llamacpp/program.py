@@ -21,8 +21,10 @@ REACH = 8 << 20
 _NAMES = re.compile(r"(?:-[\w.-]+(?:,\s*|\s+|$))+")
 # The help text writes N for numbers of any kind, and lists only some of a switch's words.
 _PARTICULARS: dict[str, dict[str, Any]] = {
-    **{name: {"type": "size"} for name in ("--threads", "--batch-size", "--ubatch-size")},
-    "--parallel": {"type": "size"},
+    "--threads": {"type": "size"},
+    "--batch-size": {"type": "size", "minimum": 1},
+    "--ubatch-size": {"type": "size"},
+    "--parallel": {"type": "size", "maximum": 256},
     "--ctx-size": {"type": "size", "minimum": 0},
     "--port": {"type": "size", "minimum": 0, "maximum": 65535},
     "--gpu-layers": {"type": "size", "choices": ("all", "auto")},
