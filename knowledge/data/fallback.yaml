@@ -47,7 +47,8 @@
   cause: The parallel layout seems not to divide this model, or not to fit the devices.
   wording:
     'divisible|divide[sd]? evenly|evenly (?:divi|split|distrib)|% \S*(?:tp|ep|world|shard)\w* ==': 5
-    'tensor.(?:model.)?parallel|pipeline.parallel|expert.parallel|data.parallel|context.parallel|\b(?:attn_|moe_)?(?:[tped]p|[dp]cp)(?:_size)?\b|world.size|num.shards?|sharded': 4
+    'tensor.(?:model.)?parallel|pipeline.parallel|expert.parallel|data.parallel|context.parallel|\b(?:attn_|moe_)?(?:[tped]p|[dp]cp)(?:_size)?\b|world.size|num.shards?|sharded': 3.5
+    'sharded is|(?:parallel|shard)\w* .{0,30}support': 1
     'partition|number of (?:\w+ )?(?:gpus|devices)|num_(?:kv_|attention_)?heads|split mode': 2
   frame: {':(?:divide|ensure_divisibility|verify_with_parallel_config|get_pp_indices)$|config/parallel': 4}
   fixes:
@@ -117,6 +118,7 @@
   type: {'Safetensor|Unpickling|BadZip': 6, 'JSONDecode|UnicodeDecode|EOFError': 2.5}
   wording:
     'corrupt|truncated|incomplete|unexpected(?:ly reached)? (?:end of|eof)|deserializ|checksum|digest|\bmagic\b|zip archive|git.lfs|file bounds|failed to read': 5
+    'expecting (?:value|property)|unterminated string|codec can.t decode': 3
     '\.(?:safetensors|bin|gguf|pth?)\b': 1.5
     'no such file.{0,300}\.(?:safetensors|bin)\b|(?:no|any) (?:model )?weights': 5
   frame: {'safetensors/|torch/serialization|weights_iterator|gguf_reader|zipfile': 4}
@@ -247,6 +249,7 @@
   family: device
   cause: The engine seems unable to see or initialize the GPU.
   wording:
+    'no gpus found|cuda initialization': 2
     'driver|nvml|nvidia-smi|no (?:\w+.capable |cuda |hip |supported )?(?:gpus?|devices?|accelerator)|device (?:type|count|ordinal|string)|cudaGetDeviceCount|cuInit|visible_devices': 5
     '(?:cuda|gpu|hip|rocm|device)\S* (?:is |are )?(?:not available|unavailable|busy|not found)|not compiled with|\bplatform\b|cuda unknown error|status_not_initialized|from the .cpu. backend|ecc error|\bxid\b': 4
   frame: {':(?:_lazy_init|_cuda_init|set_device|get_device_\w+|mem_get_info)$|nvml|platforms/': 3}
@@ -280,7 +283,7 @@
 - code: attention-backend-suspected
   family: device
   cause: The chosen attention backend seems not to support this GPU, dtype or head size.
-  wording: {'attention.?backend|flash.?att|flash.?infer|xformers|flash.?mla|\bfa[234]\b|fmha|head.?(?:size|dim)\w* .{0,30}support': 4}
+  wording: {'attention.?backend|flash.?att|flash.?infer|xformers|flash.?mla|\bfa[234]\b|fmha|head.?(?:size|dim)\w* .{0,30}support|dispatch head|pagedkv': 4}
   frame: {'flash_attn|flashinfer/|xformers/|attention/(?:backends|selector|ops)|layers/attention': 2.5}
   fixes:
     - {summary: 'Choose another attention backend: --attention-backend TRITON_ATTN or FLASH_ATTN (VLLM_ATTENTION_BACKEND in older releases).', kind: args, safety: tradeoff, engines: [vllm]}
@@ -386,7 +389,7 @@
   wording:
     'NoneType|is not defined|referenced before|not associated with a value|values to unpack|out of range|has no attribute': 1
     'illegal memory access|segmentation fault|sigsegv|ggml_(?:assert|abort)|device-side assert|panic|core dumped|sigabrt|misaligned|same device|cuda error|what\(\)|assertion .{0,200}failed': 3.2
-    'invalid for input of size|cannot be multiplied|must match the size|cannot be broadcast|sizes of tensors must': 2
+    'invalid for input of size|cannot be multiplied|must match the size|cannot be broadcast|sizes of tensors must|tensor size must': 2
   frame: {'(?:vllm|sglang|text_generation_server|tensorrt_llm)/': 0.8, ':(?:forward\w*|_dummy_run)$': 1}
   fixes:
     - summary: Upgrade {{ engine_name }} to the latest release or a nightly build. If the failure began with an upgrade, downgrade to the version that worked.

@@ -10,11 +10,7 @@ _NAMES = {
     "tgi": "TGI",
     "tensorrt-llm": "TensorRT-LLM",
 }
-_UPGRADES = {
-    "vllm": "pip install -U vllm",
-    "sglang": "pip install -U sglang",
-    "tensorrt-llm": "pip install -U tensorrt-llm",
-}
+_ON_PYPI = {"vllm", "sglang", "tensorrt-llm"}
 _OWN_VARIABLES = {"vllm": "VLLM_", "sglang": "SGL", "ollama": "OLLAMA_", "tensorrt-llm": "TLLM_"}
 _FLAGS = {
     "vllm": {
@@ -69,8 +65,13 @@ def name(engine: str | None) -> str:
     return _NAMES.get(engine or "", "the engine (vLLM, SGLang or llama.cpp)")
 
 
+def package(engine: str | None) -> str | None:
+    """None for an engine that pip does not install, whose name on PyPI may be another's."""
+    return engine if engine in _ON_PYPI else None
+
+
 def upgrade_command(engine: str | None) -> str | None:
-    return _UPGRADES.get(engine or "")
+    return f"pip install -U {engine}" if package(engine) else None
 
 
 def flag(engine: str | None, role: str) -> str:

@@ -41,6 +41,7 @@ def template_values(report: Report, engine: str | None, groups: Mapping[str, str
     return {
         "engine": engine,
         "engine_name": engines.name(engine),
+        "engine_package": engines.package(engine),
         "upgrade": engines.upgrade_command(engine),
         "version": report.version,
         "model": report.model,
