@@ -30,6 +30,7 @@ def answer(state: State) -> Result:
         command=state.final.argv if state.final else [],
         env=state.final.env if state.final else {},
         diff="\n".join(step.fix.diff for step in steps if step.fix.diff),
+        edits=state.edits,
         needs=state.needs,
         notes=list(dict.fromkeys(state.notes)),
     )

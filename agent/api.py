@@ -26,14 +26,18 @@ def check(
     command: Command, options: Options | None = None, frontend: Frontend | None = None
 ) -> Result:
     """Whether a command would load its model. Launches nothing and changes nothing."""
-    from load_doctor.agent import diagnosis
+    from load_doctor.agent import diagnosis, forms
     from load_doctor.agent.context import Context
 
-    state = State(command=command, options=options or Options())
-    context = Context(command, state.options, frontend or Frontend())
-    diagnosis.inspect(state, context)
-    diagnosis.predict(state, context)
-    return answer(state)
+    results = []
+    for form in forms.forms_of(command):
+        state = State(command=command, options=options or Options())
+        bare = form.command if form else None
+        context = Context(command, state.options, frontend or Frontend(), bare=bare, form=form)
+        diagnosis.inspect(state, context)
+        diagnosis.predict(state, context)
+        results.append(answer(state))
+    return forms.merged(results)
 
 
 def fix(

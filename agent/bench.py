@@ -4,15 +4,19 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from load_doctor.agent import forms
 from load_doctor.agent.context import Context
 from load_doctor.agent.runs import Run
 from load_doctor.agent.state import Step, changes_of
 from load_doctor.tools.changes.kinds import Change
 from load_doctor.tools.changes.workshop import Workshop
+from load_doctor.tools.command import Command
 from load_doctor.tools.engines.invocation import Invocation
 from load_doctor.tools.home import home
 from load_doctor.tools.launch.trial import Trial
 from load_doctor.tools.vault import Vault
+
+LAUNCH_FILES = "launch files"
 
 
 @dataclass(kw_only=True)
@@ -23,7 +27,8 @@ class Bench(Context):
 
     @cached_property
     def vault(self) -> Vault:
-        return Vault.of(self.command)
+        given, bare = self.command, self.inspector.command
+        return Vault.of(Command(argv=[*given.argv, *bare.argv], env=given.env | bare.env))
 
     @cached_property
     def workshop(self) -> Workshop:
@@ -38,7 +43,10 @@ class Bench(Context):
         changes = changes_of(steps)
         if self._made is None or self._made[0] != changes:
             self._made = None
-            self._made = changes, self.workshop.make(changes, self.fetched)
+            call = self.workshop.make(changes, self.fetched)
+            for path, content in forms.edited_files(self.inspector, call, changes).items():
+                self.run.journal.rewrite(LAUNCH_FILES, path, content)
+            self._made = changes, call
         return self._made[1]
 
     def stop(self) -> None:

@@ -12,6 +12,8 @@ from load_doctor.agent.state import Options
 from load_doctor.tools.command import Command
 from load_doctor.tools.engines.invocation import without_assignments
 from load_doctor.tools.facts import Inspector
+from load_doctor.tools.forms.form import Form
+from load_doctor.tools.forms.seen_from import version_at
 
 if TYPE_CHECKING:
     from load_doctor.agent.planner import Planner
@@ -25,6 +27,9 @@ class Context:
     fetched: dict[str, Path] = field(default_factory=dict)
     planner: Planner | None = None
     """Of the latest inspection."""
+    bare: Command | None = None
+    """The engine's own command, where `command` only leads to it."""
+    form: Form | None = None
 
     @cached_property
     def inspector(self) -> Inspector:
@@ -34,11 +39,13 @@ class Context:
 
             described = describe_machine(options.gpus)
         return Inspector(
-            without_assignments(self.command),
+            self.bare or without_assignments(self.command),
             "deep" if options.deep else "sample",
             described,
-            options.engine_version,
+            options.engine_version or version_at(self.form),
             options.origin,
             self.fetched,
             lambda done, total: self.frontend.progress("hashing", done, total),
+            self.form,
+            options.ray,
         )

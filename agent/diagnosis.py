@@ -1,6 +1,6 @@
 """The nodes that work from this machine's facts: inspect and diagnose."""
 
-from load_doctor.agent import reading
+from load_doctor.agent import forms, reading
 from load_doctor.agent.context import Context
 from load_doctor.agent.planner import Planner
 from load_doctor.agent.result import EngineId
@@ -43,9 +43,10 @@ def predict(state: State, context: Context) -> None:
     doubts = (f.severity == "error" or f.code == RULE_FAILED for f in state.findings)
     if state.status == "ok" and any(doubts):
         state.status = "unknown"
+    forms.doubt(state, planner.facts)
     flags_suffice = all(isinstance(c, CommandChange) for c in changes_of(state.proposal))
     if flags_suffice and not planner.blockers:
-        state.final = planner.facts.call.command
+        forms.hand_over(state, context.inspector, planner.facts.call)
     elif not planner.blockers:
         state.needs = ["Run the same command under `doctor fix` to make and verify these changes."]
 
@@ -56,7 +57,8 @@ def _unseen(facts: Facts) -> list[str]:
     if source.problem in ("opaque", "unreachable"):
         why = f": {source.detail}" if source.detail else ""
         notes.append(f"The model {source.reference} could not be inspected{why}.")
-    if facts.machine.here and facts.version is None and not facts.environment.has(engine.package):
+    here = facts.machine.here and not (facts.form and facts.form.contained)
+    if here and facts.version is None and not facts.environment.has(engine.package):
         notes.append(
             f"{engine.title} is not installed for this command, so its flags and architectures "
             "were not checked. To ask about another machine, give --gpus."
@@ -75,6 +77,8 @@ def diagnose(state: State, context: Context) -> None:
         suspects = [f for f in state.findings if f.severity == "error"]
         # Before any launch of its own, the doctor acts on no mere resemblance.
         planner.guess([f for f in suspects if state.attempts or f.confidence != "possible"])
+    while state.unlaunchable and planner.guess([f for f in planner.findings if f.severity == "error"]):
+        state.findings = list(planner.findings)
     state.proposal = planner.proposal
     chosen = [step.finding for step in state.proposal]
     state.findings = [finding for finding in state.findings if finding not in chosen]

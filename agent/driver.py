@@ -9,9 +9,9 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.types import Command as Resume
 from langsmith import tracing_context
 
-from load_doctor.agent import graph
+from load_doctor.agent import forms, graph
 from load_doctor.agent.answer import answer
-from load_doctor.agent.bench import Bench
+from load_doctor.agent.bench import LAUNCH_FILES, Bench
 from load_doctor.agent.context import Context
 from load_doctor.agent.frontend import Frontend, Proposal
 from load_doctor.agent.result import Result
@@ -31,15 +31,18 @@ def start(
     command: Command, options: Options, frontend: Frontend, log: Report | None = None
 ) -> tuple[Result, State]:
     options = options.model_copy(update={"deep": True})
-    context = Context(command, options, frontend)
+    bare, form = forms.to_repair(command, options, frontend)
+    context = Context(command, options, frontend, bare=bare, form=form)
     environment, engine = context.inspector.environment, context.inspector.engine
-    if environment.program is None:
+    if environment.program is None and not (form and form.site):
         raise DoctorError(f"{engine.title} cannot be started: the command's program is not found")
     run = new_run(Command.model_validate(Vault.of(command).masked(command.model_dump())))
     bench = Bench(command, options, frontend, run=run)
     bench.inspector = context.inspector
     bench.fetched = context.fetched
-    return _drive(bench, State(run=run.name, command=command, options=options, report=log))
+    state = State(run=run.name, command=command, options=options, report=log)
+    state.unlaunchable = form is not None and not form.can_launch
+    return _drive(bench, state)
 
 
 def resume(name: str, command: Command | None, frontend: Frontend) -> tuple[Result, State]:
@@ -51,7 +54,11 @@ def resume(name: str, command: Command | None, frontend: Frontend) -> tuple[Resu
     given = (command or record.command).model_copy(update={"cwd": record.command.cwd})
     if MASK in given.shell() or Vault.of(given).masked(given.argv) != record.command.argv:
         raise DoctorError(f"to resume {name}, give its command again after --, secrets included")
-    return _drive(Bench(given, Options(), frontend, run=run), None)
+    with run.locked():
+        # The user's launch file is read as it was before the run.
+        run.journal.undo(lambda entry: entry.key == LAUNCH_FILES)
+    bare, form = forms.to_repair(given, Options(), frontend)
+    return _drive(Bench(given, Options(), frontend, bare=bare, form=form, run=run), None)
 
 
 def _drive(bench: Bench, start: State | None) -> tuple[Result, State]:

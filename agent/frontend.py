@@ -13,6 +13,8 @@ class Proposal(BaseModel, frozen=True):
     """The risky kinds among them that the user has not allowed beforehand."""
     allowed: bool = False
     """Whether all of it is of risky kinds that the user has allowed beforehand."""
+    edits: str = ""
+    """Of the user's own launch files, as a diff."""
     notes: list[str] = []
     """Where the overlay goes and how large it is."""
 

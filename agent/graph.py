@@ -77,7 +77,7 @@ def _after_diagnosis(state: State) -> str:
         return "conclude"
     if state.proposal:
         return "approve"
-    return "relaunch" if state.launched != state.steps else "conclude"
+    return "conclude" if state.unlaunchable or state.launched == state.steps else "relaunch"
 
 
 def _approve(state: State, bench: Bench) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from load_doctor.agent.state import Options, Step, changes_of
 from load_doctor.knowledge.rules import run_rules
 from load_doctor.tools.changes.diff import describe
-from load_doctor.tools.changes.kinds import CommandChange, InstallChange
+from load_doctor.tools.changes.kinds import CommandChange, EditArgs, InstallChange, SetEnv, SetModel
 from load_doctor.tools.errors import DoctorError
 from load_doctor.tools.facts import Facts, Inspector
 from load_doctor.tools.findings import Finding
@@ -54,7 +54,7 @@ class Planner:
             if not diff or (not installs and any(_same(finding, other) for other in found)):
                 continue
             shown: dict[str, object] = {"diff": diff}
-            if all(isinstance(change, CommandChange) for change in step.fix.changes):
+            if not after.form and all(isinstance(c, CommandChange) for c in step.fix.changes):
                 shown["command"] = after.call.command.shell()
             self.proposal.append(Step(finding=finding, fix=step.fix.model_copy(update=shown)))
             if self.report is None:
@@ -79,7 +79,7 @@ class Planner:
 
     def _stands(self, step: Step) -> bool:
         """False if the rules only took the guess back again."""
-        if not all(isinstance(change, CommandChange) for change in step.fix.changes):
+        if not all(isinstance(c, EditArgs | SetModel | SetEnv) for c in step.fix.changes):
             return True
         earlier = [*self.made, *self.proposal[: self.proposal.index(step)]]
         return self.facts.call.command != self.inspector.facts(changes_of(earlier)).call.command

@@ -1,6 +1,6 @@
 """The nodes that act: apply, relaunch, verify, learn and conclude."""
 
-from load_doctor.agent import reading
+from load_doctor.agent import forms, reading
 from load_doctor.agent.answer import with_fix_first
 from load_doctor.agent.bench import Bench
 from load_doctor.agent.diagnosis import model_of, planner_of
@@ -10,6 +10,7 @@ from load_doctor.agent.state import State, changes_of
 from load_doctor.tools.changes.kinds import CheckpointChange, FetchFile, InstallChange
 from load_doctor.tools.errors import DoctorError
 from load_doctor.tools.findings import Finding, Fix
+from load_doctor.tools.forms.script_trial import ScriptTrial
 from load_doctor.tools.launch import symptoms
 from load_doctor.tools.launch.symptoms import Rejected
 from load_doctor.tools.launch.trial import Trial
@@ -27,11 +28,13 @@ _ADVICE = {
 def proposal_of(state: State, bench: Bench) -> Proposal:
     """Raises if the changes could not be made, so that nobody is asked in vain."""
     needs = {need for step in state.proposal for need in step.needs} - set(state.options.allow)
+    changes = changes_of([*state.steps, *state.proposal])
     proposal = Proposal(
         findings=[with_fix_first(step) for step in state.proposal],
         needs=sorted(needs),
         allowed=not needs and all(step.needs for step in state.proposal),
-        notes=bench.workshop.costs(changes_of([*state.steps, *state.proposal])),
+        notes=bench.workshop.costs(changes),
+        edits=forms.preview(bench.inspector, bench.workshop.preview(changes), changes),
     )
     return Proposal.model_validate(bench.vault.masked(proposal.model_dump(mode="json")))
 
@@ -58,9 +61,9 @@ def apply(state: State, bench: Bench) -> None:
 
 def relaunch(state: State, bench: Bench) -> None:
     call = bench.make(state.steps)
-    state.final, state.symptom = call.command, None
+    state.symptom = None
     number = len(state.attempts) + 1
-    bench.trial = trial = Trial(call, bench.run.log(number), state.options.timeout)
+    bench.trial = trial = forms.open_trial(state, bench.inspector, call, bench.run.log(number))
     try:
         if not trial.wait(lambda stage: bench.frontend.progress(f"launch {number}: {stage}")):
             _fail(state, bench, trial, None)
@@ -74,7 +77,10 @@ def verify(state: State, bench: Bench) -> None:
         return
     bench.frontend.progress(f"launch {len(state.attempts) + 1}: testing the answers")
     try:
-        seen = climb(trial, state.options.request, state.options.untrained)
+        if isinstance(trial, ScriptTrial):
+            seen = trial.verify()
+        else:
+            seen = climb(trial, state.options.request, state.options.untrained)
     except Rejected as rejected:
         _fail(state, bench, trial, rejected)
         return
@@ -195,7 +201,9 @@ def learn(state: State, bench: Bench) -> None:
 
 def conclude(state: State, bench: Bench) -> None:
     """Without a verified repair, everything is rolled back."""
-    if state.status in ("fixed", "healthy"):
+    patched = state.unlaunchable and not state.status and not any(f.blocks_launch for f in state.findings)
+    if patched or state.status in ("fixed", "healthy"):
+        forms.deliver(state, bench.inspector, bench.make(state.steps))
         return
     state.status, state.final = "not-fixed", None
     failed = [step.fix.changes for step in state.refuted]

@@ -47,6 +47,8 @@ class Result(BaseModel):
     env: dict[str, str | None] = {}
     diff: str = ""
     """The changes that were made, or that are proposed."""
+    edits: str = ""
+    """How they read in the user's own script or manifest."""
     needs: list[str] = []
     """What the user should send or do so that the doctor can tell more."""
     notes: list[str] = []

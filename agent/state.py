@@ -21,6 +21,10 @@ class Options(BaseModel, frozen=True):
     """Hash whole files. A repair always does."""
     origin: str | None = None
     """The Hub repository that a folder was downloaded from. Its hashes must bear that out."""
+    ray: str | None = None
+    """The address of the engine's Ray cluster, whose nodes are compared."""
+    branch: bool = False
+    """Commit the edits of the user's files on a new branch."""
     keep: list[Keep] = []
     allow: list[Allow] = []
     max_attempts: int = 5
@@ -88,6 +92,10 @@ class State(BaseModel):
     """Why the last launch was not accepted although the engine started."""
     final: Command | None = None
     """The command with the steps made."""
+    edits: str = ""
+    """Of the user's own launch files, as a diff."""
+    unlaunchable: bool = False
+    """The launch runs elsewhere, so a repair is written and cannot be verified."""
     status: Status | None = None
     needs: list[str] = []
     notes: list[str] = []

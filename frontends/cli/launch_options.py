@@ -1,6 +1,7 @@
 """The arguments that `check` and `fix` share."""
 
 import shlex
+from pathlib import Path
 from typing import Annotated, TypeVar
 
 import typer
@@ -26,7 +27,23 @@ Keeps = Annotated[
 ]
 
 
-def command_of(words: list[str] | None) -> Command:
+File = Annotated[
+    str | None,
+    typer.Option(
+        "--file",
+        "-f",
+        metavar="FILE[:LINE]",
+        help="A script, unit, Compose file or manifest that holds the launch.",
+    ),
+]
+
+
+def command_of(words: list[str] | None, file: str | None = None) -> Command:
+    """With a file, the words are its arguments."""
+    if file:
+        if not any(Path(name).is_file() for name in (file, file.rpartition(":")[0])):
+            raise DoctorError(f"{file} is not a file")
+        return Command(argv=[file if "/" in file else f"./{file}", *(words or [])])
     if not words:
         raise DoctorError("give the engine's command after --, as in: -- vllm serve ./model")
     if len(words) == 1 and " " in words[0]:

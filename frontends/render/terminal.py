@@ -95,10 +95,18 @@ def diff_parts(diff: str) -> Iterator[Text]:
         yield plain(f"    {line}", "dim" if header else _DIFF_STYLES.get(line[:1], ""))
 
 
+def _edit_parts(edits: str) -> Iterator[Text]:
+    if edits:
+        yield plain("in your own files", "bold")
+        yield from diff_parts("\n".join(e for e in edits.splitlines() if not e.startswith("+++ ")))
+        yield Text()
+
+
 def proposal_parts(proposal: Proposal) -> Iterator[RenderableType]:
     for finding in proposal.findings:
         yield from finding_parts(finding, fixes=1)
         yield Text()
+    yield from _edit_parts(proposal.edits)
     yield from (labelled("note", note) for note in proposal.notes)
 
 
@@ -114,6 +122,7 @@ def result_parts(result: Result, seen: Iterable[Finding] = ()) -> Iterator[Rende
         if (finding.code, finding.cause) not in shown:
             yield from finding_parts(finding)
             yield Text()
+    yield from _edit_parts("" if shown else result.edits)
     yield from _similar_parts(result)
     for number, attempt in enumerate(result.attempts, 1):
         if attempt.outcome == "verified":
@@ -128,7 +137,7 @@ def result_parts(result: Result, seen: Iterable[Finding] = ()) -> Iterator[Rende
         yield labelled(result.status, meaning, f"bold {colour}")
     if result.command and result.status in ("fixed", "will-fail"):
         yield copyable("run", Command(argv=result.command, env=result.env).shell())
-    if result.run and result.status == "fixed":
+    if result.run and (result.status == "fixed" or result.edits):
         yield copyable("undo", f"doctor undo {result.run}")
     elif result.run and result.status == "not-fixed" and result.attempts:
         yield copyable("logs", f"doctor show {result.run} --log")

@@ -41,6 +41,7 @@ def modules() -> list[ModuleType]:
 
 def run_rules(facts: Facts) -> list[Finding]:
     findings = [finding for module in modules() for finding in _run(module, facts)]
+    findings = list(map(facts.form.judged, findings)) if facts.form else findings
     return sorted(findings, key=lambda f: (f.severity != "error", f.confidence != "proven"))
 
 

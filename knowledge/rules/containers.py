@@ -41,7 +41,7 @@ def _mounts(facts: Facts, site: Site) -> Iterator[Finding]:
     if facts.form is None or facts.form.sees(model) or model[:1] != "/" or site.mount_of(model):
         return
     on_host = site.kind == "container" and Path(model).exists()
-    certain = bool(image and image.published) and not facts.form.launch.prepared
+    certain = bool(image and image.published) and not facts.form.launch.earlier
     if not certain and not on_host:
         return
     folder = str(Path(model).parent) if on_host and Path(model).is_file() else model

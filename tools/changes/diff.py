@@ -60,12 +60,22 @@ def _change(before: Facts, after: Facts, change: kinds.Change) -> Iterator[str]:
             yield f"+ {change.file} ({units.size(change.size or 0)}), from {origin}"
         case kinds.EditTensors():
             yield from _tensors(change)
+        case kinds.EditLaunch():
+            yield from _surroundings(change)
         case kinds.ChangePackages():
             yield from (f"- {name}" for name in change.uninstall)
             yield from (f"+ {requirement}" for requirement in change.install)
         case kinds.PatchSource():
             _, old, new = patched(change, before.environment)
             yield from unified(old, new, change.path)
+
+
+def _surroundings(change: kinds.EditLaunch) -> Iterator[str]:
+    yield from (f"- {flaw.replace('-', ' ')}" for flaw in change.mend)
+    yield from (f"+ mount {folder}" for folder in change.mounts)
+    yield from [f"+ {units.size(change.shm)} of /dev/shm"] if change.shm else []
+    yield from [f"+ {units.counted(change.gpus, 'GPU')}"] if change.gpus else []
+    yield from [f"+ {change.startup} s to start"] if change.startup else []
 
 
 def _text(before: Facts, entry: Entry, name: str) -> Iterator[str]:

@@ -69,6 +69,11 @@ class Workshop:
                 notes.append("\n".join(["A dry run shows that these packages would move:", *moves]))
         return notes
 
+    def preview(self, changes: Sequence[kinds.Change]) -> Invocation:
+        """The command that `make` would give."""
+        facts = self.inspector.facts(changes)
+        return _pointed_at(facts, self._folder(facts)) if overlaid(changes) else facts.call
+
     def _check_room(self, place: Path, size: int, advice: str) -> None:
         if size > (free := free_space(place)):
             needed = f"{units.size(size)} in {place}, and {units.size(free)} are free"

@@ -52,6 +52,13 @@ def commands(root: Yaml, launch: Launch, files: Documents, wanted: list[str]) ->
         ).launch()
 
 
+def runtime(launch: Launch) -> tuple[str, ...]:
+    named = launch.program.removesuffix("-compose")
+    if named in ("docker", "podman"):
+        return (*launch.wrappers, named)
+    return ("podman",) if shutil.which("podman") and not shutil.which("docker") else ("docker",)
+
+
 @dataclass(frozen=True)
 class _Service:
     node: Yaml
@@ -107,22 +114,16 @@ class _Service:
         image = self.word(node["image"].word()) if node["image"] else Word("")
         site = replace(
             site_of(split_options(words, takes_value)[0], image.value, self.outside.cwd, env),
-            runtime=self.runtime(),
+            runtime=runtime(self.outside),
             arguments=tuple(word.value for word in (*rest, *arguments)),
             change=self.change,
         )
-        launch = replace(self.outside, env=env, declare=self.declare)
+        launch = replace(self.outside, env=env, declare=self.declare, outer=self.outside.command())
         for word in (*words, image):
             launch = launch.doubting(word.unknown, word is image) if word.unknown else launch
         if node["extends"]:
             launch = launch.doubting("what the service takes over through `extends`")
         return in_image(launch, site, entrypoint, arguments)
-
-    def runtime(self) -> tuple[str, ...]:
-        named = self.outside.program.removesuffix("-compose")
-        if named in ("docker", "podman"):
-            return (*self.outside.wrappers, named)
-        return ("podman",) if shutil.which("podman") and not shutil.which("docker") else ("docker",)
 
     def options(self) -> Iterator[str]:
         node = self.node

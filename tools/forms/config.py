@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from load_doctor.tools.engines.arguments import is_flag
 from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.findings import Location
 from load_doctor.tools.forms.launch import Launch
 from load_doctor.tools.forms.text import Documents
 from load_doctor.tools.forms.words import Syntax, Word
@@ -29,12 +30,20 @@ def with_config(launch: Launch, start: int, files: Documents) -> Launch:
     if root is None or not root.is_mapping:
         raise DoctorError(f"{path.name} holds no `flag: value` pairs")
     model = rest[:1] if rest and not is_flag(rest[0].value) else []
-    words, idle = config_words(root, skip="model" if model else "")
-    launch = replace(launch, idle=(*launch.idle, *idle))
+    words, idle = _config_words(root, skip="model" if model else "")
+    location = launch.location or Location(path=str(path))
+    launch = replace(launch, idle=(*launch.idle, *idle), location=location)
     return launch.running([*launch.words[:start], *model, *words, *rest[len(model) :]])
 
 
-def config_words(root: Yaml, skip: str = "") -> tuple[list[Word], list[Word]]:
+def program_of(root: Yaml) -> tuple[str, ...] | None:
+    """The engine that a config file given by itself is for."""
+    if root["model-path"] or root["model_path"]:
+        return ("python3", "-m", "sglang.launch_server")
+    return ("vllm", "serve") if root["model"].value else None
+
+
+def _config_words(root: Yaml, skip: str = "") -> tuple[list[Word], list[Word]]:
     """The flags that a file gives, and those that it names but leaves off."""
     underscores = any("_" in key.value for key, _ in root.pairs())
 

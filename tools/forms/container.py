@@ -61,7 +61,9 @@ def from_run(launch: Launch, files: Documents) -> Launch | None:
     def declare(variables: Mapping[str, str | None]) -> list[Edit]:
         return add([["-e", f"{k}={v}"] for k, v in variables.items() if v is not None])
 
-    inner = replace(launch, env=_variables(options, launch, files), declare=declare)
+    inner = replace(
+        launch, env=_variables(options, launch, files), declare=declare, outer=launch.command()
+    )
     for word in (*(word for option in options for word in option.words), image):
         if word.unknown:
             inner = inner.doubting(word.unknown, matters=word is image)
@@ -101,6 +103,7 @@ def site_of(options: Sequence[Option], image: str, cwd: str, env: Mapping[str, V
         shm=None if shared else quantity(value("--shm-size") or str(DEFAULT_SHM)),
         memory=quantity(value("-m", "--memory")) or None,
         ports=None if on_host_network else {k: v for ports in published for k, v in ports.items()},
+        isolated=value("--network", "--net") == "none",
         options=tuple(word.value for option in options for word in option.words),
     )
 

@@ -14,6 +14,7 @@ from load_doctor.tools.engines.base import Abilities, Engine, Setting
 from load_doctor.tools.engines.catalog import all_engines
 from load_doctor.tools.engines.invocation import Invocation
 from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.findings import Finding
 from load_doctor.tools.forms.launch import Launch, Mount, Site, Unknown
 from load_doctor.tools.forms.read import launches
 from load_doctor.tools.forms.text import Documents
@@ -26,7 +27,6 @@ _STAYS_OUTSIDE = re.compile(r"(VLLM|SGLANG|LLAMA_ARG)_\w+|CUDA_VISIBLE_DEVICES|H
 @dataclass(frozen=True)
 class Form:
     given: Command
-    file: Path | None
     launch: Launch
     files: Documents = field(default_factory=Documents)
     index: int = 0
@@ -46,6 +46,24 @@ class Form:
     def elsewhere(self) -> bool:
         """Whether it runs on a machine that the doctor cannot see or launch on."""
         return self.site is not None and self.site.kind != "container"
+
+    @property
+    def line(self) -> int:
+        return self.launch.location.line if self.launch.location else 0
+
+    @property
+    def can_launch(self) -> bool:
+        cut_off = self.site is not None and self.site.isolated
+        return not (self.elsewhere or cut_off or (self.contained and self.launch.script))
+
+    @property
+    def to_run(self) -> Command:
+        """What the user runs. For a systemd unit, that is the command in it."""
+        if self.launch.starter is None:
+            return self.command
+        name, *rest = self.given.argv
+        starter = [name if word == "{}" else word for word in self.launch.starter]
+        return self.given.model_copy(update={"argv": [*starter, *rest]})
 
     @cached_property
     def engine(self) -> Engine:
@@ -81,22 +99,19 @@ class Form:
 
     def _on_host(self, word: str) -> str:
         flag, equals, value = word.partition("=") if word.startswith("-") else ("", "", word)
-        path = self.launch.on_host(value) if self.contained and value[:1] == "/" else None
-        return f"{flag}{equals}{path}" if path else word
+        path = self.launch.on_host(value) if self.contained and "/" in value else None
+        # What only looks like a relative path may be a Hub id.
+        mapped = path and (value[0] in "/." or os.access(path, os.F_OK))
+        return f"{flag}{equals}{path}" if mapped else word
 
     def _variables(self) -> dict[str, str | None]:
-        words = {name: variable.word for name, variable in self.launch.env.items()}
-        env = {
-            k: word.value if word else None
-            for k, word in words.items()
-            if not (word and word.unknown)
-        }
+        env = self.launch.command().env
         if self.site is None or not self.contained:
             return env
         outside = {
             name: None
             for name in os.environ
-            if _STAYS_OUTSIDE.fullmatch(name) and name not in words
+            if _STAYS_OUTSIDE.fullmatch(name) and name not in self.launch.env
         }
         env = outside | {k: v for k, v in env.items() if k not in ("PATH", "PYTHONPATH", "HOME")}
         base = env.get("HF_HOME") or "/root/.cache/huggingface"
@@ -121,12 +136,20 @@ class Form:
         model, words = argument.values[0], self.launch.words[argument.start : argument.end]
         if words[: 1 + bool(argument.typed)][-1].unknown:
             return model
-        is_path = model.startswith(("/", ".")) or "/" not in model
+        is_path = model.startswith(("/", ".")) or "/" not in model or model.endswith(".gguf")
+        if is_path and self._made_earlier(model):
+            return model
         if not self.contained or not is_path or self.launch.on_host(model):
             return None
         # A claim may well be mounted at the same place on the machine that asks.
         same_place = self.elsewhere and model[:1] == "/" and Path(model).exists()
         return None if same_place else model
+
+    def _made_earlier(self, model: str) -> bool:
+        path = self.launch.on_host(model)
+        places = {os.path.normpath(model), str(Path(model).parent)} - {".", "/"}
+        named = {os.path.normpath(word.rpartition("=")[2]) for word in self.launch.earlier}
+        return bool(places & named) and not (path and os.access(path, os.F_OK))
 
     def sees(self, model: str | None) -> bool:
         return model != self.unseen or bool(self.site and self.site.on_host(model or ""))
@@ -146,11 +169,27 @@ class Form:
                     )
                 elif word.unknown:
                     found.append(Unknown(word.unknown))
+        if self.unseen and self._made_earlier(self.unseen):
+            found.append(Unknown(f"{self.unseen}, which an earlier command may make"))
         for name, variable in self.launch.env.items():
             if variable.word and (what := variable.word.unknown):
                 matters = _DECISIVE_VARIABLES.fullmatch(name) is not None
                 found.append(Unknown(what if name in what else f"{what} in {name}", matters))
         return list(dict.fromkeys(found))
+
+    def judged(self, finding: Finding) -> Finding:
+        """With the launch's place in its file, and no surer than what is known allows."""
+        in_launch = not finding.location or any(
+            f.kind in ("args", "env") for f in finding.fixes[:1]
+        )
+        update: dict[str, object] = {
+            "location": (in_launch and self.launch.location) or finding.location
+        }
+        token = any("HF_TOKEN" in u.what or "Secret" in u.what for u in self.unknown)
+        defaulted = any(unknown.matters for unknown in self.unknown)
+        if (finding.family == "memory" and defaulted) or (finding.code == "model-gated" and token):
+            update |= {"confidence": "possible", "severity": "warning"}
+        return finding.model_copy(update=update)
 
     def after(self, changes: Iterable[Change]) -> "Form":
         """As it would be with its container changed and its flaws mended."""
@@ -175,28 +214,21 @@ def _within(devices: str, chosen: str | None) -> str:
     return ",".join(listed[i] for i in picked if i < len(listed)) if picked else devices
 
 
-def read_forms(
-    given: Command, file: Path | None = None, files: Documents | None = None
-) -> list[Form]:
-    """Every engine that a command or a file starts. Nothing of it is run."""
+def read_forms(given: Command, files: Documents | None = None) -> list[Form]:
+    """Every engine that a command starts. Nothing of it is run."""
     files = files or Documents()
-    found = launches(given, file, files)
-    return [Form(given, file, launch, files, index) for index, launch in enumerate(found)]
+    return [
+        Form(given, launch, files, index) for index, launch in enumerate(launches(given, files))
+    ]
 
 
-def named_file(name: str, cwd: str) -> tuple[Path, int | None]:
-    """From `serve.sh`, or `serve.sh:12` for the launch on that line."""
-    path, colon, line = name.rpartition(":")
-    if colon and line.isdecimal() and not Path(cwd, name).exists():
-        return Path(cwd, path).resolve(), int(line)
-    return Path(cwd, name).resolve(), None
-
-
-def on_line(forms: list[Form], line: int | None) -> list[Form]:
-    if line is None:
-        return forms
-    lines = [form.launch.location.line if form.launch.location else 0 for form in forms]
-    if line not in lines:
-        listed = ", ".join(map(str, lines)) or "no line"
-        raise DoctorError(f"no launch starts on line {line}; one starts on {listed}")
-    return [forms[lines.index(line)]]
+def chosen_forms(given: Command) -> list[Form]:
+    """As `read_forms`, but a program named as `serve.sh:12` is the launch on that line."""
+    name, colon, line = given.argv[0].rpartition(":")
+    if not colon or not line.isdecimal():
+        return read_forms(given)
+    forms = read_forms(given.model_copy(update={"argv": [name, *given.argv[1:]]}))
+    if chosen := [form for form in forms if form.line == int(line)]:
+        return chosen[:1]
+    lines = ", ".join(str(form.line) for form in forms) or "none"
+    raise DoctorError(f"no launch starts on line {line} of {name}; those that do: {lines}")

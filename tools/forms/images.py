@@ -79,7 +79,7 @@ def in_image(
         cwd=site.workdir or image.workdir,
         env={**env, **launch.env},
         wrappers=(),
-        prepared=False,
+        earlier=(),
         site=site,
     )
 

@@ -7,6 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import Literal
 
 from load_doctor.tools.changes.kinds import EditLaunch
+from load_doctor.tools.command import Command
 from load_doctor.tools.findings import Location
 from load_doctor.tools.forms.text import Edit
 from load_doctor.tools.forms.words import Word
@@ -65,6 +66,8 @@ class Site:
     """Seconds until a probe kills an engine that is still loading."""
     ports: Mapping[int, int | None] | None = None
     """Ports that are reached from outside, each with the host's. None on the host's network."""
+    isolated: bool = False
+    """Without a network, so that nothing can ask it anything."""
     runtime: tuple[str, ...] = ()
     """As `docker run` takes them: the words up to `run`, the options, and those after the image."""
     options: tuple[str, ...] = ()
@@ -92,11 +95,10 @@ class Site:
 class Script:
     """A call of `LLM(...)` or `Engine(...)` in a Python program."""
 
-    argv: tuple[str, ...]
-    path: Path
-    line: int
     at: int
-    """The index of the script in `argv`."""
+    """The index of the script among the words of the command that runs it."""
+    line: int
+    column: int
 
 
 @dataclass(frozen=True)
@@ -112,8 +114,12 @@ class Launch:
     """Those that a trial launch keeps, such as numactl."""
     idle: tuple[Word, ...] = ()
     """Flags that are written with a value that leaves them off, such as `enforce_eager=False`."""
-    prepared: bool = False
-    """Whether other commands run first, which may fetch or make the model."""
+    earlier: tuple[str, ...] = ()
+    """The words of commands that run first, and that may fetch or make the model."""
+    starter: tuple[str, ...] | None = ("{}",)
+    """What runs the file that was given, which `{}` stands for. None if no one command does."""
+    outer: Command | None = None
+    """What starts the container or the Python script."""
     site: Site | None = None
     script: Script | None = None
     unknown: tuple[Unknown, ...] = ()
@@ -126,6 +132,12 @@ class Launch:
     @property
     def program(self) -> str:
         return PurePosixPath(self.words[0].value).name if self.words else ""
+
+    def command(self) -> Command:
+        """Without the variables that are unknown."""
+        words = {name: variable.word for name, variable in self.env.items()}
+        env = {k: w.value if w else None for k, w in words.items() if not (w and w.unknown)}
+        return Command(argv=self.argv, env=env, cwd=self.cwd)
 
     def lookup(self, name: str) -> Word | None:
         """A variable as the command sees it. A container inherits none from this host."""

@@ -1,23 +1,78 @@
 """The engine's real command, learnt by running a wrapper until the engine's process appears."""
 
 import os
+import re
+import shutil
 import subprocess
 import tempfile
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import psutil
 
+from load_doctor.tools import units
 from load_doctor.tools.command import Command
 from load_doctor.tools.engines.catalog import all_engines
+from load_doctor.tools.engines.invocation import without_assignments
 from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.forms.form import Form, read_forms
+from load_doctor.tools.forms.script_trial import learn_call
+from load_doctor.tools.forms.text import Documents, decoded
 
 POLL_SECONDS = 0.005
+# These end processes of others, or start something that could be neither seen nor ended from here.
+_NOT_TO_RUN = re.compile(
+    r"(?<![\w./-])(p?kill|killall|fuser|ray st(?:op|art)|sudo|docker|podman|nerdctl|kubectl|helm"
+    r"|systemctl|sbatch|srun|ssh|tmux|screen)\s"
+)
 _MARK = "DOCTOR_WATCH"
 _OF_THE_SHELL = ("_", "SHLVL", "PWD", "OLDPWD", _MARK)
+
+
+def opaque(command: Command, seconds: float, notice: Callable[[str], None]) -> Command:
+    """For a command in which reading found no engine."""
+    path = command.path(command.argv[0])
+    if path.suffix in (".sh", ".bash") and not os.access(path, os.X_OK):
+        command = command.model_copy(update={"argv": ["bash", *command.argv]})
+    risky = _not_to_run(command)
+    if risky or not shutil.which(
+        command.argv[0] if "/" not in command.argv[0] else command.path(command.argv[0])
+    ):
+        why = f", and I do not run what calls {risky}" if risky else ""
+        raise DoctorError(f"`{command.shell()[:80]}` starts no engine that I know{why}")
+    notice(f"Running {command.shell()[:80]} until an engine appears, to learn its command.")
+    return learn(command, seconds)
+
+
+def completed(form: Form, seconds: float, notice: Callable[[str], None]) -> Form:
+    """The form with what a trial must know and reading could not tell."""
+    if form.site and not shutil.which(form.site.runtime[0]):
+        raise DoctorError(f"the container cannot be started: {form.site.runtime[0]} is not found")
+    missing = units.some(unknown.what for unknown in form.unknown)
+    matters = any(unknown.matters for unknown in form.unknown)
+    if form.launch.script and matters:
+        notice(f"Running the script up to its engine call, to learn {missing}.")
+        return replace(form, learnt=learn_call(form, seconds))
+    runnable = not (form.site or form.launch.script or form.launch.starter is None)
+    if missing and runnable and not _not_to_run(form.given):
+        notice(f"Running {form.to_run.shell()[:80]} until the engine appears, to learn {missing}.")
+        return replace(form, learnt=learn(without_assignments(form.to_run), seconds))
+    # A container's words are passed on as they were read.
+    if matters or (form.site and missing):
+        raise DoctorError(f"cannot launch it without knowing {missing}; set that, or write it out")
+    return form
+
+
+def _not_to_run(command: Command) -> str | None:
+    files = Documents()
+    read_forms(command, files)
+    said = "\n".join([command.shell(), *map(decoded, files.read.values())])
+    found = _NOT_TO_RUN.search(re.sub(r"(?m)^\s*#.*", "", said))
+    return found[1] if found else None
 
 
 def learn(command: Command, seconds: float) -> Command:
@@ -56,7 +111,7 @@ def learn(command: Command, seconds: float) -> Command:
         log.seek(max(0, log.tell() - 2000))
         said = log.read().decode(errors="replace").strip().rpartition("\n")[2]
     raise DoctorError(
-        f"`{command.shell()[:80]}` started no engine that I know"
+        f"`{command.shell()[:80]}` starts no engine that I know"
         + (f"; it said: {said}" if said else "")
     )
 

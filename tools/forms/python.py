@@ -17,8 +17,8 @@ from load_doctor.tools.forms.text import Edit, Text
 from load_doctor.tools.forms.words import Spot, Syntax, Word, double_quote, implied
 
 _SERVERS = {
-    r"vllm(\.\w+)*\.(LLM|(Async)?EngineArgs)": ("vllm.entrypoints.openai.api_server", "model"),
-    r"sglang(\.\w+)*\.(Engine|Runtime)": ("sglang.launch_server", "model_path"),
+    r"vllm(\.\w+)*\.LLM": ("vllm.entrypoints.openai.api_server", "model"),
+    r"sglang(\.\w+)*\.Engine": ("sglang.launch_server", "model_path"),
 }
 # SGLang's keywords are the short forms of its flags.
 _SGLANG_KEYWORDS = {
@@ -54,7 +54,8 @@ def commands(text: Text, launch: Launch, at: int) -> Iterator[Launch]:
                     words=(*implied(launch.argv[0], "-m", module), *words),
                     idle=tuple(idle),
                     declare=script.declare,
-                    script=Script(tuple(launch.argv), path, node.lineno, at),
+                    script=Script(at, node.lineno, node.col_offset),
+                    outer=launch.command(),
                     location=Location(path=str(path), line=node.lineno),
                 )
 

@@ -22,18 +22,38 @@ from load_doctor.tools.forms.wrappers import unwrapped
 
 MAX_DEPTH = 24
 _SHELLS = ("sh", "bash", "dash", "zsh", "ksh", "sbatch")
+_YAML = (".yaml", ".yml", ".json")
+_SUFFIXES = (*_YAML, ".service")
 _PYTHON = re.compile(r"python[\d.]*")
 TYPED = Syntax(lambda value, like: shlex.quote(value))
 
 
-def launches(given: Command, file: Path | None, files: Documents) -> list[Launch]:
-    """`given` is the command, or with a file, the arguments that the file is run with."""
+def launches(given: Command, files: Documents) -> list[Launch]:
+    """The program may also be a file that nothing executes, such as a manifest."""
     launch = typed(given)
-    found = _from_file(file, launch, files, 0) if file else _resolve(launch, files, 0)
     try:
-        return list(found)
+        if path := _launch_file(launch):
+            return list(_from_file(path, launch.running(launch.words[1:]), files, 0))
+        return list(_resolve(launch, files, 0))
     except RecursionError as error:
         raise DoctorError("the launch is nested too deeply to read") from error
+
+
+def _launch_file(launch: Launch) -> Path | None:
+    name = launch.words[0].value
+    path, is_path = Path(launch.cwd, name), "/" in name or "." in name
+    if not is_path or not os.path.isfile(path) or _engine_span(launch):  # noqa: PTH113
+        return None
+    return (
+        path
+        if _script(launch) or not os.access(path, os.X_OK) or path.suffix in _SUFFIXES
+        else None
+    )
+
+
+def _engine_span(launch: Launch) -> tuple[int, int] | None:
+    spans = (engine.find(launch.argv) for engine in all_engines())
+    return next((span for span in spans if span and span[0] == 0), None)
 
 
 def typed(given: Command) -> Launch:
@@ -50,11 +70,10 @@ def typed(given: Command) -> Launch:
 def _resolve(launch: Launch, files: Documents, depth: int) -> Iterator[Launch]:
     if not launch.words or depth > MAX_DEPTH:
         return
-    spans = [span for engine in all_engines() if (span := engine.find(launch.argv))]
     if inner := unwrapped(launch):
         yield from _resolve(inner, files, depth + 1)
-    elif spans and spans[0][0] == 0:
-        yield _configured(launch, spans[0][1], files)
+    elif span := _engine_span(launch):
+        yield _configured(launch, span[1], files)
     elif launch.program in RUNTIMES and (inner := from_run(launch, files)):
         yield from _resolve(inner, files, depth + 1)
     elif launch.program.removesuffix("-compose") in RUNTIMES:
@@ -82,7 +101,7 @@ def _script(launch: Launch) -> Path | None:
     """The program, if it is a script that was named by its path."""
     word = launch.words[0]
     path = launch.on_host(word.value) if "/" in word.value or "." in word.value else None
-    if path is None or not path.is_file() or not os.access(path, os.R_OK):
+    if path is None or not os.access(path, os.R_OK) or not path.is_file():
         return None
     with path.open("rb") as file:
         is_script = b"#!" in file.read(5) or path.suffix in (".sh", ".bash", ".py")
@@ -127,7 +146,8 @@ def _python(text: Text, launch: Launch, at: int) -> Iterator[Launch]:
 
 
 def _composed(launch: Launch, files: Documents, depth: int) -> Iterator[Launch]:
-    from load_doctor.tools.forms.compose import FILE_NAMES
+    from load_doctor.tools.forms.compose import FILE_NAMES, commands
+    from load_doctor.tools.forms.yaml_nodes import documents
 
     words = launch.words[1:] if launch.program.endswith("-compose") else launch.words[2:]
     options, rest = split_options(words, lambda name: name != "--compatibility")
@@ -140,7 +160,9 @@ def _composed(launch: Launch, files: Documents, depth: int) -> Iterator[Launch]:
     for name in others:
         launch = launch.doubting(f"what {name} overrides")
     services = [word.value for word in rest[1:] if not is_flag(word.value)]
-    yield from _from_yaml(files.open(Path(launch.cwd, first)), launch, files, depth, services)
+    for root in documents(files.open(Path(launch.cwd, first)))[:1]:
+        for inner in commands(root, launch, files, services):
+            yield from _resolve(inner, files, depth + 1)
 
 
 def _from_file(path: Path, launch: Launch, files: Documents, depth: int) -> Iterator[Launch]:
@@ -148,49 +170,47 @@ def _from_file(path: Path, launch: Launch, files: Documents, depth: int) -> Iter
     text = files.open(path)
     first = text.value.partition("\n")[0]
     interpreter = first[2:].split() if first.startswith("#!") else []
-    if path.suffix == ".py" or any(_PYTHON.fullmatch(Path(word).name) for word in interpreter):
-        python = next((w for w in interpreter if _PYTHON.fullmatch(Path(w).name)), None)
+    python = next((word for word in interpreter if _PYTHON.fullmatch(Path(word).name)), None)
+    runs = bool(interpreter) and os.access(path, os.X_OK)
+    if python or path.suffix == ".py":
         python = python or ("python" if shutil.which("python") else "python3")
+        launch = launch if runs or depth else replace(launch, starter=(python, "{}"))
         yield from _python(text, launch.running([*implied(python, str(path)), *launch.words]), 1)
     elif re.search(r"^\[Service\]", text.value, re.M) and not interpreter and path.suffix != ".sh":
         from load_doctor.tools.forms import systemd
 
-        for inner in systemd.commands(text, launch, files):
+        for inner in systemd.commands(text, replace(launch, starter=None), files):
             yield from _resolve(inner, files, depth + 1)
-    elif path.suffix in (".yaml", ".yml", ".json"):
-        yield from _from_yaml(text, launch, files, depth, [])
+    elif path.suffix in _YAML:
+        for inner in _from_yaml(text, launch, files):
+            yield from _resolve(inner, files, depth + 1)
     else:
+        shell = "sbatch" if "\n#SBATCH " in f"\n{text.value}" else "bash"
+        launch = (
+            launch
+            if (runs and shell == "bash") or depth
+            else replace(launch, starter=(shell, "{}"))
+        )
         yield from _shell_script(
             text, launch.running([Word(str(path)), *launch.words]), files, depth
         )
 
 
-def _from_yaml(
-    text: Text, launch: Launch, files: Documents, depth: int, services: list[str]
-) -> Iterator[Launch]:
-    from load_doctor.tools.forms import compose, kubernetes
-    from load_doctor.tools.forms.config import config_words
+def _from_yaml(text: Text, launch: Launch, files: Documents) -> Iterator[Launch]:
+    from load_doctor.tools.forms import compose, config, kubernetes
     from load_doctor.tools.forms.yaml_nodes import documents
 
     roots = [root for root in documents(text) if root.is_mapping]
     if any(root["kind"] for root in roots):
-        found = kubernetes.commands(roots, launch)
+        yield from kubernetes.commands(
+            roots, replace(launch, starter=("kubectl", "apply", "-f", "{}"))
+        )
     elif roots and roots[0]["services"]:
-        found = compose.commands(roots[0], launch, files, services)
-    else:
-        flags = {word.value.replace("_", "-") for root in roots for word in config_words(root)[0]}
-        program = (
-            ("python3", "-m", "sglang.launch_server")
-            if "--model-path" in flags
-            else ("vllm", "serve")
+        starter = (*compose.runtime(launch), "compose", "-f", "{}", "up")
+        yield from compose.commands(roots[0], replace(launch, starter=starter), files, [])
+    elif roots and (program := config.program_of(roots[0])):
+        words = [*implied(*program, "--config", str(text.path)), *launch.words]
+        launch = replace(
+            launch, starter=(*program, "--config", "{}"), location=Location(path=str(text.path))
         )
-        named = launch.running(
-            [*implied(*program), *launch.words, *implied("--config", str(text.path))]
-        )
-        found = iter(
-            [replace(named, location=Location(path=str(text.path)))]
-            if flags & {"--model", "--model-path"}
-            else []
-        )
-    for inner in found:
-        yield from _resolve(inner, files, depth + 1)
+        yield launch.running(words)

@@ -55,6 +55,10 @@ def rewrite(
         k: v for k, v in wanted.env.items() if k not in form.command.env or form.command.env[k] != v
     }
 
+    written = _table(form.written(abilities))
+    if hidden := [key for key in differing if len(old.get(key, [])) > len(written.get(key, []))]:
+        raise Unwritable(f"{hidden[0]} is put together while the script runs")
+
     result = form
     for change in (*changes, EditLaunch(mounts=_unmounted(form.after(changes), words, linked))):
         if isinstance(change, EditLaunch):
@@ -91,7 +95,7 @@ def file_diff(form: Form, rewritten: Form) -> str:
         old, new = (
             decoded(d).replace("\r\n", "\n").splitlines() for d in (form.files.read[path], data)
         )
-        changed = list(difflib.unified_diff(old, new, name, name, n=2, lineterm=""))
+        changed = list(difflib.unified_diff(old, new, name, name, n=1, lineterm=""))
         lines += changed or [f"--- {name}", f"+++ {name}", "- CRLF line ends", "+ LF line ends"]
     return "\n".join(lines)
 
@@ -228,7 +232,7 @@ def _with_variables(form: Form, wanted: Mapping[str, str | None]) -> Form:
             form = _edited(form, [variable.removal()])
     if pending():
         form = _edited(form, form.launch.declare(pending()))
-    if pending() and form.file is None:
+    if pending() and form.site is None:
         form = _read_again(
             form, form.given.model_copy(update={"env": form.given.env | pending()}), {}
         )
@@ -252,8 +256,8 @@ def _edited(form: Form, edits: Sequence[Edit]) -> Form:
 
 def _read_again(form: Form, given: Command, contents: Mapping[Path, bytes]) -> Form:
     try:
-        before = read_forms(form.given, form.file, form.files)
-        after = read_forms(given, form.file, Documents({**form.files.read, **contents}))
+        before = read_forms(form.given, form.files)
+        after = read_forms(given, Documents({**form.files.read, **contents}))
     except DoctorError as error:
         raise Unwritable("the edit would leave the file unreadable") from error
     others = [[f.launch.argv for f in forms if f.index != form.index] for forms in (before, after)]

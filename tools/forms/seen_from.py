@@ -2,14 +2,15 @@
 
 from dataclasses import replace
 
+from load_doctor.tools.forms.form import Form
 from load_doctor.tools.forms.images import known_image
 from load_doctor.tools.forms.launch import Site
 from load_doctor.tools.gpu import Gpu, Gpus
 from load_doctor.tools.machine import Machine
 
 
-def version_at(site: Site | None) -> str | None:
-    image = known_image(site.image) if site else None
+def version_at(form: Form | None) -> str | None:
+    image = known_image(form.site.image) if form and form.site else None
     return image.version if image else None
 
 

@@ -21,7 +21,19 @@ from load_doctor.tools.forms.wrappers import in_conda, slurm_gpus
 MAX_DEPTH = 6
 MAX_STEPS = 50_000
 _SPACE_AFTER_BACKSLASH = r"(?<=\s\\)[ \t]+(?=\n)"
-_INERT = ("echo", "printf", "set", "ulimit", "sleep", "nvidia-smi", "date", "trap", "mkdir")
+_INERT = (
+    "echo",
+    "ls",
+    "pkill",
+    "printf",
+    "set",
+    "ulimit",
+    "sleep",
+    "nvidia-smi",
+    "date",
+    "trap",
+    "mkdir",
+)
 _BRANCHES = (
     "if_statement",
     "elif_clause",
@@ -211,7 +223,8 @@ class _Walker:
                 flaws=(*launch.flaws, *self._flaws(statement)),
             )
             if name not in _INERT:
-                scope.launch = replace(scope.launch, prepared=True)
+                paths = (word.value for word in words[1:])
+                scope.launch = replace(scope.launch, earlier=(*scope.launch.earlier[-500:], *paths))
 
     def _include(self, word: Word, scope: Scope) -> Iterator[Launch]:
         path = None if word.unknown else scope.launch.on_host(word.value)

@@ -126,7 +126,9 @@ def _project(launch: Launch, options: list[Option]) -> Launch:
 
 def _srun(launch: Launch, options: list[Option]) -> Launch:
     gpus = slurm_gpus([word.value for option in options for word in option.words])
-    launch = replace(launch, site=Site("job", gpus=gpus or (launch.site.gpus if launch.site else None)))
+    launch = replace(
+        launch, site=Site("job", gpus=gpus or (launch.site.gpus if launch.site else None))
+    )
     return _chdir(launch, last(options, "-D", "--chdir"))
 
 

@@ -6,7 +6,15 @@ import typer
 
 from load_doctor.agent import api
 from load_doctor.agent.state import Options
-from load_doctor.cli.launch_options import PASS_THROUGH, Keeps, Origin, Words, chosen, command_of
+from load_doctor.cli.launch_options import (
+    PASS_THROUGH,
+    File,
+    Keeps,
+    Origin,
+    Words,
+    chosen,
+    command_of,
+)
 from load_doctor.cli.output import Json, print_result
 from load_doctor.cli.progress import Progress
 from load_doctor.tools.findings import Keep
@@ -18,6 +26,7 @@ def register(app: typer.Typer) -> None:
 
 def check(
     words: Words = None,
+    file: File = None,
     gpus: Annotated[
         str | None, typer.Option(metavar="8xH100", help="Ask about these GPUs, not this machine.")
     ] = None,
@@ -25,6 +34,9 @@ def check(
         str | None, typer.Option(metavar="VERSION", help="Ask about this version of the engine.")
     ] = None,
     deep: Annotated[bool, typer.Option("--deep", help="Hash whole files.")] = False,
+    ray: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Compare the nodes of this Ray cluster.")
+    ] = None,
     keep: Keeps = None,
     origin: Origin = None,
     as_json: Json = False,
@@ -34,12 +46,13 @@ def check(
         gpus=gpus,
         engine_version=engine_version,
         deep=deep,
+        ray=ray,
         origin=origin,
         keep=chosen("--keep", keep, get_args(Keep)),
     )
     progress = Progress()
     try:
-        result = api.check(command_of(words), options, progress)
+        result = api.check(command_of(words, file), options, progress)
     finally:
         progress.clear()
     print_result(result, as_json)

@@ -8,7 +8,15 @@ from typing import Annotated, get_args
 import typer
 
 from load_doctor.agent.state import Options
-from load_doctor.cli.launch_options import PASS_THROUGH, Keeps, Origin, Words, chosen, command_of
+from load_doctor.cli.launch_options import (
+    PASS_THROUGH,
+    File,
+    Keeps,
+    Origin,
+    Words,
+    chosen,
+    command_of,
+)
 from load_doctor.cli.output import Json, print_result
 from load_doctor.tools.command import Command
 from load_doctor.tools.findings import Allow, Keep
@@ -20,6 +28,7 @@ def register(app: typer.Typer) -> None:
 
 def fix(
     words: Words = None,
+    file: File = None,
     yes: Annotated[
         bool, typer.Option("--yes", "-y", help="Approve safe changes and trade-offs beforehand.")
     ] = False,
@@ -45,6 +54,9 @@ def fix(
     overlay_dir: Annotated[
         Path | None, typer.Option(file_okay=False, help="Where a repaired checkpoint goes.")
     ] = None,
+    branch: Annotated[
+        bool, typer.Option("--branch", help="Also commit the edit of your file, on a new branch.")
+    ] = False,
     origin: Origin = None,
     resume: Annotated[
         str | None, typer.Option(metavar="RUN", help="Go on with a run that was interrupted.")
@@ -59,6 +71,7 @@ def fix(
 
     options = Options(
         origin=origin,
+        branch=branch,
         keep=chosen("--keep", keep, get_args(Keep)),
         allow=chosen("--allow", allow, get_args(Allow)),
         max_attempts=max_attempts,
@@ -70,10 +83,10 @@ def fix(
     approver = Approver(yes, as_json)
     try:
         if resume:
-            result, state = driver.resume(resume, command_of(words) if words else None, approver)
+            result, state = driver.resume(resume, command_of(words, file) if words or file else None, approver)
         else:
             report = read_file(log) if log else None
-            result, state = driver.start(command_of(words), options, approver, report)
+            result, state = driver.start(command_of(words, file), options, approver, report)
     finally:
         approver.clear()
     print_result(result, as_json, approver.shown)

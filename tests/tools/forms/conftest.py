@@ -22,8 +22,9 @@ class Folder:
         return file
 
     def forms(self, name, text, *arguments):
-        given = Command(argv=list(arguments), cwd=str(self.path))
-        return read_forms(given, self.write(name, text))
+        return read_forms(
+            Command(argv=[str(self.write(name, text)), *arguments], cwd=str(self.path))
+        )
 
     def form(self, name, text, *arguments):
         [form] = self.forms(name, text, *arguments)

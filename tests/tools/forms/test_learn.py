@@ -21,5 +21,5 @@ def test_the_command_is_learnt_from_a_detached_process_which_is_then_ended(folde
 
 
 def test_a_wrapper_that_starts_no_engine_says_why():
-    with pytest.raises(DoctorError, match=r"started no engine.*it said: no licence"):
+    with pytest.raises(DoctorError, match=r"starts no engine.*it said: no licence"):
         learn(Command(argv=["sh", "-c", "echo no licence; exit 3"]), 60)
