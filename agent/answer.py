@@ -15,7 +15,8 @@ def answer(state: State) -> Result:
     """Every text in it is masked."""
     steps = [*state.steps, *state.proposal]
     findings = [*map(with_fix_first, steps), *state.findings]
-    if state.status == "not-fixed" and not state.proposal:
+    refused = state.proposal and not any(finding.blocks_launch for finding in state.findings)
+    if state.status == "not-fixed" and not refused:
         # What stands in the way comes before what could have been mended.
         findings = [*state.findings, *map(with_fix_first, steps)]
     findings.sort(key=lambda finding: finding.severity != "error")

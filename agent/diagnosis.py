@@ -9,6 +9,8 @@ from load_doctor.knowledge.rules import RULE_FAILED
 from load_doctor.tools.changes.kinds import CommandChange
 from load_doctor.tools.facts import Facts
 
+_NO_ERROR_TO_READ = ("output-degenerate", "output-untested")
+
 
 def planner_of(state: State, context: Context) -> Planner:
     if context.planner is None:
@@ -73,7 +75,8 @@ def diagnose(state: State, context: Context) -> None:
     state.findings = list(planner.findings)
     unlaunched = bool(state.steps) and state.launched != state.steps
     if state.report and not (planner.proposal or planner.blockers or unlaunched):
-        reading.read_report(state, model_of(planner.facts))
+        if not (state.symptom and state.symptom.code in _NO_ERROR_TO_READ):
+            reading.read_report(state, model_of(planner.facts))
         suspects = [f for f in state.findings if f.severity == "error"]
         # Before any launch of its own, the doctor acts on no mere resemblance.
         planner.guess([f for f in suspects if state.attempts or f.confidence != "possible"])

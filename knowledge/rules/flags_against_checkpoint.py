@@ -26,7 +26,7 @@ _FORMATS = {"safetensors": "safetensors", "pt": "pickle", "npcache": "pickle", "
 def check(facts: Facts) -> Iterator[Finding]:
     if facts.checkpoint.config:
         yield from _quantization(facts)
-        yield from _load_format(facts)
+    yield from _load_format(facts)
     if facts.machine.here:
         yield from _paths(facts)
 

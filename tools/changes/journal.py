@@ -90,7 +90,7 @@ class Journal:
         for stale in store.rglob("*.lock"):
             stale.unlink()
         doctor = git.Actor("load-doctor", "load-doctor@localhost")
-        with git.Repo(self.folder, odbt=git.GitDB) as repo:
+        with git.Repo(self.folder) as repo:
             index = repo.index
             index.add(list(files))
             index.commit(message, author=doctor, committer=doctor, skip_hooks=True)

@@ -66,7 +66,7 @@ class Vllm(Engine):
         (r"Initializing an? (V\d )?LLM engine", "starting the workers"),
         ("Starting to load model", "loading weights"),
         ("Loading (model )?weights took", "measuring memory"),
-        (r"torch\.compile|Dynamo bytecode", "compiling"),
+        ("Dynamo bytecode|Compiling a graph", "compiling"),
         ("KV cache size", "warming up"),
         ("Capturing CUDA graph", "capturing CUDA graphs"),
         ("init engine", "starting the server"),
@@ -90,8 +90,6 @@ class Vllm(Engine):
         return argv[start - 1] == "serve"
 
     def normalize(self, flag: str) -> str:
-        if re.fullmatch(r"-O\d", flag):
-            return "-O"
         name, dot, key = flag.partition(".")
         return name.replace("_", "-") + dot + key if flag.startswith("--") else flag
 

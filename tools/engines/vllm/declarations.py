@@ -37,7 +37,7 @@ class Definitions:
                 self.aliases[node.targets[0].id] = node.value
             elif isinstance(node, ast.AnnAssign) and node.value:
                 self.aliases[ast.unparse(node.target)] = node.value
-            elif isinstance(node, ast.ClassDef):
+            elif isinstance(node, ast.ClassDef) and not _takes_plain_words(node):
                 annotated = (item for item in node.body if isinstance(item, ast.AnnAssign))
                 self.fields[node.name] = {ast.unparse(item.target): item for item in annotated}
 
@@ -59,6 +59,10 @@ class Definitions:
             yield from self.members(part, depth + 1)
 
 
+def _takes_plain_words(node: ast.ClassDef) -> bool:
+    return any(_head(base).endswith(("Enum", "Protocol")) for base in node.bases)
+
+
 def _head(hint: ast.expr) -> str:
     return ast.unparse(hint).partition("[")[0].rpartition(".")[2]
 
@@ -77,6 +81,8 @@ def read_flags(root: Path) -> list[Flag]:
     for owner in ("BaseFrontendArgs", "FrontendArgs"):
         for name, item in definitions.fields.get(owner, {}).items():
             flags.append(_flag([f"--{name.replace('_', '-')}"], _derived(item, definitions)))
+    # The parser expands these before it reads its flags.
+    flags += [Flag(name="-O"), Flag(name="-O0", aliases=("-O1", "-O2", "-O3"), takes="none")]
     twins = root / "utils/argparse_utils.py"
     if twins.is_file() and b"EnableDisableAction" in twins.read_bytes():
         flags = [_with_twins(flag) for flag in flags]
@@ -138,7 +144,7 @@ def _derived(item: ast.AnnAssign, definitions: Definitions) -> dict[str, Any]:
     name, members = ast.unparse(item.target), list(definitions.members(item.annotation))
     options = [str(m.value) for m in members if isinstance(m, ast.Constant) and m.value is not None]
     heads = {_head(member) for member in members if not isinstance(member, ast.Constant)}
-    if name in _JSON or any(definitions.fields.get(head) for head in heads):
+    if name in _JSON or heads & definitions.fields.keys():
         return {"type": "json"}
     if "bool" in heads:
         optional = heads == {"bool", "str"}
