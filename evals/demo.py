@@ -12,6 +12,16 @@ DAMAGE = (
     "a value head is left over from reinforcement learning",
     "its config has the wrong feed-forward width",
 )
+ON_A_CPU = (
+    *("--host", "127.0.0.1", "--enforce-eager"),
+    *("--max-model-len", "512", "--kv-cache-memory-bytes", "200000000"),
+)
+QUIET: dict[str, str | None] = {
+    "VLLM_HOST_IP": "127.0.0.1",
+    "GLOO_SOCKET_IFNAME": "lo",
+    "VLLM_NO_USAGE_STATS": "1",
+}
+"""Keeps vLLM's own sockets on loopback, and its usage report at home."""
 
 
 def damaged_launch(vllm: str, folder: Path) -> Command:
@@ -19,7 +29,5 @@ def damaged_launch(vllm: str, folder: Path) -> Command:
     tensors = {f"_orig_mod.{name}": tensor for name, tensor in copy.tensors().items()}
     copy.save(tensors | {"v_head.summary.weight": Stored("BF16", (1, 576), b"\x80\x3c" * 576)})
     copy.edit_config(intermediate_size=2048)
-    argv = [vllm, "serve", "./model", "--host", "127.0.0.1", "--port", str(spare_port())]
-    argv += ["--enforce-eager", "--max-model-len", "512", "--kv-cache-memory-bytes", "200000000"]
-    env: dict[str, str | None] = {"VLLM_HOST_IP": "127.0.0.1", "GLOO_SOCKET_IFNAME": "lo"}
-    return Command(argv=argv, env=env | {"VLLM_NO_USAGE_STATS": "1"}, cwd=str(folder))
+    argv = [vllm, "serve", "./model", *ON_A_CPU, "--port", str(spare_port())]
+    return Command(argv=argv, env=QUIET, cwd=str(folder))

@@ -132,14 +132,10 @@ def _finding(facts: Facts, code: str, cause: str, fixes: list[Fix], sure: bool =
 
 
 def _alias(facts: Facts, meant: str, cause: str) -> Finding:
-    name = facts.architecture
-    name = (
-        name
-        if name
-        and _is_known(facts, name)
-        and _type_named(name, facts.abilities.model_types.items()) in (meant, None)
-        else facts.abilities.model_types[meant]
-    )
+    name, types = facts.architecture, facts.abilities.model_types
+    # A class for another task, such as classification, is kept when only the type was wrong.
+    if not (name and _is_known(facts, name) and _type_named(name, types.items()) in (meant, None)):
+        name = types[meant]
     stale = ["auto_map"] if "auto_map" in facts.config else []
     values = {"architectures": [name], "model_type": meant}
     return _finding(

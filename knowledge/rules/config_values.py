@@ -80,7 +80,7 @@ def _stale_quantization(facts: Facts) -> Iterator[Finding]:
         code="quantization-config-stale",
         family="quantization",
         confidence="proven",
-        cause=f"The config says that the weights are quantized ({method or 'no method'}), and they are not",
+        cause=f"The config describes {method or 'quantized'} weights, and these are not quantized",
         evidence=[
             stated(facts, *keys) if keys else f"files: {files[0]}",
             f"tensors: all {len(matrices)} matrices are plain floats, with no scales",

@@ -10,7 +10,7 @@ from load_doctor.knowledge.rules import Stage
 from load_doctor.tools.engines.arguments import Argument, is_flag
 from load_doctor.tools.engines.base import Successor
 from load_doctor.tools.facts import Facts
-from load_doctor.tools.findings import Finding, Fix
+from load_doctor.tools.findings import Finding, Fix, Safety
 
 STAGE = Stage.COMMAND
 CODES = {
@@ -83,8 +83,8 @@ def _replace(facts: Facts, argument: Argument, successor: Successor) -> Fix:
     if words[:1] == ["--model"] and facts.call.get("model"):
         words = []
     summary = f"Write {shlex.join(words)}" if words else f"Drop {argument.typed}"
-    safety = "tradeoff" if successor.changes_behaviour else "safe"
-    return edit_args(summary, [argument.typed], words, safety)  # type: ignore[arg-type]
+    safety: Safety = "tradeoff" if successor.changes_behaviour else "safe"
+    return edit_args(summary, [argument.typed], words, safety)
 
 
 def _meant(facts: Facts, typed: str) -> str | None:

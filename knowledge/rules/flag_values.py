@@ -13,8 +13,9 @@ from load_doctor.knowledge.remedies import edit_args
 from load_doctor.knowledge.rules import Stage
 from load_doctor.tools import units
 from load_doctor.tools.engines.arguments import Argument, Flag
+from load_doctor.tools.engines.base import Setting
 from load_doctor.tools.facts import Facts
-from load_doctor.tools.findings import Finding
+from load_doctor.tools.findings import Finding, Safety
 
 STAGE = Stage.COMMAND
 CODES = {
@@ -50,8 +51,8 @@ def check(facts: Facts) -> Iterator[Finding]:
         if argument.flag and (misfit := _misfit(facts, argument, argument.flag)):
             yield _finding(facts, argument, misfit)
     for conflict in facts.engine.conflicts(facts.call):
-        safety = "tradeoff" if conflict.remove else "safe"
-        fix = edit_args(conflict.summary, conflict.remove, conflict.add, safety)  # type: ignore[arg-type]
+        safety: Safety = "tradeoff" if conflict.remove else "safe"
+        fix = edit_args(conflict.summary, conflict.remove, conflict.add, safety)
         yield Finding(
             code="flags-conflict",
             family="arguments",
@@ -64,8 +65,8 @@ def check(facts: Facts) -> Iterator[Finding]:
 def _finding(facts: Facts, argument: Argument, misfit: Misfit) -> Finding:
     typed = argument.typed
     drop = edit_args(f"Drop {typed} and take the engine's default", [typed], safety="tradeoff")
-    kept = ("context", "port", "dtype")
-    gives_up = next((k for k in kept if facts.call.argument(k) == argument), None)  # type: ignore[arg-type]
+    kept: tuple[Setting, ...] = ("context", "port", "dtype")
+    gives_up = next((k for k in kept if facts.call.argument(k) == argument), None)
     fixes = [drop.model_copy(update={"gives_up": gives_up})]
     if misfit.meant is not None:
         fixes = [edit_args(f"Write {typed} {misfit.meant}", [typed], [typed, misfit.meant])]

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from load_doctor.knowledge.remedies import edit_args, stated
 from load_doctor.knowledge.rules import Stage
+from load_doctor.tools import units
 from load_doctor.tools.changes.kinds import Change
 from load_doctor.tools.checkpoint.hub import REPO_ID
 from load_doctor.tools.engines.base import Setting
@@ -13,7 +14,7 @@ from load_doctor.tools.findings import Finding, Fix
 
 STAGE = Stage.LAYOUT
 CODES = {
-    "quantization-flag-mismatch": "--quantization names a method that the checkpoint was not made with.",
+    "quantization-flag-mismatch": "--quantization names another method than the checkpoint's.",
     "load-format-mismatch": "--load-format asks for files that the checkpoint does not have.",
     "dummy-weights": "The command loads random numbers in place of the weights.",
     "flag-path-missing": "The tokenizer or chat template that a flag names does not exist.",
@@ -83,7 +84,7 @@ def _load_format(facts: Facts) -> Iterator[Finding]:
             cause=f"The command asks for {asked} weights, and the checkpoint has none",
             evidence=[
                 f"command: {facts.call.shown('load_format')}",
-                f"files: {checkpoint.candidates[:1]}",
+                f"files: {units.some(checkpoint.candidates)}",
             ],
             fixes=[_without(facts, "load_format", "Drop the flag: the engine finds the format")],
         )

@@ -13,7 +13,7 @@ from load_doctor.tools.findings import Finding, Fix
 STAGE = Stage.FILES
 CODES = {
     "index-disagrees": "The index does not describe the weight files that are there.",
-    "stray-weight-file": "With no index, the engine also reads a file that is not part of the model.",
+    "stray-weight-file": "With no index, the engine also reads a file that is not of the model.",
 }
 
 

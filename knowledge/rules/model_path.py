@@ -75,7 +75,8 @@ def _absent(facts: Facts) -> Finding:
     source = facts.checkpoint.source
     reference = source.reference
     if source.problem == "gated":
-        cause = f"{reference} is gated, and {'your token has no access' if source.hub.token else 'no token is set'}"
+        token = "your token has no access" if source.hub.token else "no token is set"
+        cause = f"{reference} is gated, and {token}"
         fix = _manual("Accept its licence on the Hub, then log in or set HF_TOKEN", "hf auth login")
         return _finding("model-gated", "access", cause, facts, fix)
     fix = _manual("Give the folder that holds config.json and the weights, or the exact Hub id")

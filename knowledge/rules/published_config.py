@@ -1,4 +1,4 @@
-"""When the output is nonsense: config values that no shape can check, against the published ones."""
+"""After nonsense: config values that no shape can check, against the published ones."""
 
 from collections.abc import Iterator
 
@@ -10,7 +10,7 @@ from load_doctor.tools.launch.symptoms import DEGENERATE
 
 STAGE = Stage.SILENT
 CODES = {
-    "config-not-as-published": "The output is nonsense, and the config differs from the weights' own."
+    "config-not-as-published": "The output is nonsense, and the config is not the weights' own."
 }
 _COMPUTED_WITH = (
     *("num_attention_heads", "num_key_value_heads", "head_dim", "n_head", "num_experts_per_tok"),
@@ -31,7 +31,7 @@ def check(facts: Facts) -> Iterator[Finding]:
             code="config-not-as-published",
             family="model-config",
             confidence="proven",
-            cause=f"The config differs in {', '.join(keys)} from the one published with these weights",
+            cause=f"These weights were published with another {', '.join(keys)}",
             evidence=[stated(facts, *keys), f"published: {values}"],
             fixes=[
                 edit_config(facts, "Restore the published values", values, set(keys) - set(values))

@@ -39,7 +39,7 @@ def check(facts: Facts) -> Iterator[Finding]:
             code="tensor-names-wrapped",
             family="checkpoint-mismatch",
             confidence="proven",
-            cause=f"{units.counted(len(rename), 'tensor')} kept the name that a training wrapper gave",
+            cause=f"{units.counted(len(rename), 'tensor')} kept a training wrapper's name",
             evidence=[f"stored: {old}", f"wanted: {new}"],
             fixes=[
                 Fix(
@@ -117,7 +117,7 @@ def _unmerged(checkpoint: Checkpoint, adapter: list[str]) -> Finding:
         code="adapter-not-merged",
         family="checkpoint-mismatch",
         confidence="proven",
-        cause="The weights were saved with a LoRA adapter still attached, which the engine cannot read",
+        cause="The weights were saved with a LoRA adapter still attached",
         evidence=[f"tensors: {units.some(adapter, 1)}"],
         fixes=[fix],
     )

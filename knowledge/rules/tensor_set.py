@@ -94,7 +94,7 @@ def _extra(facts: Facts, anatomy: Anatomy | None) -> Iterator[Finding]:
             code="tensors-extra",
             family="checkpoint-mismatch",
             confidence="proven",
-            cause=f"{facts.architecture} never reads {units.counted(len(strange), 'stored tensor')}, "
+            cause=f"{facts.architecture} never reads {units.counted(len(strange), 'tensor')}, "
             "and the engine refuses what it cannot place",
             evidence=[f"tensors: {units.some(strange)}"],
             fixes=[

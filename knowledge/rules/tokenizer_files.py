@@ -41,7 +41,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     by_hand = Fix(
         kind="args",
         safety="manual",
-        summary="Copy in the tokenizer that the model was trained with, or name it with --tokenizer",
+        summary="Copy in the tokenizer that it was trained with, or name that with --tokenizer",
     )
     yield Finding(
         code="tokenizer-missing",

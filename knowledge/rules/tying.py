@@ -8,6 +8,7 @@ from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.tensor_names import is_wrapped
 from load_doctor.knowledge.rules.tensor_set import lost
 from load_doctor.tools.changes.kinds import EditTensors
+from load_doctor.tools.checkpoint.checkpoint import Checkpoint
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.findings import Finding, Fix, Severity
 
@@ -19,7 +20,10 @@ CODES = {
     "config-bias-wrong": "The config and the tensors disagree on whether there are biases.",
 }
 TIE = "tie_word_embeddings"
-_BIASES = {"attention_bias": "self_attn.o_proj", "mlp_bias": "mlp.down_proj"}
+_BIASES = {
+    "attention_bias": ("self_attn.", "self_attn.o_proj.bias"),
+    "mlp_bias": ("mlp.", "mlp.down_proj.bias"),
+}
 
 
 def check(facts: Facts) -> Iterator[Finding]:
@@ -48,7 +52,6 @@ def _finding(
 def _tying(facts: Facts, anatomy: Anatomy) -> Iterator[Finding]:
     checkpoint, tied = facts.checkpoint, facts.config.get(TIE, anatomy.blueprint.tied)
     head, embedding = f"{HEAD}.weight", f"{anatomy.embedding}.weight"
-    stored = [checkpoint.tensors.get(name) for name in (head, embedding)]
     if not anatomy.has(anatomy.embedding):
         if not tied or head not in checkpoint.tensors:
             yield lost(facts, f"No file holds {embedding}")
@@ -59,13 +62,19 @@ def _tying(facts: Facts, anatomy: Anatomy) -> Iterator[Finding]:
         yield _finding(facts, "embedding-saved-as-head", TIE, cause, fix)
     elif not tied and not anatomy.has(HEAD):
         yield _no_head(facts, head)
-    elif tied and stored[0] and stored[1] and stored[0].dtype == stored[1].dtype:
-        if checkpoint.sample(head, 1 << 16) != checkpoint.sample(embedding, 1 << 16):
-            cause = f"The config ties {head} to the embedding, and a different matrix is stored"
-            fix = edit_config(facts, "Use the stored output matrix", {TIE: False})
-            heeded = facts.abilities.prefers_stored_head and checkpoint.format == "safetensors"
-            severity: Severity = "warning" if heeded else "error"
-            yield _finding(facts, "output-matrix-not-tied", TIE, cause, fix, severity=severity)
+    elif tied and _differ(checkpoint, head, embedding):
+        cause = f"The config ties {head} to the embedding, and a different matrix is stored"
+        fix = edit_config(facts, "Use the stored output matrix", {TIE: False})
+        heeded = facts.abilities.prefers_stored_head and checkpoint.format == "safetensors"
+        severity: Severity = "warning" if heeded else "error"
+        yield _finding(facts, "output-matrix-not-tied", TIE, cause, fix, severity=severity)
+
+
+def _differ(checkpoint: Checkpoint, *names: str) -> bool:
+    stored = [checkpoint.tensors[name] for name in names if name in checkpoint.tensors]
+    if len(stored) < len(names) or len({tensor.dtype for tensor in stored}) > 1:
+        return False
+    return len({checkpoint.sample(name, 1 << 16) for name in names}) > 1
 
 
 def _no_head(facts: Facts, head: str) -> Finding:
@@ -85,22 +94,15 @@ def _biases(facts: Facts, anatomy: Anatomy) -> Iterator[Finding]:
     # Quantizers store biases of zeros, and older configs have their own key for real ones.
     if facts.config.get("quantization_config") or facts.config.get("bias"):
         return
-    for key, module in _BIASES.items():
-        stored = [anatomy.in_layer(n, f"{module}.bias") for n in anatomy.layers]
-        present = [name for name in stored if name in anatomy.tensors]
-        siblings = any(
-            name.endswith("_proj.bias") and module[:3] in name
-            for name in anatomy.layers[min(anatomy.layers)]
-        )
-        if facts.config.get(key) and not siblings and not present:
-            cause = f"{key} is true, and no layer has such a bias"
-        elif (
-            not facts.config.get(key)
-            and present == stored
-            and any(facts.checkpoint.sample(present[0]))
-        ):
+    first = min(anatomy.layers)
+    for key, (block, last) in _BIASES.items():
+        stored = [n for n in anatomy.layers[first] if n.startswith(block) and n.endswith(".bias")]
+        real = last in stored and any(facts.checkpoint.sample(anatomy.in_layer(first, last)))
+        if facts.config.get(key) and not stored:
+            cause = f"{key} is true, and no such bias is stored"
+        elif real and not facts.config.get(key):
             cause = f"{key} is not true, so the stored biases would be left out"
         else:
             continue
-        fix = edit_config(facts, f"Set {key} to match", {key: bool(present)})
+        fix = edit_config(facts, f"Set {key} to match", {key: real})
         yield _finding(facts, "config-bias-wrong", key, cause, fix)

@@ -74,7 +74,7 @@ class Journal:
         return done
 
     def commit(self, message: str, files: dict[str, bytes]) -> None:
-        """Written through GitPython's own index, so no hook, filter or setting of the user's runs."""
+        """Through GitPython's own index, so that no hook or filter of the user's runs."""
         try:
             import git
         except ImportError as error:

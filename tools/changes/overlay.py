@@ -1,4 +1,4 @@
-"""A repaired checkpoint as a folder of its own: links to what is untouched, and the changed files."""
+"""A repaired checkpoint in its own folder: the changed files, and links to the rest."""
 
 from collections.abc import Callable, Iterable
 from pathlib import Path

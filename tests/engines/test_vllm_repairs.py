@@ -1,0 +1,71 @@
+"""`doctor fix` from the command line, on real vLLM and SmolLM2."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from load_doctor.evals.demo import ON_A_CPU, QUIET
+from load_doctor.evals.faults.checkpoint import INDEX, Copy
+from load_doctor.evals.models import smollm
+from tests.loopback import free_port
+from tests.patients import VLLM, fingerprint, weights
+
+pytestmark = pytest.mark.engine
+DOCTOR = Path(sys.executable).with_name("doctor")
+
+
+@pytest.fixture
+def smol(tmp_path):
+    return Copy.of(smollm.snapshot(), tmp_path / "model")
+
+
+def fix(model, *flags):
+    variables = [f"{name}={value}" for name, value in QUIET.items()]
+    command = [*variables, VLLM, "serve", model, *ON_A_CPU, "--port", str(free_port()), *flags]
+    done = subprocess.run([DOCTOR, "fix", "--yes", "--json", "--", *command], capture_output=True)
+    assert done.stdout, done.stderr
+    return json.loads(done.stdout)
+
+
+def outcomes(result):
+    return result["status"], [attempt["outcome"] for attempt in result["attempts"]]
+
+
+def test_faults_of_seven_kinds_take_one_launch(smol):
+    tensors = smol.tensors()
+    smol.save({f"module.{n}": t for n, t in tensors.items()} | {"v_head.weight": weights(576)}, 3)
+    stale = (smol.path / INDEX).read_text()
+    smol.reshard(2)
+    (smol.path / INDEX).write_text(stale)
+    smol.edit_config(num_key_value_heads=9, tie_word_embeddings=False, model_type="llama3")
+    before = fingerprint(smol.path)
+
+    flags = ["--tp", "2", "--swap-space", "4", "--max-model-len", "100k"]
+    result = fix(smol.path / "config.json", *flags)
+    assert outcomes(result) == ("fixed", ["verified"])
+    assert Copy(Path(result["command"][2])).tensors() == tensors
+    assert fingerprint(smol.path) == before
+
+
+def test_a_hole_in_a_download_is_filled_where_it_lies(smol):
+    smol.record_download(smollm.snapshot().name)
+    sound = fingerprint(smol.path)
+    smol.overwrite("model.safetensors", 0.5, bytes(32 << 20))
+    assert outcomes(fix(smol.path)) == ("fixed", ["verified"])
+    assert sound.items() < fingerprint(smol.path).items()
+
+
+def test_a_lost_output_matrix_is_not_called_fixed(smol, doctor_home):
+    # With this norm negated, the model is SmolLM2 only with an output matrix of its own.
+    norm = smol.tensors()["model.norm.weight"]
+    negated = np.frombuffer(norm.data, np.uint16) ^ 0x8000
+    smol.add({"model.norm.weight": norm._replace(data=negated.tobytes())})
+    smol.edit_config(tie_word_embeddings=False)
+    result = fix(smol.path)
+    assert outcomes(result) == ("not-fixed", ["unverified"])
+    assert result["findings"][0]["code"] == "output-matrix-missing"
+    assert list((doctor_home / "overlays").iterdir()) == []
