@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from load_doctor.agent.result import EngineId
 from load_doctor.knowledge.layout.launch import Launch
 from load_doctor.knowledge.layout.memory import Memory
-from load_doctor.knowledge.layout.solver import Plan, plans
+from load_doctor.knowledge.layout.solver import Plan, fewest_gpus, plans
 from load_doctor.knowledge.layout.traits import release
 from load_doctor.knowledge.rules import precision
 from load_doctor.tools.command import Command
@@ -118,7 +118,8 @@ def _option(base: Launch, found: Plan) -> Option:
 def _notes(launch: Launch, fitting: list[Plan], findings: list[Finding]) -> list[str]:
     notes = []
     if not fitting and not findings:
-        notes.append("No layout both divides the model and leaves room for a KV cache.")
+        enough = f" It fits on {count} such GPUs." if (count := fewest_gpus(launch)) else ""
+        notes.append(f"No layout both divides the model and leaves room for a KV cache.{enough}")
     if fitting and fitting[0].launch.layout.nodes > 1:
         notes.append("Run the command on every node, with its rank and the first node's address.")
     if not launch.weigh().measured:

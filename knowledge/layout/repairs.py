@@ -141,4 +141,4 @@ def _layout_cost(old: Launch, new: Launch) -> str:
         costs.append("experts stay whole, so load may be uneven" if now.ep else "experts are split")
     if was.nodes > 1:
         costs.append("every node needs the same change")
-    return ", and ".join(costs) or "the same devices are used"
+    return "; ".join(costs) or "the same devices are used"

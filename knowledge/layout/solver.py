@@ -92,7 +92,8 @@ class Plan:
 
 def plans(launch: Launch) -> list[Plan]:
     """Layouts that fit, each with the longest context that it holds, best first."""
-    count, found = len(launch.gpus) or 1, []
+    count = len(launch.gpus)
+    found: dict[tuple[int, int, bool], Plan] = {}
     for option in valid(launch, count, range(1, 2)):
         ranks, traits = option.layout.ranks, launch.traits
         nodes, dp = ceil(ranks / NODE), max(1, min(count, NODE) // ranks) if traits.replicas else 1
@@ -105,8 +106,16 @@ def plans(launch: Launch) -> list[Plan]:
         context = context if context == launch.context else rounded(context)
         if context and ranks % nodes == 0:
             servers = count // option.layout.ranks
-            found.append(Plan(replace(option, context=context), memory, servers))
-    return sorted(found, key=_merit)
+            # Of several expert-parallel sizes, the largest comes last and stands for all.
+            kind = (option.layout.tp, option.layout.pp, bool(option.layout.ep))
+            found[kind] = Plan(replace(option, context=context), memory, servers)
+    return sorted(found.values(), key=_merit)
+
+
+def fewest_gpus(launch: Launch) -> int | None:
+    """Of the first GPU's kind, in the powers of two that hosts come in."""
+    counts = (1 << power for power in range(MOST_TP.bit_length()))
+    return next((n for n in counts if plans(replace(launch, gpus=launch.gpus[:1] * n))), None)
 
 
 def _merit(plan: Plan) -> tuple[int, ...]:
