@@ -79,4 +79,13 @@ def serving(argv, log):
 def refusal(argv, log):
     """What llama-server logs if it does not start, and "" if it does."""
     with serving(argv, log) as client:
-        return "" if client else Path(log).read_text(errors="replace")
+        return "" if client else Path(log).read_text(errors="replace") or "nothing"
+
+
+def dies_saying(argv, log, words):
+    """It exits without flushing its log, so on a busy machine the last lines can be lost."""
+    for _ in range(20):
+        logged = refusal(argv, log)
+        if not logged or words in logged:
+            return bool(logged)
+    return False

@@ -69,7 +69,7 @@ class Checkpoint:
         if self.source.file:
             entry = self.files.get(self.source.file, Entry(0))
             return "gguf" if is_gguf(entry) else format_of(self.source.file)
-        present = {format_of(name) for name in self.files}
+        present: set[str | None] = {format_of(name) for name in self.files}
         present |= {
             kind for kind, index in INDEXES.items() if not present - {None} and index in self.files
         }

@@ -1,5 +1,6 @@
 """Each verdict on a GGUF file is held against real llama-server, and so is each repair."""
 
+import random
 import shutil
 
 import numpy as np
@@ -9,7 +10,7 @@ from load_doctor.knowledge.rules import run_rules
 from load_doctor.tools.checkpoint.formats.gguf import rewritten
 from load_doctor.tools.command import Command
 from load_doctor.tools.facts import Inspector
-from tests.ggufs import LLAMA_SERVER, refusal, serving, tiny_gguf
+from tests.ggufs import LLAMA_SERVER, dies_saying, refusal, serving, tiny_gguf
 
 pytestmark = pytest.mark.engine
 PRE = "tokenizer.ggml.pre"
@@ -29,7 +30,7 @@ def confirm(inspector, log, code, logged, repairable):
     """The one fault is what the engine dies of, and with its repair the engine starts."""
     (finding,) = errors(inspector)
     assert finding.code == code
-    assert logged in (refusal(inspector.command.argv, log) or "it started")
+    assert dies_saying(inspector.command.argv, log, logged), log.read_text()
     changes = next((fix.changes for fix in finding.fixes if fix.changes), None)
     assert bool(changes) == repairable
     if changes:
@@ -277,7 +278,7 @@ def test_rotary_buffers_are_dropped(tmp_path, per_part):
     buffers = {f"blk.{n}.attn_rot_embd": (16,) for n in range(2)}
     first, *_ = tiny_gguf(tmp_path / "m.gguf", tensors=buffers, per_part=per_part)
     inspector, log, overlay = inspect(first), tmp_path / "log", tmp_path / "overlay"
-    assert "wrong number of tensors" in refusal(inspector.command.argv, log)
+    assert dies_saying(inspector.command.argv, log, "wrong number of tensors")
     (finding,) = errors(inspector)
     assert errors(inspector, finding.fixes[0].changes) == []
 
@@ -286,3 +287,16 @@ def test_rotary_buffers_are_dropped(tmp_path, per_part):
     for name in checkpoint.loaded:
         (overlay / name).write_bytes(b"".join(rewritten(name, checkpoint.files[name])))
     assert refusal([LLAMA_SERVER, "-m", overlay / first.name], log) == ""
+
+
+def test_no_changed_header_breaks_a_rule(tmp_path):
+    (model,) = tiny_gguf(tmp_path / "m.gguf", head=8)
+    whole, chance = model.read_bytes(), random.Random(1)
+    places = [*range(600), *range(3000, 4500)]  # All but the vocabulary.
+    for _ in range(150):
+        changed = bytearray(whole)
+        for at in chance.sample(places, 2):
+            changed[at] = chance.choice([0, 1, 255, chance.randrange(256)])
+        model.write_bytes(changed)
+        for finding in run_rules(inspect(model, "-ctk", "q8_0").facts()):
+            assert finding.model_dump_json()

@@ -114,7 +114,7 @@ class _Header:
 
     def _text(self) -> str:
         start = self._advance(self._unpack("Q")[0])
-        return self.data[start : self.at].decode(errors="surrogateescape")
+        return self.data[start : self.at].decode(errors="backslashreplace")
 
     def _new_name(self, seen: dict[str, Any]) -> str:
         if (name := self._text()) in seen:
@@ -207,7 +207,7 @@ def rewritten(name: str, entry: Entry) -> Iterator[bytes]:
     offset = 0
     for old, new in kept.items():
         (dimensions, kind, _), tensor = header.tensors[old], stored.tensors[old]
-        text, rank = new.encode(errors="surrogateescape"), len(dimensions)
+        text, rank = new.encode(), len(dimensions)
         layout = f"<Q{len(text)}sI{rank}QIQ"
         lead += struct.pack(layout, len(text), text, rank, *dimensions, kind, offset)
         offset += header.padded(tensor.end - tensor.start)

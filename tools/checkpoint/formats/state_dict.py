@@ -67,6 +67,8 @@ def views_of(saved: Any) -> dict[str, View]:
     items = saved.items if ordered else saved
     if not isinstance(items, dict) or not items:
         raise Unsupported
+    if not all(isinstance(name, str) and name.isprintable() for name in items):
+        raise Unsupported
     return {str(name): _view(value) for name, value in items.items()}
 
 
