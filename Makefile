@@ -1,7 +1,7 @@
 BIN := .venv/bin
 ENGINES := llama.cpp vllm sglang
 
-.PHONY: setup lock engines $(ENGINES) bot-tools lint test vsix test-vscode test-slow demo
+.PHONY: setup lock engines $(ENGINES) ray bot-tools lint test vsix test-vscode test-slow demo
 
 setup: .venv/.complete
 
@@ -13,7 +13,7 @@ lock:
 
 engines: $(ENGINES)
 
-$(ENGINES):
+$(ENGINES) ray:
 	scripts/engines/$@.sh
 
 bot-tools:
@@ -29,7 +29,7 @@ test: lint engines bot-tools
 	$(MAKE) -C editors/vscode test
 	$(BIN)/pytest
 
-test-slow: setup engines bot-tools
+test-slow: setup engines ray bot-tools
 	$(BIN)/pytest -m slow
 
 vsix:

@@ -4,22 +4,46 @@ from collections.abc import Callable
 
 from load_doctor.agent import reading
 from load_doctor.agent.answer import answer
-from load_doctor.agent.frontend import Frontend
+from load_doctor.agent.frontend import Frontend, Notices
+from load_doctor.agent.investigator.node import investigate_report
+from load_doctor.agent.investigator.settings import read_settings
 from load_doctor.agent.result import Result
 from load_doctor.agent.state import Options, State
 from load_doctor.tools.command import Command
 from load_doctor.tools.report.model import Report
 
 
-def explain(report: Report | str, *, notice: Callable[[str], None] = lambda text: None) -> Result:
-    """The cause of a failure and its fixes, from a log or an issue's text. Changes nothing."""
+def explain(
+    report: Report | str,
+    options: Options | None = None,
+    *,
+    notice: Callable[[str], None] = lambda text: None,
+) -> Result:
+    """The cause of a failure and its fixes, from a log or an issue's text. Changes nothing.
+
+    Without `options`, the configured model is asked, if there is one. It sees only the text.
+    """
     from load_doctor.tools.report.read import read_text
 
     state = State(report=read_text(report) if isinstance(report, str) else report)
+    state.options = options or Options(model=read_settings())
     reading.intake(state)
     reading.read_report(state)
     reading.recall(state, notice)
+    investigate_report(state, Notices(notice))
     return answer(state)
+
+
+def explain_launch(
+    command: Command,
+    report: Report | None = None,
+    *,
+    notice: Callable[[str], None] = lambda text: None,
+) -> Result:
+    """As `explain`, with the launch itself at hand, and with or without its log."""
+    from load_doctor.agent import forms
+
+    return forms.explained(check(command), explain(report, notice=notice) if report else None)
 
 
 def check(
@@ -50,4 +74,4 @@ def fix(
     """Repair a launch, and relaunch the engine to prove it. `frontend` approves each change."""
     from load_doctor.agent.driver import start
 
-    return start(command, options or Options(), frontend or Frontend(), log)[0]
+    return start(command, options or Options(model=read_settings()), frontend or Frontend(), log)[0]

@@ -196,6 +196,27 @@ def doubt(state: State, facts: Facts) -> None:
         state.status = "unknown"
 
 
+def explained(checked: Result, logged: Result | None) -> Result:
+    """What the launch's own files prove comes before what its log suggests."""
+    base = logged or checked
+    proven = {finding.code for finding in checked.findings}
+    findings = [*checked.findings, *(f for f in base.findings if f.code not in proven)]
+    found = any(finding.severity == "error" for finding in checked.findings)
+    update = {
+        "status": "explained" if found else logged.status if logged else "unknown",
+        "engine": checked.engine,
+        "findings": sorted(findings, key=lambda finding: finding.severity != "error"),
+        "edits": checked.edits,
+        "notes": checked.notes if found else list(dict.fromkeys([*base.notes, *checked.notes])),
+        "needs": []
+        if found
+        else logged.needs
+        if logged
+        else ["Send the log of the failed launch."],
+    }
+    return base.model_copy(update=update)
+
+
 def merged(results: Sequence[Result]) -> Result:
     """One answer for a file that starts several engines."""
     worst = min(results, key=lambda result: ("will-fail", "unknown", "ok").index(result.status))

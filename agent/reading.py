@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from load_doctor.agent.ablation import is_off
 from load_doctor.agent.result import EngineId, ErrorLine
 from load_doctor.agent.state import State
 from load_doctor.tools.findings import Finding
@@ -18,9 +19,10 @@ def intake(state: State) -> None:
 
 def read_report(state: State, model: str | None = None) -> None:
     """Add what the cases, and repairs that were verified before, make of the report."""
+    from load_doctor.knowledge.reading.bundle import read_back
     from load_doctor.knowledge.reading.explain import explain_report
 
-    if state.report is None:
+    if state.report is None or is_off("rules"):
         return
     explanation = explain_report(state.report)
     found = [*_remembered(state.report, model), *explanation.findings]
@@ -30,6 +32,17 @@ def read_report(state: State, model: str | None = None) -> None:
     if state.command is None:
         state.status = "explained" if found and not explanation.findings else explanation.status
         state.notes += [explanation.note] if explanation.note else []
+        if proven_there := read_back(state.report.text):
+            sure = [finding for finding in state.findings if finding.confidence != "possible"]
+            others = [
+                finding for finding in proven_there if finding.code not in {f.code for f in sure}
+            ]
+            state.findings, state.status, state.needs, state.notes = (
+                [*sure, *others],
+                "explained",
+                [],
+                [],
+            )
 
 
 def _remembered(report: Report, model: str | None) -> list[Finding]:

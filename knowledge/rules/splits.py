@@ -12,7 +12,7 @@ from load_doctor.knowledge.layout.traits import since
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.verdict import advice, verdict
 from load_doctor.tools import units
-from load_doctor.tools.changes.kinds import ChangePackages, SetEnv
+from load_doctor.tools.changes.kinds import ChangePackages, EditLaunch, SetEnv
 from load_doctor.tools.engines.base import Setting
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.findings import Family, Finding, Fix
@@ -102,6 +102,14 @@ def _other_ways(launch: Launch, fault: Violation) -> Iterator[Fix]:
             safety="risky",
             summary="Upgrade to vLLM 0.2.2 or later, which replicates KV heads",
             changes=[ChangePackages(install=["vllm>=0.2.2"])] if facts.machine.here else [],
+        )
+    elif fault.code == "too-few-gpus" and facts.form and facts.form.contained:
+        yield Fix(
+            kind="hardware",
+            safety="tradeoff",
+            summary=f"Give the container {launch.local_ranks} GPUs, if its machine has them",
+            changes=[EditLaunch(gpus=launch.local_ranks)],
+            gives_up="gpus",
         )
     elif fault.code == "too-few-gpus" and gpus.installed >= launch.local_ranks:
         yield Fix(
