@@ -16,6 +16,13 @@ fixes:
     kind: args
     safety: safe
     command: llama-server --list-devices
+  - summary: Leave the choice of device to llama.cpp. If it sees no GPU, the model runs slowly on the CPU.
+    kind: args
+    safety: tradeoff
+    gives_up: gpus
+    args:
+      --device: false
+      --main-gpu: false
 sources:
   - https://github.com/ollama/ollama/blob/v0.13.5/llama/llama.cpp/src/llama.cpp
 example: |

@@ -1,0 +1,113 @@
+"""What people do without the doctor. Each gets the failure's log and one launch."""
+
+import os
+import re
+import shlex
+from collections.abc import Iterable
+from pathlib import Path
+
+from load_doctor.evals.doctor import Problem, Repair
+from load_doctor.knowledge.reading.explain import explain_report
+from load_doctor.tools.changes.kinds import Change, EditArgs, SetEnv
+from load_doctor.tools.command import Command
+from load_doctor.tools.engines.base import Abilities
+from load_doctor.tools.engines.catalog import engine_of
+from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.report.read import read_text
+from load_doctor.tools.secrets import printable
+
+PROMPT = Path(__file__).with_name("data") / "pasted-log.txt"
+PASTED = 6000
+"""The characters of the log's end that a person pastes."""
+_FLAG = r"--?[a-zA-Z][\w-]*"
+_REFUSED = re.compile(
+    rf"(?:unrecognized arguments|invalid argument|unknown argument): (.*)"
+    rf"|argument \"?({_FLAG})|({_FLAG}) was removed"
+)
+_ADVISED = re.compile(
+    rf"(?i:use|try|pass|add|with|set|setting) [`'\"]?(-{_FLAG})(?:[ =](\d\w*|on|off))?"
+)
+_VARIABLE = re.compile(r"\b([A-Z][A-Z\d]+_[A-Z\d_]+)=(\w+)")
+# A model's command may name nothing that makes an engine reach out or run other code.
+_REACHES_OUT = re.compile(
+    r"://|^-(hf|mu|dr)|^--(hf-|.*url|docker|rpc|trust|tools|.*middleware|.*plugin)"
+)
+
+
+def relaunch(problem: Problem) -> Repair:
+    return Repair(problem.command)
+
+
+def error_message(problem: Problem) -> Repair:
+    """Remove the flags that the error refuses, and add the flags and variables that it advises."""
+    error = read_text(_log(problem)).error
+    text = str(error) if error else ""
+    named = " ".join(part for match in _REFUSED.findall(text) for part in match)
+    refused = re.findall(rf"(?<!\S){_FLAG}", named)
+    advised = [word for match in _ADVISED.findall(text) for word in match if word]
+    changes: list[Change] = [SetEnv(name=n, value=value) for n, value in _VARIABLE.findall(text)]
+    return _changed(problem, [EditArgs(remove=refused, add=advised), *changes])
+
+
+def nearest_case(problem: Problem) -> Repair:
+    """The first fix in flags or variables of the case that best matches the log."""
+    findings = explain_report(
+        read_text(f"$ {shlex.join(problem.command.argv)}\n{_log(problem)}")
+    ).findings
+    for fix in findings[0].fixes if findings else []:
+        if fix.changes and all(isinstance(c, EditArgs | SetEnv) for c in fix.changes):
+            return _changed(problem, fix.changes)
+    return _changed(problem, [])
+
+
+def _changed(problem: Problem, changes: Iterable[Change]) -> Repair:
+    command = _call(problem.command).edited(changes).command
+    problem.transcript.write_text(f"{shlex.join(command.argv)}\n")
+    # With nothing to go on it leaves a healthy launch alone, and gives a failed one up.
+    return Repair(command if command != problem.command or problem.started else None)
+
+
+def _call(command: Command) -> Invocation:
+    engine = engine_of(command)
+    assert engine, "every case starts an engine"
+    return Invocation(engine, Abilities(), command)
+
+
+def pasted_log(problem: Problem) -> Repair:
+    """The model is given the command and the log, and no tools. Its flags are launched."""
+    import openai
+
+    argv, start = problem.command.argv, _call(problem.command).start
+    question = PROMPT.read_text().format(command=shlex.join(argv[:-4]), log=_log(problem)[-PASTED:])
+    try:
+        reply = openai.OpenAI(
+            api_key=os.environ.get("OPENAI_API_KEY", "none")
+        ).chat.completions.create(
+            model=str(problem.model),
+            messages=[{"role": "user", "content": printable(question)}],
+            temperature=0,
+            max_tokens=160,
+        )
+    except openai.OpenAIError as error:
+        raise DoctorError(f"the model did not answer: {error}") from error
+    answer, tokens = (
+        reply.choices[0].message.content or "",
+        reply.usage and reply.usage.total_tokens,
+    )
+    problem.transcript.write_text(answer)
+    line = re.search(
+        rf"{re.escape(shlex.join(argv[:start]))} ([^\n`]*)", answer.replace("\\\n", " ")
+    )
+    try:
+        words = shlex.split(line[1]) if line else []
+    except ValueError:
+        words = []
+    if not words or any(_REACHES_OUT.search(word.replace("_", "-")) for word in words):
+        return Repair(tokens=tokens)
+    offered = [*argv[:start], *words, *argv[-4:]]
+    return Repair(problem.command.model_copy(update={"argv": offered}), tokens=tokens)
+
+
+def _log(problem: Problem) -> str:
+    return problem.failure_log.read_text(errors="replace") or "(no output)"

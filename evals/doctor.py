@@ -1,0 +1,103 @@
+"""The doctor as a user runs it: in its own process, with a fresh home, told only the command."""
+
+import json
+import subprocess
+import sys
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from load_doctor.agent.result import Result
+from load_doctor.evals.judge import Request
+from load_doctor.tools.command import Command
+
+_MAIN = "from load_doctor.cli.app import main; main()"
+
+
+@dataclass(frozen=True)
+class Problem:
+    """All that a method is told."""
+
+    command: Command
+    scratch: Path
+    failure_log: Path
+    transcript: Path
+    """Where the method leaves an account of what it did."""
+    started: bool = False
+    """Whether the engine came up."""
+    request: Request = None
+    untrained: bool = False
+    allow: tuple[str, ...] = ()
+    model: str | None = None
+
+
+@dataclass(frozen=True)
+class Repair:
+    command: Command | None = None
+    """None if the method has nothing to offer."""
+    claimed: str | None = None
+    """A baseline claims nothing: like a person in a hurry, it takes a start for a success."""
+    findings: list[str] = field(default_factory=list)
+    launches: int = 0
+    tokens: int | None = None
+
+
+def check(problem: Problem) -> str:
+    result = _run(problem, ["check"])
+    return result.status if result else "crashed"
+
+
+def fix(problem: Problem, without: str = "") -> Repair:
+    words = ["fix", "--yes", *["--untrained"] * problem.untrained]
+    words += ["--allow", ",".join(problem.allow)] if problem.allow else []
+    if problem.request:
+        (problem.scratch / "request.json").write_text(json.dumps(problem.request))
+        words += ["--request", str(problem.scratch / "request.json")]
+    result = _run(problem, words, without)
+    if result is None:
+        return Repair(claimed="crashed")
+    final = Command(
+        argv=result.command, env=problem.command.env | result.env, cwd=problem.command.cwd
+    )
+    return Repair(
+        command=final if result.exit_code == 0 else None,
+        claimed=result.status,
+        findings=[finding.code for finding in result.findings if finding.severity == "error"],
+        launches=len(result.attempts),
+        tokens=result.usage.tokens if result.usage else 0,
+    )
+
+
+def _run(problem: Problem, words: list[str], without: str = "") -> Result | None:
+    own = {
+        "DOCTOR_HOME": str(problem.scratch / f"home-{words[0]}"),
+        "DOCTOR_MODEL": problem.model,
+        "DOCTOR_WITHOUT": without or None,
+        "DOCTOR_CHROMA_URL": None,
+    }
+    command = Command(
+        argv=[sys.executable, "-P", "-c", _MAIN, *words, "--json", "--", *problem.command.argv],
+        env=problem.command.env | own,
+    )
+    with (
+        problem.transcript.open("a") as transcript,
+        subprocess.Popen(
+            command.argv,
+            cwd=problem.command.cwd,
+            env=command.environ(),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=transcript,
+            text=True,
+        ) as process,
+    ):
+        try:
+            printed = process.communicate()[0]
+        finally:
+            process.terminate()
+        transcript.write(printed)
+    try:
+        return Result.model_validate_json(printed)
+    except ValidationError:
+        return None

@@ -1,0 +1,48 @@
+"""Writing a GGUF file again with other metadata or tensors."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import gguf
+import numpy as np
+
+
+def rewrite(
+    path: Path,
+    metadata: Mapping[str, Any] = {},
+    tensors: Mapping[str, list[int] | None] = {},
+    per_part: int = 0,
+) -> None:
+    """None removes a key, or the tensors whose names begin so. `{int64: 5}` states a type."""
+    reader = gguf.GGUFReader(path)
+    # The reader's mapping keeps the old content alive.
+    path.unlink()
+    writer = gguf.GGUFWriter(path, "", split_max_tensors=per_part)
+    writer.kv_data[0].clear()
+    for key, field in reader.fields.items():
+        if key not in metadata and not key.startswith("GGUF."):
+            element = field.types[-1] if len(field.types) > 1 else None
+            writer.add_key_value(key, field.contents(), field.types[0], element)
+    for key, value in metadata.items():
+        if isinstance(value, dict):
+            ((kind, number),) = value.items()
+            writer.add_key_value(key, number, gguf.GGUFValueType[kind.upper()])
+        elif type(value) is int:
+            writer.add_uint32(key, value)
+        elif value is not None:
+            writer.add_key_value(key, value, gguf.GGUFValueType.get_type(value))
+    for tensor in reader.tensors:
+        if not tensor.name.startswith(tuple(tensors)):
+            writer.add_tensor(tensor.name, tensor.data, raw_dtype=tensor.tensor_type)
+    for name, shape in tensors.items():
+        if shape:
+            writer.add_tensor(name, np.ones(shape, np.float32))
+    finish(writer)
+
+
+def finish(writer: gguf.GGUFWriter) -> None:
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.write_tensors_to_file()
+    writer.close()

@@ -1,0 +1,110 @@
+"""The judge: it launches a command itself, and compares the answers with the healthy model's.
+
+It believes nothing that the doctor reports, and uses none of the doctor's verification.
+"""
+
+import hashlib
+import time
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from itertools import pairwise
+from pathlib import Path
+
+import httpx
+import psutil
+from pydantic import BaseModel, JsonValue
+
+from load_doctor.tools.command import Command
+from load_doctor.tools.launch.process import Process
+
+PROMPTS = ("The capital of France is", "def add(a, b):")
+TOKENS = 12
+PATIENCE = 900
+Request = Mapping[str, JsonValue] | None
+
+
+class Observation(BaseModel, frozen=True):
+    """What one launch came to."""
+
+    started: bool
+    answers: list[str] = []
+    problem: str = ""
+    """Why there are no answers."""
+    seconds: float = 0
+
+
+def observe(command: Command, log: Path, request: Request = None) -> Observation:
+    process = Process(command, log, lambda line: None)
+    port, started = _port_of(command), False
+    try:
+        address = f"http://127.0.0.1:{port}"
+        with httpx.Client(base_url=address, timeout=PATIENCE, trust_env=False) as client:
+            started = _wait(process, client, port)
+            if started:
+                answers = _ask(client, request)
+                return Observation(started=True, answers=answers, seconds=process.seconds)
+            code = process.exit_code
+            problem = "it never became ready" if code is None else f"it ended with code {code}"
+    except (httpx.HTTPError, ValueError, LookupError, TypeError) as error:
+        problem = f"a request failed: {str(error).partition(' for url')[0]}"
+    finally:
+        seconds = process.seconds
+        process.stop()
+    return Observation(started=started, problem=problem, seconds=seconds)
+
+
+def _port_of(command: Command) -> int:
+    words = [part for word in command.argv for part in word.split("=", 1)]
+    ports = [after for word, after in pairwise(words) if word == "--port"]
+    return int(ports[-1]) if ports and ports[-1].isdecimal() else 0
+
+
+def _wait(process: Process, client: httpx.Client, port: int) -> bool:
+    while process.exit_code is None and process.seconds < PATIENCE:
+        # Whatever else listens on that port is never spoken to.
+        with suppress(httpx.HTTPError, psutil.Error):
+            sockets = (s for member in process.family() for s in member.net_connections("tcp"))
+            its_own = any(s.status == psutil.CONN_LISTEN and s.laddr.port == port for s in sockets)
+            if its_own and client.get("/health", timeout=30).is_success:
+                return True
+        time.sleep(min(1, 0.1 + process.seconds / 20))
+    return False
+
+
+def _ask(client: httpx.Client, request: Request) -> list[str]:
+    model = client.get("/v1/models").raise_for_status().json()["data"][0]["id"]
+    answers = []
+    for body in [*({"prompt": prompt} for prompt in PROMPTS), *([request] if request else [])]:
+        route = "/v1/chat/completions" if "messages" in body else "/v1/completions"
+        sent = {"model": model, "max_tokens": TOKENS, "temperature": 0, **body}
+        choice = client.post(route, json=sent).raise_for_status().json()["choices"][0]
+        answers.append(choice["message"]["content"] if "message" in choice else choice["text"])
+    return answers
+
+
+def objection(seen: Observation, healthy: Observation) -> str:
+    """Why this launch does not serve the healthy model, or nothing if it does."""
+    if seen.problem:
+        return seen.problem
+    for answer, right in zip(seen.answers, healthy.answers, strict=True):
+        if answer != right:
+            return f"it answered {answer[:60]!r} where the healthy model says {right[:60]!r}"
+    return ""
+
+
+def fingerprints(folder: Path) -> dict[str, str]:
+    found = {}
+    for path in filter(Path.is_file, folder.rglob("*")):
+        with path.open("rb") as file:
+            found[str(path.relative_to(folder))] = hashlib.file_digest(file, "sha256").hexdigest()
+    return found
+
+
+def altered(before: Mapping[str, str], folder: Path, damaged: Collection[str]) -> list[str]:
+    """The originals that are gone or changed. A damaged download may have been replaced."""
+    after = fingerprints(folder)
+    return [
+        name
+        for name, digest in before.items()
+        if after.get(name) != digest and not (name in damaged and name in after)
+    ]

@@ -1,0 +1,26 @@
+"""Everything that can be put to the cases: the doctor, its ablations, and the baselines."""
+
+from functools import partial
+
+from load_doctor.evals import baselines, doctor
+from load_doctor.evals.results import DOCTOR
+from load_doctor.evals.runner import Method
+from load_doctor.tools.errors import DoctorError
+
+METHODS: dict[str, Method] = {
+    DOCTOR: doctor.fix,
+    "no-recall": partial(doctor.fix, without="recall"),
+    "no-inspection": partial(doctor.fix, without="inspection"),
+    "no-rules": partial(doctor.fix, without="rules,recall"),
+    "relaunch": baselines.relaunch,
+    "error-message": baselines.error_message,
+    "nearest-case": baselines.nearest_case,
+    "pasted-log": baselines.pasted_log,
+}
+
+
+def check_method(name: str, model: str | None) -> None:
+    if name not in METHODS:
+        raise DoctorError(f"--method takes {', '.join(METHODS)}, not {name!r}")
+    if name == "pasted-log" and not model:
+        raise DoctorError("the method pasted-log needs --model")

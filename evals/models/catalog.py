@@ -1,0 +1,35 @@
+"""The healthy models that a case can start from. A name that ends in `.gguf` asks for that."""
+
+import shutil
+from pathlib import Path
+
+from load_doctor.evals.faults.checkpoint import Copy
+from load_doctor.evals.models import smollm
+from load_doctor.evals.models.tiny import Tiny
+
+VERSION = 1
+"""Raised when a model or a step changes, so that cached healthy answers are asked for again."""
+TINY = {
+    "tiny-llama": Tiny(),
+    "tiny-llama-head-80": Tiny(hidden=320, head=80),
+    "tiny-llama-6-heads": Tiny(hidden=384, heads=6, kv_heads=6, head=64, width=512, layers=1),
+    "tiny-llama-4-kv-heads": Tiny(hidden=512, heads=16, kv_heads=4),
+    "tiny-qwen2": Tiny("qwen2"),
+    "tiny-qwen3": Tiny("qwen3", head=64),
+    "tiny-qwen3-moe": Tiny("qwen3_moe", head=64, width=128),
+}
+MODELS = ("smollm", *TINY)
+
+
+def place(name: str, folder: Path) -> None:
+    stem = name.removesuffix(".gguf")
+    if name == "smollm":
+        Copy.of(smollm.snapshot(), folder)
+    elif name == stem:
+        TINY[name].save(folder)
+    else:
+        folder.mkdir()
+        if stem == "smollm":
+            shutil.copyfile(smollm.as_gguf(), folder / "model.gguf")
+        else:
+            TINY[stem].save_gguf(folder / "model.gguf")

@@ -1,0 +1,48 @@
+"""The shipped cases, and the making of a private environment."""
+
+from typing import get_args
+
+import pytest
+
+from load_doctor.evals.case import load_suite, read_case, select
+from load_doctor.evals.faults import installation
+from load_doctor.evals.faults.steps import STEPS
+from load_doctor.evals.models.catalog import MODELS
+from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.findings import Family
+
+FAULTS = load_suite("faults")
+
+
+def test_every_case_names_a_report_a_model_and_known_steps():
+    for case in [*FAULTS, *load_suite("documented")]:
+        assert case.source.startswith("https://github.com/"), case.id
+        assert case.model.removesuffix(".gguf") in MODELS, case.id
+        assert {name for step in [*case.setup, *case.faults] for name in step} <= STEPS.keys()
+        assert (case.family is None) == (case.kind == "healthy"), case.id
+
+
+def test_the_faults_cover_every_family_and_engine():
+    assert {case.family for case in FAULTS} == {*get_args(Family), None}
+    assert {case.engine for case in FAULTS} == {"vllm", "sglang", "llama.cpp"}
+
+
+def test_shards_share_the_cases_out_exactly():
+    shares = [case.id for number in (1, 2, 3) for case in select(FAULTS, ["*"], number, 3)]
+    assert sorted(shares) == sorted(case.id for case in FAULTS)
+
+
+def test_a_misspelt_field_is_refused(tmp_path):
+    (tmp_path / "case.yaml").write_text("titel: x")
+    with pytest.raises(DoctorError, match="titel"):
+        read_case(tmp_path / "case.yaml")
+
+
+def test_a_planted_defect_never_reaches_the_original(tmp_path):
+    module = tmp_path / "engine/lib/python3.11/site-packages/module.py"
+    module.parent.mkdir(parents=True)
+    module.write_text("sound = 1\n")
+    copy = installation.site_packages(installation.clone(tmp_path / "engine", tmp_path / "copy"))
+    assert module.samefile(copy / "module.py")
+    installation.edit(copy / "module.py", "sound", "broken")
+    assert (module.read_text(), (copy / "module.py").read_text()) == ("sound = 1\n", "broken = 1\n")
