@@ -33,6 +33,7 @@ def answer(state: State) -> Result:
         diff="\n".join(step.fix.diff for step in steps if step.fix.diff),
         edits=state.edits,
         needs=state.needs,
+        usage=state.usage,
         notes=list(dict.fromkeys(state.notes)),
     )
     vault = Vault.of(state.command) if state.command else Vault()

@@ -37,13 +37,15 @@ def explain(
 def explain_launch(
     command: Command,
     report: Report | None = None,
+    options: Options | None = None,
     *,
     notice: Callable[[str], None] = lambda text: None,
 ) -> Result:
     """As `explain`, with the launch itself at hand, and with or without its log."""
     from load_doctor.agent import forms
 
-    return forms.explained(check(command), explain(report, notice=notice) if report else None)
+    from_log = explain(report, options, notice=notice) if report else None
+    return forms.explained(check(command), from_log)
 
 
 def check(

@@ -71,12 +71,15 @@ def _unseen(facts: Facts) -> list[str]:
 def diagnose(state: State, context: Context) -> None:
     """Propose every proven repair; failing those, one that the last failure suggests."""
     planner = planner_of(state, context)
+    for suggestion in state.options.suggestions:
+        planner.adopt(suggestion.model_copy(update={"fixes": suggestion.fixes[:1]}))
     planner.repair_proven()
     state.findings = list(planner.findings)
     unlaunched = bool(state.steps) and state.launched != state.steps
     if state.report and not (planner.proposal or planner.blockers or unlaunched):
         if not (state.symptom and state.symptom.code in _NO_ERROR_TO_READ):
             reading.read_report(state, model_of(planner.facts))
+        state.findings.sort(key=lambda f: (f.severity != "error", f.confidence == "possible"))
         suspects = [f for f in state.findings if f.severity == "error"]
         # Before any launch of its own, the doctor acts on no mere resemblance.
         planner.guess([f for f in suspects if state.attempts or f.confidence != "possible"])

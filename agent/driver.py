@@ -1,4 +1,4 @@
-"""Runs the graph to its end: stores its state, asks for approvals, and cleans up on every way out."""
+"""Runs the graph: stores its state, asks for approvals, and cleans up on every way out."""
 
 import sqlite3
 from contextlib import closing, suppress
@@ -13,7 +13,7 @@ from load_doctor.agent import forms, graph
 from load_doctor.agent.answer import answer
 from load_doctor.agent.bench import LAUNCH_FILES, Bench
 from load_doctor.agent.context import Context
-from load_doctor.agent.frontend import Frontend, Proposal
+from load_doctor.agent.frontend import Frontend, Objection, Proposal
 from load_doctor.agent.result import Result
 from load_doctor.agent.runs import find_run, new_run
 from load_doctor.agent.state import Options, State
@@ -73,15 +73,18 @@ def _drive(bench: Bench, start: State | None) -> tuple[Result, State]:
     ):
         strict = JsonPlusSerializer(allowed_msgpack_modules=None)
         compiled = graph.build(bench, SqliteSaver(connection, serde=strict))
-        given: graph.Stored | Resume[str] | None = start and graph.store(start, bench)
+        given: graph.Stored | Resume[str] | None = graph.store(start, bench) if start else None
         try:
             if start is None:
                 _prepare_resuming(bench, compiled, config)
             while asked := (out := compiled.invoke(given, config, durability="sync")).get(
                 "__interrupt__"
             ):
-                approved = bench.frontend.approve(Proposal.model_validate(asked[0].value))
-                given = Resume(resume="approved" if approved else "refused")
+                said = bench.frontend.approve(Proposal.model_validate(asked[0].value))
+                if isinstance(said, Objection):
+                    given = Resume(resume=bench.vault.concealed(said.model_dump_json()))
+                else:
+                    given = Resume(resume="approved" if said else "refused")
         except BaseException:
             bench.stop()
             with suppress(DoctorError):

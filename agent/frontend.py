@@ -1,7 +1,10 @@
 """How the graph talks to whoever runs it."""
 
+from collections.abc import Callable
+
 from pydantic import BaseModel
 
+from load_doctor.tools.changes.kinds import Change
 from load_doctor.tools.findings import Allow, Finding
 
 
@@ -19,6 +22,15 @@ class Proposal(BaseModel, frozen=True):
     """Where the overlay goes and how large it is."""
 
 
+class Objection(BaseModel, frozen=True):
+    """A refusal after which the run goes on, with another proposal."""
+
+    wish: str = ""
+    """Why not, in the user's words."""
+    edited: list[list[Change]] | None = None
+    """For each finding of the proposal, the changes that the user wants in its place."""
+
+
 class Frontend:
     """Shows nothing and approves nothing. A front end overrides what it can do."""
 
@@ -28,5 +40,19 @@ class Frontend:
     def progress(self, stage: str, done: int = 0, total: int = 0) -> None:
         """What is going on, with the bytes done where they are counted."""
 
-    def approve(self, proposal: Proposal) -> bool:
+    def tool_called(self, line: str) -> None:
+        """What the language model has just looked at."""
+        self.notice(f"  > {line}")
+
+    def approve(self, proposal: Proposal) -> bool | Objection:
         return False
+
+
+class Notices(Frontend):
+    """Passes on notices, and nothing else."""
+
+    def __init__(self, notice: Callable[[str], None]) -> None:
+        self._notice = notice
+
+    def notice(self, text: str) -> None:
+        self._notice(text)

@@ -3,6 +3,8 @@
 intake -> inspect -> recall -> diagnose -> approve -> apply -> relaunch -> verify -> learn
              ^                                                               |
              +------ a new error: keep the change. The same error: undo -----+
+
+Where the rules have no repair and a model is configured, `investigate` follows `diagnose`.
 """
 
 from collections.abc import Callable
@@ -13,8 +15,10 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import interrupt
 
-from load_doctor.agent import diagnosis, reading, repair
+from load_doctor.agent import diagnosis, reading, repair, steering
 from load_doctor.agent.bench import Bench
+from load_doctor.agent.frontend import Objection
+from load_doctor.agent.investigator.node import investigate, is_due
 from load_doctor.agent.state import State
 from load_doctor.tools.errors import DoctorError
 
@@ -49,6 +53,7 @@ def build(bench: Bench, checkpointer: BaseCheckpointSaver[str]) -> Graph:
     add("inspect", _inspect, "recall")
     add("recall", lambda state, bench: reading.recall(state, bench.frontend.notice), "diagnose")
     add("diagnose", diagnosis.diagnose, _after_diagnosis)
+    add("investigate", investigate, _after_diagnosis)
     add("approve", _approve, _after_approval)
     add("apply", repair.apply, "inspect")
     add("relaunch", repair.relaunch, "verify")
@@ -72,6 +77,8 @@ def _inspect(state: State, bench: Bench) -> None:
 
 
 def _after_diagnosis(state: State) -> str:
+    if is_due(state):
+        return "investigate"
     proven = any(f.blocks_launch and f != state.symptom for f in state.findings)
     if proven or len(state.attempts) >= state.options.max_attempts:
         return "conclude"
@@ -87,7 +94,10 @@ def _approve(state: State, bench: Bench) -> None:
     except DoctorError as error:
         repair.refute_proposal(state, str(error))
         return
-    if interrupt(proposal.model_dump(mode="json")) != "approved":
+    said = interrupt(proposal.model_dump(mode="json"))
+    if said not in ("approved", "refused"):
+        steering.object_to(state, bench, Objection.model_validate_json(bench.vault.revealed(said)))
+    elif said == "refused":
         state.status = "not-fixed"
         allow = f" --allow {','.join(proposal.needs)}" if proposal.needs else ""
         state.needs = [f"The changes were not approved. To approve beforehand, give --yes{allow}."]

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from load_doctor.agent.ablation import is_off
 from load_doctor.agent.state import Options, Step, changes_of
 from load_doctor.knowledge.rules import run_rules
 from load_doctor.tools.changes.diff import describe
@@ -37,6 +38,9 @@ class Planner:
     def blockers(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.blocks_launch]
 
+    def judge(self, facts: Facts) -> list[Finding]:
+        return [] if is_off("rules") or is_off("inspection") else run_rules(facts)
+
     def repair_proven(self) -> None:
         while len(self.proposal) < MAX_STEPS and any(map(self.adopt, self.blockers)):
             pass
@@ -50,7 +54,7 @@ class Planner:
             except (DoctorError, OSError):
                 continue
             installs = any(isinstance(change, InstallChange) for change in step.fix.changes)
-            found = run_rules(after)
+            found = self.judge(after)
             if not diff or (not installs and any(_same(finding, other) for other in found)):
                 continue
             shown: dict[str, object] = {"diff": diff}
@@ -89,13 +93,14 @@ class Planner:
         steps = [
             Step(finding=finding, fix=fix)
             for fix in finding.fixes
-            if fix.changes and fix.changes not in used and fix.gives_up not in self.options.keep
+            if fix.changes and fix.changes not in used
         ]
+        steps = [step for step in steps if step.suits(self.options)]
         yield from sorted(steps, key=lambda step: bool(step.needs - set(self.options.allow)))
 
     def _look(self) -> None:
         facts = self.inspector.facts(changes_of([*self.made, *self.proposal]), self.report)
-        self._settle(facts, run_rules(facts))
+        self._settle(facts, self.judge(facts))
 
     def _settle(self, facts: Facts, found: list[Finding]) -> None:
         # A view shows neither a changed package nor the log of the next launch.

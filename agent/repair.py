@@ -89,6 +89,7 @@ def verify(state: State, bench: Bench) -> None:
         state, trial, "verified", ", ".join([f"ready in {trial.ready_after:.0f} s", *seen])
     )
     state.status = "fixed" if state.steps else "healthy"
+    state.steps = [step.borne_out() for step in state.steps]
     state.findings = [f for f in state.findings if f.severity == "warning"]
     state.needs = []
     if state.options.untrained:
@@ -145,21 +146,18 @@ def _report(trial: Trial, rejected: Rejected | None, bench: Bench) -> Report:
         report = read_file(str(trial.process.log))
     except DoctorError:
         report = Report()
-    crashed = report.error and report.kind == "failure"
-    known = {"engine": trial.engine.name, "version": bench.inspector.original.abilities.version}
+    error, text = report.error, report.text
+    crashed = error is not None and report.kind == "failure"
     if rejected and not (crashed and rejected.kind == symptoms.REQUEST):
         error = RootError(type=rejected.kind, message=rejected.detail)
-        return Report(
-            error=error,
-            text=f"{report.text}\n{error}" if rejected.kind == symptoms.STALLED else str(error),
-            **known,
-        )  # type: ignore[arg-type]
-    if report.error is None:
-        code = trial.process.exit_code or 0
+        # Only for a stall does the log say more; elsewhere it is that of a start that went well.
+        report = Report(error=error, text=f"{text}\n" * (rejected.kind == symptoms.STALLED) + str(error))
+    elif error is None:
+        code = trial.process.exit_code
         ended = "Killed" if code == 137 else f"the engine ended with exit code {code}"
-        known |= {"error": RootError(message=ended), "kind": "failure"}  # type: ignore[dict-item]
-        known["text"] = f"{report.text}\n{ended}"
-    return report.model_copy(update={key: value for key, value in known.items() if value})
+        report = Report(error=RootError(message=ended), text=f"{text}\n{ended}")
+    version = bench.inspector.original.abilities.version or report.version
+    return report.model_copy(update={"engine": trial.engine.name, "version": version})
 
 
 def _signature(report: Report) -> str:

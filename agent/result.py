@@ -32,6 +32,19 @@ class Attempt(BaseModel, frozen=True):
     """What was verified, or what went wrong."""
 
 
+class Usage(BaseModel):
+    """What was asked of a language model. Tokens are estimated where its server counts none."""
+
+    model: str
+    steps: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+
 class Result(BaseModel):
     model_config = ConfigDict(serialize_by_alias=True, populate_by_name=True)
 
@@ -52,6 +65,7 @@ class Result(BaseModel):
     needs: list[str] = []
     """What the user should send or do so that the doctor can tell more."""
     notes: list[str] = []
+    usage: Usage | None = None
 
     @property
     def exit_code(self) -> int:

@@ -4,11 +4,16 @@ from typing import Literal
 
 from pydantic import BaseModel, JsonValue
 
-from load_doctor.agent.result import Attempt, EngineId, ErrorLine, Status
-from load_doctor.tools.changes.kinds import Change, ChangePackages, EditArgs, PatchSource
+from load_doctor.agent.investigator.settings import ModelSettings
+from load_doctor.agent.permissions import needs_of
+from load_doctor.agent.result import Attempt, EngineId, ErrorLine, Status, Usage
+from load_doctor.tools.changes.kinds import Change
 from load_doctor.tools.command import Command
 from load_doctor.tools.findings import Allow, Finding, Fix, Keep, Similar
 from load_doctor.tools.report.model import Report
+
+INVESTIGATED = "investigated"
+"""The code of a language model's finding."""
 
 
 class Options(BaseModel, frozen=True):
@@ -34,6 +39,15 @@ class Options(BaseModel, frozen=True):
     overlay_dir: str | None = None
     timeout: float = 600
     """The seconds that a launch may go without a sign of progress."""
+    model: ModelSettings | None = None
+    investigate: bool = False
+    """Ask the model although the rules have an answer."""
+    forbid: list[Allow] = []
+    """Risky kinds that are never proposed."""
+    wishes: list[str] = []
+    """The user's conditions in their own words, for the model."""
+    suggestions: list[Finding] = []
+    """Repairs to propose before the rules' own: the user's edits, or what a chat arrived at."""
 
 
 class Step(BaseModel, frozen=True):
@@ -45,19 +59,16 @@ class Step(BaseModel, frozen=True):
     @property
     def needs(self) -> set[Allow]:
         """The permissions that stand in for approval. They follow from the changes alone."""
-        needed: set[Allow] = set()
-        for change in self.fix.changes:
-            if isinstance(change, ChangePackages):
-                needed.add("packages")
-            elif isinstance(change, PatchSource):
-                needed.add("source")
-            elif isinstance(change, EditArgs) and any(map(_trusts_code, change.add)):
-                needed.add("remote-code")
-        return needed
+        return needs_of(self.fix.changes)
 
+    def borne_out(self) -> "Step":
+        """A launch proves a model's repair, and makes its account of the cause likely."""
+        if self.finding.code != INVESTIGATED:
+            return self
+        return Step(finding=self.finding.model_copy(update={"confidence": "likely"}), fix=self.fix)
 
-def _trusts_code(word: str) -> bool:
-    return word.replace("_", "-").startswith("--trust-rem")
+    def suits(self, options: Options) -> bool:
+        return self.fix.gives_up not in options.keep and not self.needs & set(options.forbid)
 
 
 def changes_of(steps: list[Step]) -> list[Change]:
@@ -96,6 +107,9 @@ class State(BaseModel):
     """Of the user's own launch files, as a diff."""
     unlaunchable: bool = False
     """The launch runs elsewhere, so a repair is written and cannot be verified."""
+    usage: Usage | None = None
+    investigated: list[int] = []
+    """The moment at which the model was last asked, so that it is asked once at each."""
     status: Status | None = None
     needs: list[str] = []
     notes: list[str] = []

@@ -8,10 +8,11 @@ from rich.table import Table
 from rich.text import Text
 
 from load_doctor.agent.frontend import Proposal
-from load_doctor.agent.result import Result
+from load_doctor.agent.result import Result, Usage
 from load_doctor.tools.command import Command
 from load_doctor.tools.findings import Finding, Fix
 from load_doctor.tools.secrets import printable
+from load_doctor.tools.units import counted
 
 LABEL = 10
 _DIFF_STYLES = {"+": "green", "-": "red", "@": "cyan"}
@@ -130,6 +131,8 @@ def result_parts(result: Result, seen: Iterable[Finding] = ()) -> Iterator[Rende
         else:
             summary = f"{attempt.outcome} after {attempt.seconds:.0f} s: {attempt.detail}"
             yield labelled(f"launch {number}", summary)
+    if result.usage and result.usage.steps:
+        yield labelled("model", usage_text(result.usage))
     yield from (labelled("note", note) for note in result.notes)
     yield from (labelled("next", need) for need in result.needs)
     if result.status in _VERDICTS:
@@ -141,6 +144,11 @@ def result_parts(result: Result, seen: Iterable[Finding] = ()) -> Iterator[Rende
         yield copyable("undo", f"doctor undo {result.run}")
     elif result.run and result.status == "not-fixed" and result.attempts:
         yield copyable("logs", f"doctor show {result.run} --log")
+
+
+def usage_text(usage: Usage) -> str:
+    tokens = f"{usage.input_tokens:,} tokens in, {usage.output_tokens:,} out"
+    return f"{usage.model}: {counted(usage.steps, 'step')}, {tokens}"
 
 
 def _similar_parts(result: Result) -> Iterator[RenderableType]:

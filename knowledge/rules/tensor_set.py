@@ -10,6 +10,7 @@ from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.tensor_names import is_wrapped
 from load_doctor.tools import units
 from load_doctor.tools.changes.kinds import EditTensors
+from load_doctor.tools.checkpoint.weights import Tensor
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.findings import Finding, Fix
 from load_doctor.tools.launch.symptoms import SKIPPED
@@ -27,9 +28,15 @@ _IGNORED = re.compile(
 _TRAINING = re.compile(
     r"(^|\.)(v_head|value_head|critic|optimizer|optim|ema|loss\w*|n_averaged|(global_)?step"
     r"|exp_avg(_sq)?|momentum_buffer|_extra_state|position_ids|inv_freq|causal_mask|masked_bias"
-    r"|num_batches_tracked|grad)(\.|$)"
+    r"|num_batches_tracked|running_(mean|var)|freqs_cis|rotary_emb|grad|amax|\w+_(ema|stats|count))"
+    r"(\.|$)"
 )
 _LAYER = re.compile(r"(.*?\.(?:layers|h|blocks)\.)(\d+)\.(.*)")
+
+
+def is_leftover(name: str) -> bool:
+    """Whether a tensor's name alone shows that inference never reads it."""
+    return bool(_TRAINING.search(name) or (_IGNORED.search(name) and "rotary_" in name))
 
 
 def check(facts: Facts) -> Iterator[Finding]:
@@ -79,10 +86,11 @@ def _extra(facts: Facts, anatomy: Anatomy | None) -> Iterator[Finding]:
             n for n in tensors if not n.endswith((".weight", ".bias")) and _TRAINING.search(n)
         )
         strange |= {name: False for name in marked if not _IGNORED.search(name)}
+        strange |= dict.fromkeys(_prediction_layers(anatomy), False)
     else:
         heads = ("v_head.", "value_head.", "optimizer.") if facts.generates else ()
         strange = {name: False for name in tensors if name.startswith(heads)}
-    foreign = [n for n, inside in strange.items() if inside and not _TRAINING.search(n)]
+    foreign = [n for n, inside in strange.items() if inside and _looks_learnt(n, tensors[n])]
     # An output matrix under another name is no extra.
     foreign += [n for n in strange if anatomy and _is_lost_matrix(anatomy, n)]
     if foreign:
@@ -111,6 +119,17 @@ def _extra(facts: Facts, anatomy: Anatomy | None) -> Iterator[Finding]:
 def _were_skipped(facts: Facts) -> bool:
     """An engine that only warns of extra tensors cannot be verified while it does."""
     return bool(facts.report and facts.report.error and facts.report.error.type == SKIPPED)
+
+
+def _prediction_layers(anatomy: Anatomy) -> Iterator[str]:
+    """The loaders of these types, unlike DeepSeek's, do not pass over them."""
+    first = anatomy.shape.layers
+    for number in range(first, first + min(8, anatomy.shape.stated("prediction_layers"))):
+        yield from (anatomy.in_layer(number, name) for name in anatomy.layers.get(number, ()))
+
+
+def _looks_learnt(name: str, tensor: Tensor) -> bool:
+    return not _TRAINING.search(name) and tensor.dtype.startswith(("F", "BF"))
 
 
 def _is_lost_matrix(anatomy: Anatomy, name: str) -> bool:

@@ -51,7 +51,7 @@ def explain(
     reports = [read_file(source) for source in sources]
     joined = reports[0] if len(reports) == 1 else read_text("\n".join(r.text for r in reports))
     if launch:
-        result = api.explain_launch(launch, joined if reports else None, notice=notice)
+        result = api.explain_launch(launch, joined if reports else None, options, notice=notice)
     else:
         result = api.explain(joined, options, notice=notice)
     print_result(result, as_json)

@@ -17,6 +17,7 @@ from load_doctor.cli.launch_options import (
     chosen,
     command_of,
 )
+from load_doctor.cli.model_options import BaseUrl, Investigate, ModelName, model_of
 from load_doctor.cli.output import Json, print_result
 from load_doctor.tools.command import Command
 from load_doctor.tools.findings import Allow, Keep
@@ -61,6 +62,9 @@ def fix(
     resume: Annotated[
         str | None, typer.Option(metavar="RUN", help="Go on with a run that was interrupted.")
     ] = None,
+    model: ModelName = None,
+    base_url: BaseUrl = None,
+    investigate: Investigate = False,
     as_json: Json = False,
 ) -> int:
     """Repair a launch, and relaunch the engine to prove it."""
@@ -79,6 +83,8 @@ def fix(
         untrained=untrained,
         overlay_dir=str(overlay_dir.absolute()) if overlay_dir else None,
         timeout=timeout,
+        model=model_of(model, base_url, investigate),
+        investigate=investigate,
     )
     approver = Approver(yes, as_json)
     try:

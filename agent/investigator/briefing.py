@@ -1,0 +1,47 @@
+"""What a model starts with: its tools, and the case so far."""
+
+import json
+from collections.abc import Callable
+
+from load_doctor.agent.investigator import text_tools
+from load_doctor.agent.investigator.conclusion import Conclude, Propose
+from load_doctor.agent.investigator.prompt import render
+from load_doctor.agent.investigator.tool import Scene, Tool
+from load_doctor.agent.investigator.transcript import Message, clipped
+from load_doctor.agent.state import Step
+
+
+def tools_for(scene: Scene) -> list[type[Tool]]:
+    if scene.planner is None:
+        return [*text_tools.TOOLS, Conclude]
+    from load_doctor.agent.investigator import checkpoint_tools, engine_tools
+
+    return [*text_tools.TOOLS, *checkpoint_tools.TOOLS, *engine_tools.TOOLS, Propose]
+
+
+def briefing(scene: Scene, masked: Callable[[str], str]) -> Message:
+    """What matters most comes first, since a small context cuts it from the end."""
+    state, planner = scene.state, scene.planner
+    guesses = [step for step in state.proposal if not planner or step not in planner.proposal]
+    findings = [*state.findings, *(step.finding for step in guesses)]
+    # A sure finding without a source is a repair that was made on this machine.
+    findings = [f for f in findings if planner or f.links or f.confidence == "possible"]
+    scene.links |= {link for finding in findings for link in finding.links}
+    text = render(
+        "briefing",
+        state=state,
+        report=state.report,
+        facts=planner and planner.facts,
+        findings=findings,
+        made=[_described(s) for s in (*state.steps, *(planner.proposal if planner else ()))],
+        refuted=[_described(step) for step in state.refuted],
+        similar=text_tools.citable(scene, state.similar[:3]),
+        short=lambda value, most: clipped(masked(str(value)), most),
+        compact=lambda data: json.dumps(data, separators=(",", ":"), default=str),
+    )
+    return Message(role="user", text=text)
+
+
+def _described(step: Step) -> str:
+    changes = (change.model_dump_json(exclude_defaults=True) for change in step.fix.changes)
+    return f"{step.fix.summary} {' '.join(changes)}"

@@ -1,0 +1,174 @@
+"""Read-only tools for the installed engine, the machine, and the doctor's own checks."""
+
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from pydantic import Field
+
+from load_doctor.agent.investigator import guard
+from load_doctor.agent.investigator.tool import MOST_HITS, PAGE, Scene, Tool, listed, page
+from load_doctor.knowledge.layout.launch import Launch
+from load_doctor.knowledge.layout.memory import Memory
+from load_doctor.knowledge.layout.solver import nearest, plans
+from load_doctor.tools import units
+from load_doctor.tools.changes.kinds import EditArgs
+from load_doctor.tools.environment import Environment
+from load_doctor.tools.errors import DoctorError
+
+MOST_FILES = 6000
+
+
+def _roots(environment: Environment) -> list[Path]:
+    own = [environment.engine_root.parent] if environment.engine_root else []
+    return [*own, *environment.search_path]
+
+
+def relative_source(environment: Environment, given: str) -> str:
+    """A frame's path, as the tools and a patch take it."""
+    holders = [root for root in _roots(environment) if Path(given).is_relative_to(root)]
+    if holders:
+        return str(Path(given).relative_to(max(holders, key=lambda root: len(root.parts))))
+    return given.rpartition("-packages/")[2]
+
+
+def _installed(environment: Environment, path: Path | None) -> bool:
+    roots = (root.resolve() for root in _roots(environment))
+    return path is not None and any(map(path.resolve().is_relative_to, roots))
+
+
+def _locate(environment: Environment, given: str) -> tuple[str, Path]:
+    relative = Path(relative_source(environment, given))
+    escapes = relative.is_absolute() or ".." in relative.parts or not relative.parts
+    path = None if escapes else environment.source(str(relative))
+    if path is None or not _installed(environment, path):
+        raise DoctorError(f"{given} is not in the engine's environment")
+    return str(relative), path
+
+
+class ReadSource(Tool):
+    """Installed Python source around a line. `path` is a frame's, or as in vllm/envs.py."""
+
+    name = "read_source"
+    path: str
+    line: int = 1
+
+    def run(self, scene: Scene) -> str:
+        environment = scene.facts.environment
+        relative, path = _locate(environment, self.path)
+        if path.suffix != ".py" or not path.is_file():
+            raise DoctorError(f"{relative} is no Python file")
+        lines = environment.text(relative).splitlines()
+        return f"{relative}, {page(lines, self.line - PAGE // 2)}"
+
+
+class SearchSource(Tool):
+    """Lines that hold this exact text, in an installed file or folder; by default the engine's."""
+
+    name = "search_source"
+    text: str
+    path: str = ""
+
+    def run(self, scene: Scene) -> str:
+        facts = scene.facts
+        relative, path = _locate(facts.environment, self.path or facts.engine.package or "")
+        return listed(islice(self._hits(facts.environment, relative, path), 5 * MOST_HITS))
+
+    def _hits(self, environment: Environment, relative: str, path: Path) -> Iterator[str]:
+        files = path.rglob("*.py") if path.is_dir() else [path] * (path.suffix == ".py")
+        for file in sorted(islice(files, MOST_FILES)):
+            name = str(relative / file.relative_to(path))
+            text = environment.text(name)
+            if self.text in text and _installed(environment, file):
+                lines = enumerate(text.splitlines(), 1)
+                yield from (f"{name}:{n}|{line.strip()}" for n, line in lines if self.text in line)
+
+
+class Flags(Tool):
+    """The installed engine's flags whose name holds this text."""
+
+    name = "flags"
+    text: str
+
+    def run(self, scene: Scene) -> str:
+        return listed(
+            f"{flag.name} {'|'.join(flag.choices) or flag.type * (flag.takes != 'none')}"
+            for flag in scene.facts.abilities.flags
+            if self.text.replace("_", "-") in " ".join((flag.name, *flag.aliases, *flag.negations))
+        )
+
+
+class Packages(Tool):
+    """Installed packages whose name holds this text, and what the engine requires of them."""
+
+    name = "packages"
+    text: str = ""
+
+    def run(self, scene: Scene) -> str:
+        packages, text = scene.facts.environment.packages, self.text.lower()
+        engine = packages.get(scene.facts.engine.package or "")
+        required = engine.requirements() if engine else []
+        found = [f"{name} {package.version}" for name, package in packages.items() if text in name]
+        return listed([*found, *(f"required: {line}" for line in required if text in line.lower())])
+
+
+class Gpus(Tool):
+    """The GPUs, their driver, and the host's memory."""
+
+    name = "gpus"
+
+    def run(self, scene: Scene) -> str:
+        machine = scene.facts.machine
+        gpus = machine.gpus
+        cards = [
+            f"GPU {gpu.index}: {gpu.name}, capability {gpu.capability}, "
+            f"{units.size(gpu.free)} free of {units.size(gpu.total)}"
+            for gpu in gpus.visible
+        ]
+        driver = f"driver {gpus.driver}, up to CUDA {gpus.cuda}" if cards else "no GPU is visible"
+        sizes = {
+            "memory free": machine.memory_available,
+            "cgroup limit": machine.cgroup_limit,
+            "/dev/shm free": machine.shm_free,
+        }
+        host = [f"{name}: {units.size(size)}" for name, size in sizes.items() if size]
+        return listed([*cards, gpus.problem or driver, f"cores: {machine.cores}", *host])
+
+
+class Check(Tool):
+    """What the doctor's rules find in the command with these words added and these flags removed.
+    It launches nothing."""
+
+    name = "check"
+    add: list[str] = Field(default=[])
+    remove: list[str] = Field(default=[])
+
+    def run(self, scene: Scene) -> str:
+        after = guard.vetted(scene.planning, [EditArgs(add=self.add, remove=self.remove)])
+        judged = scene.planning.judge(after)
+        found = (f"{f.severity}[{f.code}] {f.confidence}: {f.cause}" for f in judged)
+        return f"{after.call.command.shell()}\n{listed(found, 'no rule objects')}"
+
+
+class Layouts(Tool):
+    """The parallel layouts that divide this model, and that fit the GPUs if any are known."""
+
+    name = "layouts"
+
+    def run(self, scene: Scene) -> str:
+        launch = Launch.of(scene.facts)
+        if launch is None or not launch.model.is_sized:
+            raise DoctorError("the solver does not cover this engine or this config")
+        if not launch.gpus or not Memory(launch).is_known:
+            return listed(str(option.layout) for option in nearest(launch))
+        return listed(
+            (
+                f"{plan.launch.layout}: context up to {plan.launch.context}, "
+                f"{units.size(plan.memory.weights)} of weights on a GPU"
+                for plan in plans(launch)
+            ),
+            "no layout fits",
+        )
+
+
+TOOLS: list[type[Tool]] = [ReadSource, SearchSource, Flags, Packages, Gpus, Check, Layouts]

@@ -1,0 +1,181 @@
+"""What a model may not propose, whoever would approve it. Each refusal is a `DoctorError`."""
+
+import json
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from packaging.requirements import InvalidRequirement, Requirement
+
+from load_doctor.agent.investigator import identity, patches
+from load_doctor.agent.investigator.checkpoint_tools import inside, leads_outside
+from load_doctor.agent.permissions import needs_of
+from load_doctor.agent.planner import Planner
+from load_doctor.agent.state import changes_of
+from load_doctor.knowledge.reading.library import load_entries
+from load_doctor.tools.changes import diff, kinds
+from load_doctor.tools.checkpoint.weights import format_of
+from load_doctor.tools.engines.arguments import Argument, split
+from load_doctor.tools.environment import normalized
+from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.facts import Facts
+
+_TUNING = re.compile(
+    r"(VLLM|SGLANG|SGL|GGML|NCCL|GLOO|CUDA|CUBLAS|HIP|ROCR|HSA|(PY)?TORCH\w*?|TRITON|FLASHINFER|OMP"
+    r"|MKL|RAY|TOKENIZERS)_\w+|(HF_HUB|TRANSFORMERS)_OFFLINE"
+)
+_SILENCES = re.compile(
+    r"(skip|disable|ignore|no)[-_]\w*[-_]?(check|valid|verif)|allow_(long|overwrite)|dummy", re.I
+)
+_PLACE = re.compile(r"[-_](file|path|dir|folder|url|endpoint|server|socket)s?($|[-_])", re.I)
+_EXPOSURE = re.compile(r"--(host$|uds|ssl|allowed-|allow-cred|.*api-key|hf-token|.*mcp|rpc)")
+_PLAIN = re.compile(r"[\w\s.,:=+*^\"{}\[\]-]*")
+_VOCABULARIES = re.compile(r"(tokenizer|vocab|tekken|added_tokens)\.\w+|merges\.txt|.*\.model")
+
+
+def completed(change: kinds.Change, facts: Facts) -> kinds.Change:
+    """Where a file comes from is the doctor's to work out."""
+    checkpoint = facts.checkpoint
+    if isinstance(change, kinds.LinkFile) and checkpoint.source.root:
+        return change.model_copy(update={"source": str(checkpoint.source.root / change.source)})
+    if not isinstance(change, kinds.FetchFile):
+        return change
+    if change.in_place:
+        raise DoctorError("the user's checkpoint is never modified in place")
+    if proven := checkpoint.replacement(change.file):
+        return proven
+    raise DoctorError(f"no recorded hash or revision proves where {change.file} came from")
+
+
+def vetted(planner: Planner, changes: Sequence[kinds.Change]) -> Facts:
+    """The facts with the changes made."""
+    before, earlier = planner.facts, changes_of([*planner.made, *planner.proposal])
+    patched = [change.path for change in changes if isinstance(change, kinds.PatchSource)]
+    if len(set(patched)) < len(patched):
+        raise DoctorError("give one patch for each file, so that it can be judged whole")
+    for change in changes:
+        _check(change, before)
+    # Before any facts are read, or a changed model path would be read too.
+    call = before.call.edited(changes)
+    identity.check_command(before.call, call)
+    for argument in identity.changed_arguments(before.call, call):
+        if _EXPOSURE.match(argument.name):
+            raise DoctorError(f"{argument.name} decides who reaches the server, and is the user's")
+    after = planner.inspector.facts([*earlier, *changes])
+    identity.check_counts(before, after)
+    identity.check_tensors(before, after)
+    return after
+
+
+def _check(change: kinds.Change, facts: Facts) -> None:
+    match change:
+        case kinds.EditArgs():
+            for argument in split(change.add, 0, facts.call.resolve):
+                _check_flag(argument, facts)
+        case kinds.SetEnv():
+            _check_variable(change)
+        case kinds.EditJson() | kinds.WriteFile() | kinds.LinkFile() | kinds.HideFile():
+            _check_file(change, facts)
+        case kinds.EditTensors():
+            identity.check_edit(change, facts)
+        case kinds.ChangePackages():
+            _check_packages(change, facts)
+        case kinds.PatchSource():
+            patches.check(change, facts)
+        case kinds.SetModel():
+            raise DoctorError("another path is another model")
+        case kinds.FetchFile():
+            pass
+        case _:
+            raise DoctorError(f"changes of the kind {change.op} are left to the rules")
+
+
+def _check_flag(argument: Argument, facts: Facts) -> None:
+    name, declared = argument.name, facts.abilities.spellings
+    if not argument.typed:
+        raise DoctorError(f"`{argument.values[0]}` belongs to no flag; give each word by itself")
+    typed = facts.engine.normalize(argument.typed)
+    # An abbreviation would hide the flag from the grading of its safety.
+    if declared and typed.partition(".")[0] not in declared:
+        raise DoctorError(f"the engine has no flag {argument.typed}; see the tool `flags`")
+    if _SILENCES.search(typed):
+        raise DoctorError(f"{name} silences a check")
+    if needs_of([kinds.EditArgs(add=[argument.typed, *argument.values])]):
+        return
+    for value in argument.values:
+        if "chat-template" in name and (
+            "{" in value or inside(facts.checkpoint, facts.call.command.path(value))
+        ):
+            continue
+        if _PLACE.search(name) or _PLACE.search(value.replace('"', "_")) or not _is_plain(value):
+            raise DoctorError(f"{name} may not name a file or an address")
+
+
+def _is_plain(value: str) -> bool:
+    return _PLAIN.fullmatch(value) is not None
+
+
+def _check_variable(change: kinds.SetEnv) -> None:
+    name = change.name
+    if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) or "\0" in (change.value or ""):
+        raise DoctorError(f"`{name}` cannot be set")
+    if change.value is not None and _SILENCES.search(name):
+        raise DoctorError(f"{name} silences a check")
+    if needs_of([change]) or (change.value is None and name.startswith(("LD_", "PYTHON"))):
+        return
+    if not _TUNING.fullmatch(name) or re.search("KEY|TOKEN$|MODELSCOPE|REDIRECT|DEV_MODE", name):
+        raise DoctorError(f"{name} is not among the variables that tune an engine")
+    if change.value is not None and (_PLACE.search(name) or not _is_plain(change.value)):
+        raise DoctorError(f"{name} may not name a file or an address")
+
+
+def _check_file(
+    change: kinds.EditJson | kinds.WriteFile | kinds.LinkFile | kinds.HideFile, facts: Facts
+) -> None:
+    name, checkpoint = change.file, facts.checkpoint
+    if not re.fullmatch(r"\w[\w.+-]*", name):
+        raise DoctorError(f"`{name}` is no file at the top of the checkpoint")
+    if isinstance(change, kinds.HideFile):
+        if name not in checkpoint.files or name in checkpoint.loaded:
+            raise DoctorError(f"{name} is not there, or holds the model's weights")
+    elif isinstance(change, kinds.LinkFile):
+        source = Path(change.source)
+        if not inside(checkpoint, source) or not source.is_file():
+            raise DoctorError(f"{source} is no file inside the checkpoint")
+        if source.suffix != Path(name).suffix or name in checkpoint.files:
+            raise DoctorError("a link may only supply a missing file, from one of the same type")
+    elif format_of(name) or _VOCABULARIES.fullmatch(name):
+        raise DoctorError(f"other content in {name} makes another model or tokenizer")
+    elif isinstance(change, kinds.WriteFile):
+        _check_text(change)
+    elif leads_outside(checkpoint, name):
+        raise DoctorError(f"{name} is a link that leaves the checkpoint")
+
+
+def _check_text(change: kinds.WriteFile) -> None:
+    text = change.text
+    with suppress(ValueError):
+        text = json.dumps(json.loads(text.lstrip("\ufeff")))
+    if "auto_map" in text:
+        raise DoctorError("set auto_map with the op `json`, so that it is approved as code")
+    lines = change.text.splitlines()
+    if needs_of([change]) and (len(lines) > diff.MOST_LINES or any(len(x) > 190 for x in lines)):
+        raise DoctorError(f"the user is shown {diff.MOST_LINES} lines, so code may have no more")
+
+
+def _check_packages(change: kinds.ChangePackages, facts: Facts) -> None:
+    engine = facts.environment.packages.get(facts.engine.package or "")
+    shipped = (entry.case for entry in load_entries() if not entry.own)
+    named = [text for case in shipped for fix in case.fixes for text in fix.packages]
+    named += [engine.name, *engine.requirements()] if engine else []
+    known = {normalized(re.split(r"[^\w.-]", text)[0]) for text in named}
+    for text in (*change.install, *change.uninstall):
+        try:
+            requirement = Requirement(text)
+        except InvalidRequirement as error:
+            raise DoctorError(f"`{text}` is no requirement such as name>=1.2") from error
+        if requirement.url:
+            raise DoctorError("a package is given by its name, never by an address")
+        if normalized(requirement.name) not in known:
+            raise DoctorError(f"neither the engine nor a known case names {requirement.name}")

@@ -1,0 +1,84 @@
+"""From changes that no rule wrote to a step in the plan, or to the reason why not."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from load_doctor.agent.investigator import guard, identity
+from load_doctor.agent.permissions import needs_of
+from load_doctor.agent.planner import Planner
+from load_doctor.tools.changes import kinds
+from load_doctor.tools.changes.diff import describe
+from load_doctor.tools.engines.base import Setting
+from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.facts import Facts
+from load_doctor.tools.findings import Finding, Fix, FixKind, Keep, Safety
+
+_KINDS: dict[str, FixKind] = {
+    "source": "source",
+    "packages": "package",
+    "json": "config",
+    "args": "args",
+    "env": "env",
+}
+_TRADED: dict[Keep, tuple[Setting, ...]] = {
+    "context": ("context",),
+    "port": ("port",),
+    "gpus": ("tp", "pp", "dp", "nodes", "device"),
+    "dtype": ("dtype", "quantization", "kv_dtype"),
+}
+_ALSO_TRADED: dict[Keep, tuple[str, ...]] = {
+    "context": ("max_position_embeddings", "model_max_length", "max_seq_len", "context_length"),
+    "dtype": ("dtype", "torch_dtype"),
+}
+
+
+def adopted(planner: Planner, finding: Finding, proposed: Sequence[kinds.Change]) -> Planner:
+    """A copy of the planner with the changes in its proposal. `DoctorError` says why not."""
+    before, options = planner.facts, planner.options
+    changes = [guard.completed(change, before) for change in proposed]
+    earlier = (*planner.made, *planner.proposal, *planner.refuted)
+    if any(step.fix.changes == changes for step in earlier):
+        raise DoctorError("these very changes have been tried, or refused by the user")
+    after = guard.vetted(planner, changes)
+    if not describe(before, after, changes):
+        raise DoctorError("this changes nothing; look at the examples for the fields of each op")
+    if barred := needs_of(changes) & set(options.forbid):
+        raise DoctorError(f"the user has ruled out changes of the kind {min(barred)}")
+    traded = _given_up(before, after)
+    if kept := [name for name in traded if name in options.keep]:
+        raise DoctorError(f"the user wants the {kept[0]} left unchanged")
+    ops = {change.op for change in changes}
+    fix = Fix(
+        kind=next((kind for op, kind in _KINDS.items() if op in ops), "checkpoint"),
+        safety=_safety(changes),
+        summary=finding.fixes[0].summary,
+        changes=changes,
+        gives_up=next(iter(traded), None),
+    )
+    trial = replace(planner, proposal=list(planner.proposal))
+    if not trial.guess([finding.model_copy(update={"fixes": [fix]})]):
+        faults = [found.cause for found in planner.judge(after) if found.blocks_launch]
+        raise DoctorError(f"with this change the rules prove: {'; '.join(faults[:3])}")
+    # The rules' repairs that follow from it count too: they would drop what it made a stranger.
+    identity.check_tensors(before, trial.facts)
+    return trial
+
+
+def _safety(changes: Sequence[kinds.Change]) -> Safety:
+    """What a flag or a value costs is unknown when no rule chose it."""
+    if needs_of(changes):
+        return "risky"
+    harmless = kinds.EditTensors | kinds.FetchFile
+    return "safe" if all(isinstance(change, harmless) for change in changes) else "tradeoff"
+
+
+def _given_up(before: Facts, after: Facts) -> list[Keep]:
+    def held(facts: Facts, name: Keep) -> object:
+        keys, environ = _ALSO_TRADED.get(name, ()), facts.call.command.environ()
+        return (
+            [facts.call.get(setting) for setting in _TRADED[name]],
+            {k: v for k, v in identity.stated(facts).items() if k.rpartition(".")[2] in keys},
+            {k: v for k, v in environ.items() if name == "gpus" and "VISIBLE_DEVICES" in k},
+        )
+
+    return [name for name in _TRADED if held(before, name) != held(after, name)]
