@@ -37,6 +37,7 @@ const STEPS: Record<string, (editor: Editor) => Promise<void>> = {
     await editor.command("Workspaces: Manage Workspace Trust");
     await editor.page.getByRole("button", { name: /^Trust(,|$)/ }).click();
     await editor.page.getByText("You trust this folder").waitFor();
+    await editor.page.getByRole("button", { name: /^Close Modal/ }).click();
     await editor.command("View: Close All Editors");
   },
 

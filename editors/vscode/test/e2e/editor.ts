@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { delimiter, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { chromium, type Page } from "playwright-core";
@@ -75,11 +76,14 @@ export async function openEditor(home: string, workspace: string): Promise<Edito
   mkdirSync(join(data, "User"), { recursive: true });
   writeFileSync(join(data, "User/settings.json"), JSON.stringify(SETTINGS));
   writeFileSync(join(home, ".bashrc"), "PS1='ready$ '\n");
+  // The extension host takes its PATH from a login shell.
+  writeFileSync(join(home, ".profile"), `PATH='${ROOT}/.venv/bin':$PATH\n`);
   const env = {
     HOME: home,
+    XDG_CACHE_HOME: process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"),
     LANG: "C.UTF-8",
     SHELL: "/bin/bash",
-    PATH: [CODE_SERVER, join(ROOT, ".venv/bin"), "/usr/bin", "/bin"].join(delimiter),
+    PATH: [CODE_SERVER, "/usr/bin", "/bin"].join(delimiter),
     // Without this, code-server calls the marketplace.
     EXTENSIONS_GALLERY: "{}",
   };
