@@ -1,7 +1,7 @@
 BIN := .venv/bin
 ENGINES := llama.cpp vllm sglang
 
-.PHONY: setup lock engines $(ENGINES) ray bot-tools lint test vsix test-vscode test-slow demo
+.PHONY: setup lock engines $(ENGINES) ray bot-tools lint test vsix test-vscode test-slow docs demo
 
 setup: .venv/.complete
 
@@ -37,6 +37,9 @@ vsix:
 
 test-vscode: setup llama.cpp
 	$(MAKE) -C editors/vscode test-e2e
+
+docs: setup
+	$(BIN)/python scripts/reference.py
 
 demo: setup vllm
 	$(BIN)/doctor demo --vllm .engines/vllm/bin/vllm

@@ -4,13 +4,26 @@ from collections.abc import Callable
 
 from load_doctor.agent import reading
 from load_doctor.agent.answer import answer
-from load_doctor.agent.frontend import Frontend, Notices
+from load_doctor.agent.frontend import Frontend, Notices, Proposal
 from load_doctor.agent.investigator.node import investigate_report
 from load_doctor.agent.investigator.settings import read_settings
 from load_doctor.agent.result import Result
 from load_doctor.agent.state import Options, State
 from load_doctor.tools.command import Command
+from load_doctor.tools.errors import DoctorError
 from load_doctor.tools.report.model import Report
+
+__all__ = [
+    "Command",
+    "DoctorError",
+    "Frontend",
+    "Options",
+    "Proposal",
+    "Result",
+    "check",
+    "explain",
+    "fix",
+]
 
 
 def explain(

@@ -83,7 +83,9 @@ def diagnose(state: State, context: Context) -> None:
         suspects = [f for f in state.findings if f.severity == "error"]
         # Before any launch of its own, the doctor acts on no mere resemblance.
         planner.guess([f for f in suspects if state.attempts or f.confidence != "possible"])
-    while state.unlaunchable and planner.guess([f for f in planner.findings if f.severity == "error"]):
+    while state.unlaunchable and planner.guess(
+        [f for f in planner.findings if f.severity == "error"]
+    ):
         state.findings = list(planner.findings)
     state.proposal = planner.proposal
     chosen = [step.finding for step in state.proposal]

@@ -33,6 +33,8 @@ class Blueprint:
     tied: bool = False
     head_dim: int = 0
     """What an unstated `head_dim` means, where it is not hidden size over heads."""
+    complete: bool = True
+    """False when only the outline is known, so that no tensor is missing or extra by it."""
 
 
 _LLAMA = Blueprint()
@@ -66,6 +68,7 @@ BLUEPRINTS = {
         tied=True,
     ),
 }
+_OUTLINE = Blueprint(layer=(), complete=False)
 # Engines also take these projections in one piece.
 _FUSED = {**dict.fromkeys(_ATTENTION[:3], "self_attn.qkv_proj")}
 _FUSED |= dict.fromkeys(_MLP[:2], "mlp.gate_up_proj")
@@ -167,8 +170,19 @@ def _modules(names: Iterable[str]) -> set[str]:
 
 def anatomy_of(facts: Facts, model_type: object = None) -> Anatomy | None:
     """None unless the type is well known and all of the checkpoint's tensors can be seen."""
+    return _anatomy(facts, BLUEPRINTS.get(str(model_type or facts.config.get("model_type"))))
+
+
+def outline_of(facts: Facts) -> Anatomy | None:
+    """Also for any other type of Transformers' own that names its tensors as Llama does."""
+    usual = {"model.embed_tokens.weight", "model.norm.weight"} <= facts.checkpoint.tensors.keys()
+    native = facts.abilities.model_types.get(str(facts.config.get("model_type")))
+    plain = native == facts.architecture and not facts.shape.prefix and not facts.shape.experts
+    return anatomy_of(facts) or _anatomy(facts, _OUTLINE if usual and plain else None)
+
+
+def _anatomy(facts: Facts, blueprint: Blueprint | None) -> Anatomy | None:
     checkpoint = facts.checkpoint
-    blueprint = BLUEPRINTS.get(str(model_type or facts.config.get("model_type")))
     own_code = facts.config.get("auto_map") and facts.call.is_on("trust_remote_code")
     foreign = checkpoint.native or checkpoint.format == "gguf" or own_code
     if blueprint is None or foreign or not facts.generates or not checkpoint.complete:

@@ -98,12 +98,15 @@ class Facts:
         return str(named[0]) if isinstance(named, list) and named else ""
 
     @cached_property
-    def generates(self) -> bool:
-        """Whether it is launched to write text. An embedding model needs fewer tensors."""
+    def pools(self) -> bool:
+        """Whether it is launched for embeddings or scores, which needs fewer tensors."""
         flags = self.call.named("--runner", "--convert", "--task", "--is-embedding")
         pooled = flags and not {"generate", "auto", "none"} & set(flags.values)
-        causal = self.architecture.endswith(("ForCausalLM", "LMHeadModel"))
-        return causal and not pooled and "modules.json" not in self.checkpoint.files
+        return bool(pooled) or "modules.json" in self.checkpoint.files
+
+    @property
+    def generates(self) -> bool:
+        return self.architecture.endswith(("ForCausalLM", "LMHeadModel")) and not self.pools
 
     @cached_property
     def nearby(self) -> list[str]:
@@ -160,7 +163,7 @@ class Inspector:
         if self.engine_version not in (None, abilities.version):
             abilities = Abilities()
         if self.form and self.form.contained:
-            abilities = abilities.model_copy(update={"runs_on_cpu": False})
+            abilities = self.form.abilities or abilities.model_copy(update={"runs_on_cpu": False})
         return Invocation(self.engine, abilities, self.command)
 
     def facts(self, changes: Sequence[Change] = (), report: Report | None = None) -> Facts:

@@ -38,7 +38,9 @@ def check(facts: Facts) -> Iterator[Finding]:
     if code and model_type not in types and not facts.call.is_on("trust_remote_code"):
         yield _needs_trust(facts, code)
     type_known, name_known = bool(code) or model_type in types, not name or _is_known(facts, name)
-    if type_known and name_known:
+    if not config.get("architectures") and types.get(model_type) and not facts.pools:
+        yield _alias(facts, model_type, "config.json names no architecture that writes text")
+    elif type_known and name_known:
         yield from _contradiction(facts, model_type)
     elif not code and (meant := _meant_type(facts, model_type, name)):
         cause = f"{model_type if name_known else name} is unknown to the engine"

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from load_doctor.knowledge.anatomy import Anatomy, anatomy_of
+from load_doctor.knowledge.anatomy import Anatomy, anatomy_of, outline_of
 from load_doctor.knowledge.remedies import edit_config, in_config, stated
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.tensor_names import is_wrapped
@@ -22,12 +22,12 @@ _USUAL_HEAD_DIMS = (128, 64, 256, 96, 80, 32)
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    anatomy = anatomy_of(facts)
+    anatomy = outline_of(facts)
     if anatomy is None or not anatomy.layers or is_wrapped(facts):
         return
     widths = list(_widths(facts, anatomy))
     # The heads follow from the hidden size, so that is put right first.
-    yield from widths or _heads(facts, anatomy)
+    yield from widths or (_heads(facts, anatomy) if anatomy.blueprint.complete else ())
     yield from _count(facts, "layers", set(anatomy.layers))
     if anatomy.experts:
         yield from _count(facts, "experts", min(anatomy.experts.values(), key=len))
@@ -65,6 +65,11 @@ def _widths(facts: Facts, anatomy: Anatomy) -> Iterator[Finding]:
         "n_positions": (anatomy.rows(f"{anatomy.trunk}wpe"), "there are {} position embeddings"),
         shape.key("intermediate"): (dense, "the feed-forward layers are {} wide"),
     }
+    if not plan.complete:
+        # Some types state a feed-forward width that they then scale or round.
+        measured = {
+            key: seen for key, seen in measured.items() if key in ("vocab_size", "hidden_size")
+        }
     if expert:
         measured[shape.key(width_key)] = (expert, "the experts are {} wide")
     for key, (actual, seen) in measured.items():

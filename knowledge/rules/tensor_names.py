@@ -20,6 +20,8 @@ _WRAPPERS = re.compile(
     r"^(?:module\.|base_model\.model\.|_orig_mod\.|_forward_module\.|pretrained_model\.)+"
     r"|\b(?:_orig_mod|_fsdp_wrapped_module|_checkpoint_wrapped_module|_fpw_module|base_layer)\."
 )
+_INNER = re.compile(r"(?<=\.)(?:module|original_module)\.|(?<=lm_head\.)0\.")
+"""Wrappers too, but only in a model whose own names are known."""
 _MARKS = ("module.", "base_", "_orig_mod", "pretrained_model")
 _LORA = re.compile(r"\.lora_(A|B|embedding_[AB]|magnitude_vector)\b|\.modules_to_save\.")
 _COPY = re.compile(r"ema|ref|teacher|critic|reward|target")
@@ -59,8 +61,13 @@ def is_wrapped(facts: Facts) -> bool:
 
 def renaming(facts: Facts) -> dict[str, str]:
     tensors = facts.checkpoint.tensors
-    names = {n: _WRAPPERS.sub("", n) if any(m in n for m in _MARKS) else n for n in tensors}
-    if anatomy := anatomy_of(facts):
+    anatomy, joined = anatomy_of(facts), " ".join(tensors)
+    marked = any(mark in joined for mark in _MARKS)
+    if not marked and not anatomy:
+        return {}
+    names = {n: _WRAPPERS.sub("", n) if marked else n for n in tensors}
+    if anatomy:
+        names = {old: _INNER.sub("", new) for old, new in names.items()}
         moved = _to_trunk(names.values(), anatomy.blueprint)
         names = {old: moved.get(new, new) for old, new in names.items()}
     # A name that is taken already marks a second copy, which is extra and not misnamed.

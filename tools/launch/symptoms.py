@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from load_doctor.tools.findings import Family
+from load_doctor.tools.findings import Family, Finding, Fix
 
 DEGENERATE = "DegenerateOutput"
 SKIPPED = "SkippedWeights"
@@ -10,12 +10,36 @@ REQUEST = "RequestFailed"
 STALLED = "Stalled"
 UNTESTED = "Untested"
 
-FINDINGS: dict[str, tuple[str, Family]] = {
-    DEGENERATE: ("output-degenerate", "checkpoint-corrupt"),
-    SKIPPED: ("weights-skipped", "checkpoint-mismatch"),
-    REQUEST: ("request-fails", "engine-bug"),
-    STALLED: ("launch-stalled", "distributed"),
-    UNTESTED: ("output-untested", "engine-bug"),
+
+@dataclass(frozen=True)
+class Symptom:
+    code: str
+    family: Family
+    meaning: str
+    advice: str = ""
+
+
+SYMPTOMS = {
+    DEGENERATE: Symptom(
+        "output-degenerate",
+        "checkpoint-corrupt",
+        "The engine starts, and the model's output is nonsense.",
+        "Restore the weights, config and tokenizer from a copy that is known to be good. "
+        "For random test weights, give --untrained",
+    ),
+    SKIPPED: Symptom(
+        "weights-skipped", "checkpoint-mismatch", "The engine went on without some weights."
+    ),
+    REQUEST: Symptom("request-fails", "engine-bug", "The engine starts, and a request fails."),
+    STALLED: Symptom(
+        "launch-stalled",
+        "distributed",
+        "The launch made no progress within the time limit.",
+        "If it is only slow, give a longer --timeout",
+    ),
+    UNTESTED: Symptom(
+        "output-untested", "engine-bug", "The engine starts, and its output cannot be tested."
+    ),
 }
 
 
@@ -23,3 +47,15 @@ FINDINGS: dict[str, tuple[str, Family]] = {
 class Rejected(Exception):
     kind: str
     detail: str
+
+    @property
+    def finding(self) -> Finding:
+        symptom = SYMPTOMS[self.kind]
+        advice = Fix(kind="other", safety="manual", summary=symptom.advice)
+        return Finding(
+            code=symptom.code,
+            family=symptom.family,
+            confidence="proven",
+            cause=f"The engine started, but {self.detail}",
+            fixes=[advice] if symptom.advice else [],
+        )

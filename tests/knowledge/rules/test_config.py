@@ -46,6 +46,7 @@ def test_a_config_that_does_not_parse_keeps_every_value(model, saved):
         ("llama", {"torch_dtype": "fp16"}, "config-value-type"),
         ("llama", {"architectures": ["LlaMaForCausalLM"]}, "architecture-alias"),
         ("llama", {"architectures": ["PeftModelForCausalLM"]}, "architecture-alias"),
+        ("llama", {"architectures": None}, "architecture-alias"),
         ("llama", {"model_type": "llama3"}, "architecture-alias"),
         (
             "qwen2",
@@ -97,9 +98,19 @@ def test_a_layer_count_is_lowered_only_with_proof(model, hub):
     assert config_of(Patient(model).repaired(origin="acme/tiny"))["num_hidden_layers"] == 4
 
 
-def test_prediction_layers_are_no_fault(model):
+def test_prediction_layers_are_never_counted_as_layers(model):
     model.edit_config(num_hidden_layers=3, num_nextn_predict_layers=1)
+    assert Patient(model).codes == ["tensors-extra"]
+    assert config_of(Patient(model).repaired())["num_hidden_layers"] == 3
+    model.edit_config(architectures=["Glm4ForCausalLM"], model_type="glm4", torch_dtype="bfloat16")
     assert Patient(model).codes == []
+
+
+def test_the_outline_is_checked_in_any_architecture(model):
+    model.edit_config(architectures=["StableLmForCausalLM"], model_type="stablelm")
+    sound = config_of(model)
+    model.edit_config(vocab_size=5, num_hidden_layers=2)
+    assert config_of(Patient(model).repaired()) == sound
 
 
 def test_tying_follows_the_tensors(tmp_path, hub):

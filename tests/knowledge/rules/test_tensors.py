@@ -14,6 +14,7 @@ Q_PROJ = "model.layers.1.self_attn.q_proj"
         lambda name: name.replace(".self_attn", "._checkpoint_wrapped_module.self_attn"),
         lambda name: f"policy.net.{name}",
         lambda name: f"model.{name}",
+        lambda name: name.replace("lm_head.", "lm_head.0.").replace(".mlp.", ".mlp.module."),
         lambda name: name.removeprefix("model."),
         lambda name: f"_orig_mod.{name}" if ".2." in name else name,
     ],

@@ -1,0 +1,84 @@
+"""What a launch has taught: a new error keeps a change, and the same error takes it back."""
+
+from load_doctor.agent import reading
+from load_doctor.agent.bench import Bench
+from load_doctor.agent.result import Attempt, Outcome
+from load_doctor.agent.state import State
+from load_doctor.tools.changes.kinds import CheckpointChange
+from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.launch import symptoms
+from load_doctor.tools.launch.symptoms import Rejected
+from load_doctor.tools.launch.trial import Trial
+from load_doctor.tools.report.model import Report, RootError
+from load_doctor.tools.report.read import read_file
+
+
+def note_attempt(state: State, trial: Trial, outcome: Outcome, detail: str) -> None:
+    changes = [step.fix.summary for step in state.steps]
+    seconds = round(trial.process.seconds, 1)
+    state.attempts.append(Attempt(changes=changes, outcome=outcome, seconds=seconds, detail=detail))
+    state.launched = list(state.steps)
+
+
+def note_failure(state: State, bench: Bench, trial: Trial, rejected: Rejected | None) -> None:
+    bench.stop()
+    before, report = state.report, _report(trial, rejected, bench)
+    outcome: Outcome = "failed"
+    if rejected:
+        outcome = "timed-out" if rejected.kind == symptoms.STALLED else "unverified"
+        state.symptom = rejected.finding
+    same = before is not None and _signature(before) == _signature(report)
+    if before and state.steps and not rejected:
+        outcome = "same-error" if same else "new-error"
+    fresh = [step for step in state.steps if step not in (state.launched or [])]
+    note_attempt(state, trial, outcome, str(report.error)[:400])
+    state.report = report
+    reading.intake(state)
+    if rejected and rejected.kind == symptoms.DEGENERATE:
+        _take_back_choice(state)
+    guessed = [step for step in fresh if step.finding.confidence != "proven"]
+    if guessed and (same or outcome == "timed-out") and guessed[0] in state.steps:
+        _take_back(state, state.steps.index(guessed[0]))
+        state.report = before or report
+
+
+def _take_back_choice(state: State) -> None:
+    """Nonsense refutes the latest repair that was one reading of the checkpoint among several."""
+    for index, step in reversed(list(enumerate(state.steps))):
+        edits = any(isinstance(change, CheckpointChange) for change in step.fix.changes)
+        if edits and len(step.finding.fixes) > 1:
+            _take_back(state, index)
+            return
+
+
+def _take_back(state: State, index: int) -> None:
+    """The steps after it were worked out from it, and are worked out again."""
+    state.refuted.append(state.steps[index])
+    state.steps = state.steps[:index]
+    state.launched = list(state.steps)
+
+
+def _report(trial: Trial, rejected: Rejected | None, bench: Bench) -> Report:
+    try:
+        report = read_file(str(trial.process.log))
+    except DoctorError:
+        report = Report()
+    error, text = report.error, report.text
+    crashed = error is not None and report.kind == "failure"
+    if rejected and not (crashed and rejected.kind == symptoms.REQUEST):
+        error = RootError(type=rejected.kind, message=rejected.detail)
+        # Only for a stall does the log say more; elsewhere it is that of a start that went well.
+        report = Report(
+            error=error, text=f"{text}\n" * (rejected.kind == symptoms.STALLED) + str(error)
+        )
+    elif error is None:
+        code = trial.process.exit_code
+        ended = "Killed" if code == 137 else f"the engine ended with exit code {code}"
+        report = Report(error=RootError(message=ended), text=f"{text}\n{ended}")
+    version = bench.inspector.original.abilities.version or report.version
+    return report.model_copy(update={"engine": trial.engine.name, "version": version})
+
+
+def _signature(report: Report) -> str:
+    """The root error without its numbers, which differ from one launch to the next."""
+    return "".join(c for c in str(report.error)[:300] if not c.isdigit())
