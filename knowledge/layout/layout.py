@@ -79,7 +79,9 @@ class Layout:
             values["ep"] = bool(self.ep) or None
         edit = call.setting(**values)
         remove, add = list(edit.remove), list(edit.add)
-        own = [(_ATTENTION_DP, old.attention_dp, self.attention_dp)] if not merged else []
+        own: list[tuple[tuple[str, ...], int, int]] = []
+        if not merged:
+            own.append((_ATTENTION_DP, old.attention_dp, self.attention_dp))
         if not traits.experts_span_replicas and not all_ranks_hold_experts(call):
             own.append((_EP_SIZE, old.ep, self.ep))
         for flags, was, new in own:

@@ -1,5 +1,6 @@
 """How a checkpoint is quantized, going by its tensors alone."""
 
+import re
 import struct
 from collections.abc import Mapping
 from contextlib import suppress
@@ -8,6 +9,7 @@ from math import ceil
 
 from pydantic import JsonValue
 
+from load_doctor.knowledge.layout.quantization import FLOATS
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint
 from load_doctor.tools.checkpoint.weights import Tensor
 
@@ -56,9 +58,9 @@ def packing_of(checkpoint: Checkpoint) -> Packing | None:
 def _plain_projections(tensors: Mapping[str, Tensor]) -> bool:
     """Whether some layers were left unquantized, which a config would have to list."""
     return any(
-        name.endswith(".weight") and len(t.shape) == 2 and t.dtype in ("BF16", "F16", "F32")
+        len(t.shape) == 2 and not re.search(r"embed|lm_head|gate\.weight", name)
         for name, t in tensors.items()
-        if "embed" not in name and "lm_head" not in name and not name.endswith("gate.weight")
+        if t.dtype in FLOATS and name.endswith(".weight")
     )
 
 

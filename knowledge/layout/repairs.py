@@ -39,17 +39,17 @@ def _has_room(memory: Memory) -> bool:
 
 
 def memory_fixes(launch: Launch) -> list[Fix]:
-    """Each fits by the estimate. Those that lose nothing of the model come first."""
+    """Each fits by the estimate, or will with a shorter context. The cheapest come first."""
     tuned = [option for option in _tunings(launch) if option != launch]
     options = [option for option in tuned if Memory(option).fits][:2]
-    shortened = (_shortened(option) for option in (launch, *tuned))
+    # A fix gives up one thing at most, so that --keep can rule it out.
+    shortened = (_shortened(option) for option in (launch, *tuned) if option.gpus == launch.gpus)
     options += [option for option in shortened if option][:1]
     if not launch.on_cpu:
         others = [option for option in nearest(launch, grow=True) if option.layout != launch.layout]
         wider = next((option for option in others if Memory(option).fits), None)
         if wider is None and not options:
-            tried = (t for option in others for t in (option, *_tunings(option)))
-            wider = next(filter(None, map(_shortened, tried)), None)
+            wider = next((option for option in others if _shortened(option)), None)
         halved = replace(launch, cache_dtype="fp8")
         native = all((gpu.capability or 0) >= 89 for gpu in launch.gpus) and not launch.model.latent
         options += [wider] if wider else []

@@ -100,8 +100,10 @@ def _vllm(facts: Facts) -> Traits:
 
 
 def _sglang(facts: Facts) -> Traits:
+    # `--device cpu` alone pads the config, and the loader then does not pad the weights.
+    cpu_engine = facts.call.command.environ().get("SGLANG_USE_CPU_ENGINE") == "1"
     return Traits(
-        pads_shapes=facts.device == "cpu",
+        pads_shapes=facts.device == "cpu" and cpu_engine,
         vocab_multiple=0 if since(facts, "0.4.6") else 64,
         refines_expert_blocks=facts.device != "cpu" and _between(facts, "0.5.5", "1.0"),
         pipelines=since(facts, "0.4.7") and facts.device != "cpu",

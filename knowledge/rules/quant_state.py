@@ -78,9 +78,7 @@ def _rebuild(facts: Facts, damaged: list[str], intact: dict[str, dict[str, Any]]
         if text is None or not _is_confined(checkpoint, name):
             return None
         texts[name] = text
-    summary = (
-        "Write the quant_state again from the intact weights' shapes; nothing is lost"
-    )
+    summary = "Write the quant_state again from the intact weights' shapes; nothing is lost"
     return Fix(
         kind="checkpoint", safety="safe", summary=summary, changes=[EditTensors(texts=texts)]
     )

@@ -70,10 +70,10 @@ def _placement(launch: Launch) -> Iterator[Violation]:
         certain = launch.traits.current or "RAY_ADDRESS" not in facts.call.command.environ()
         cause = f"the layout needs {ranks} GPUs, and the engine can see {reach}"
         yield Violation("too-few-gpus", cause, f"machine: {seen}", certain)
-    if cause := binding_problem(launch):
+    if unbound := binding_problem(launch):
         seen = f"machine: {launch.traits.bind_variable} is {bound_to(launch) or 'not set'}"
         alone = launch.layout.dp == 1 or not launch.traits.experts_span_replicas
-        yield Violation("too-few-numa-nodes", cause, seen, launch.traits.current and alone)
+        yield Violation("too-few-numa-nodes", unbound, seen, launch.traits.current and alone)
     skips_warm_up = launch.on_cpu and launch.cache_bytes and facts.call.is_on("eager")
     if launch.layout.pp > 1 and skips_warm_up and launch.traits.current:
         cause = (
@@ -117,6 +117,7 @@ def _other_ways(launch: Launch, fault: Violation) -> Iterator[Fix]:
             safety="tradeoff",
             summary="Unset CUDA_VISIBLE_DEVICES: the hidden GPUs may be meant for other work",
             changes=[SetEnv(name="CUDA_VISIBLE_DEVICES", value=None)],
+            gives_up="gpus",
         )
     elif facts.engine.name == "sglang" and launch.model.shape.experts and DENSE in fault.cause:
         summary = (

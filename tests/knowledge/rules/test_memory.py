@@ -97,9 +97,12 @@ def test_ways_to_fit_a_context(tmp_path):
     assert [fix.gives_up for fix in trial.findings()[0].fixes] == ["context", "gpus", "dtype"]
 
 
-def test_weights_spread_to_idle_gpus_with_the_context_that_then_fits(tmp_path):
-    (line,) = Trial(memory, tmp_path, LLAMA_70B, "", "2xH100").repairs()
-    assert "--tensor-parallel-size 2" in line and "--max-model-len" in line
+def test_weights_spread_to_idle_gpus_before_the_context_is_cut(tmp_path):
+    trial = Trial(memory, tmp_path, LLAMA_70B, "", "2xH100")
+    spread = trial.findings()[0].fixes[0]
+    cut = trial.findings(spread.changes)[0].fixes[0]
+    assert (spread.gives_up, cut.gives_up) == ("gpus", "context")
+    assert trial.findings([*spread.changes, *cut.changes]) == []
 
 
 def test_a_low_fraction_is_raised(tmp_path):

@@ -144,9 +144,11 @@ def test_sglang_on_a_cpu_pads_heads_but_not_blocks(tmp_path):
     def trial(config, **env):
         return Trial(splits, tmp_path, config, "--device cpu --tp 2", host(), "sglang", env=env)
 
-    assert trial(SMOL).repairs()[1].startswith("SGLANG_CPU_OMP_THREADS_BIND=0,1|2,3 ")
-    assert trial(SMOL, SGLANG_CPU_OMP_THREADS_BIND="0|1").codes == []
-    assert trial(TINY_FP8, SGLANG_CPU_OMP_THREADS_BIND="0|1").codes == ["block-not-divisible"]
+    engine, bound = {"SGLANG_USE_CPU_ENGINE": "1"}, {"SGLANG_CPU_OMP_THREADS_BIND": "0|1"}
+    assert trial(SMOL, **engine).repairs()[1].startswith("SGLANG_CPU_OMP_THREADS_BIND=0,1|2,3 ")
+    assert trial(SMOL, **engine, **bound).codes == []
+    assert trial(SMOL, **bound).codes == ["heads-not-divisible"]
+    assert trial(TINY_FP8, **engine, **bound).codes == ["block-not-divisible"]
 
 
 def test_a_cpu_pipeline_needs_its_warm_up(tmp_path):
