@@ -1,5 +1,6 @@
 """The `doctor` command: finds the subcommands and turns errors into one line."""
 
+import gc
 import importlib
 import pkgutil
 import signal
@@ -54,6 +55,8 @@ def main() -> None:
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is signal.SIG_DFL:
             signal.signal(number, lambda received, _: sys.exit(128 + received))
+    # Large checkpoints make many small objects and no garbage, which the default would rescan.
+    gc.set_threshold(100_000)
     arguments = sys.argv[1:] or ["--help"]
     try:
         code = build(arguments[0])(arguments, prog_name="doctor", standalone_mode=False)

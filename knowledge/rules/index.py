@@ -53,7 +53,7 @@ def disagreement(checkpoint: Checkpoint) -> tuple[str, list[str]] | None:
         return None
     gone = sorted(set(index.values()) - checkpoint.files.keys())
     files = _one_save(checkpoint)
-    unlisted = [name for name in files if name not in index.values()]
+    unlisted = sorted(set(files) - set(index.values()))
     held = {tensor for name in files for tensor in checkpoint.weights[name].tensors}
     if not index:
         problem = document.damage.detail if document.damage else "lists no tensors"

@@ -29,6 +29,8 @@ def check(facts: Facts) -> Iterator[Finding]:
         return
     if checkpoint.absent:
         yield _missing(facts, checkpoint.absent)
+    elif not checkpoint.candidates and not facts.machine.here:
+        return  # A config alone is enough to ask about another machine.
     elif not checkpoint.candidates and CONFIG in checkpoint.files and not facts.nearby:
         origin = checkpoint.origin
         known = {**checkpoint.provenance.records, **(origin.records if origin else {})}

@@ -1,5 +1,6 @@
 """Damage inside the tensors' bytes, which no header shows and engines load without complaint."""
 
+import errno
 import os
 from bisect import bisect_right
 from collections.abc import Mapping
@@ -65,8 +66,10 @@ def _is_garbage(block: bytes, at: int, name: str, tensor: Tensor) -> bool:
 
 
 def _extent(descriptor: int, inside: int, size: int) -> tuple[int, int]:
-    step, first, last = 1 << 20, inside, inside
+    step, first, last = 1 << 16, inside, inside
     zeros = bytes(step)
+    if _next_data(descriptor, max(0, inside - MAX_HOLE), size) >= inside:
+        first = max(0, inside - MAX_HOLE)
     while first > max(0, inside - MAX_HOLE):
         chunk = os.pread(descriptor, min(step, first), max(0, first - step))
         if chunk != zeros:
@@ -78,8 +81,16 @@ def _extent(descriptor: int, inside: int, size: int) -> tuple[int, int]:
         if chunk != zeros:
             last += len(chunk) - len(chunk.lstrip(b"\0"))
             break
-        last += step
+        last = min(_next_data(descriptor, last + step, size), inside + MAX_HOLE)
     return first, last
+
+
+def _next_data(descriptor: int, at: int, size: int) -> int:
+    """What an interrupted download never wrote need not be read to be known as zeros."""
+    try:
+        return os.lseek(descriptor, at, os.SEEK_DATA)
+    except OSError as error:
+        return size if error.errno == errno.ENXIO else at
 
 
 def _is_hole(first: int, last: int, tensors: Mapping[str, Tensor]) -> bool:

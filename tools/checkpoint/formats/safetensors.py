@@ -44,8 +44,9 @@ def _tensor(file: str, base: int, described: Any) -> Tensor:
     dtype, shape = described["dtype"], tuple(described["shape"])
     start, end = described["data_offsets"]
     numbers = (*shape, start, end)
-    if len(shape) > MAX_RANK or not all(type(n) is int and 0 <= n < 1 << 64 for n in numbers):
-        raise ValueError(numbers)
+    for number in numbers:
+        if type(number) is not int or not 0 <= number < 1 << 64 or len(shape) > MAX_RANK:
+            raise ValueError(numbers)
     if end < start or (dtype in BITS and math.prod(shape) * BITS[dtype] != (end - start) * 8):
         raise ValueError(shape)
     return Tensor(str(dtype), shape, file, base + start, base + end)
