@@ -23,7 +23,13 @@ CODES = {
 MAX_LAYERS = 512  # llama.cpp's own limit.
 # With each, the norms that its layers have for single heads.
 _HEAD_NORMS = ("attn_q_norm", "attn_k_norm")
-_ARCHITECTURES = {"llama": (), "qwen2": (), "gemma": (), "qwen3": _HEAD_NORMS}
+_ARCHITECTURES = {
+    "llama": (),
+    "qwen2": (),
+    "gemma": (),
+    "qwen3": _HEAD_NORMS,
+    "qwen3moe": _HEAD_NORMS,
+}
 _PER_LAYER = ("feed_forward_length", "attention.head_count", "attention.head_count_kv")
 _LAYER = re.compile(r"blk\.(\d{1,4})\.")
 _ROTARY_BUFFER = re.compile(r"\.(attn_rot_embd(\.weight)?|inv_freq)$")
@@ -48,7 +54,9 @@ def check(facts: Facts) -> Iterator[Finding]:
     if wrong := {name: value for name, value in measured.items() if value != stated[name]}:
         yield _contradiction(model, wrong)
     expected = _expected(model, measured)
-    if missing := [name for name in expected if name not in model.tensors]:
+    routers = (name for name in expected if "ffn_gate_inp" in name)
+    needed = [*expected, *(name.replace("gate_inp", "down_exps") for name in routers)]
+    if missing := [name for name in needed if name not in model.tensors]:
         cause = f"{model.file} lacks {units.counted(len(missing), 'tensor')} that it needs"
         evidence = [f"missing: {units.some(missing)}", model.shown(model.key("block_count"))]
         yield proven("gguf-tensor-missing", "checkpoint-mismatch", cause, evidence, CONVERT_AGAIN)
@@ -69,7 +77,7 @@ def _shape(model: GgufModel, name: str) -> tuple[int, ...]:
 
 
 def _stated(model: GgufModel) -> dict[str, int]:
-    names = ("block_count", "embedding_length", *_PER_LAYER, "rope.dimension_count")
+    names = ("block_count", "embedding_length", *_PER_LAYER, "rope.dimension_count", "expert_count")
     stated = {name: model.number(name) for name in names}
     if model.key("attention.head_count_kv") not in model.metadata:
         stated["attention.head_count_kv"] = stated["attention.head_count"]
@@ -91,6 +99,9 @@ def _measured(model: GgufModel) -> dict[str, int]:
     found["embedding_length"] = hidden = _rows(model, "attn_norm")
     if _rows(model, "ffn_up") == _rows(model, "ffn_gate") and not model.number("expert_count"):
         found["feed_forward_length"] = _rows(model, "ffn_up")
+    # The router has a row for each expert that it was trained with, so none of them is lost.
+    if _rows(model, "ffn_gate_inp") == _rows(model, "ffn_down_exps"):
+        found["expert_count"] = _rows(model, "ffn_gate_inp")
     queries, keys = _rows(model, "attn_q"), _rows(model, "attn_k")
     heads, rotary = model.number("attention.head_count"), model.number("rope.dimension_count")
     size = model.number("attention.key_length")
@@ -131,7 +142,9 @@ def _expected(model: GgufModel, dimensions: Mapping[str, int]) -> Shapes:
     if not _rows(model, "attn_qkv"):
         layer |= {"attn_q": (heads * key, hidden), "attn_k": (kv_heads * key, hidden)}
         layer |= {"attn_v": (kv_heads * value, hidden)}
-    if not model.number("expert_count"):
+    if experts := dimensions["expert_count"]:
+        layer |= {"ffn_gate_inp": (experts, hidden)} if experts > 1 else {}
+    else:
         layer |= {"ffn_gate": (width, hidden), "ffn_up": (width, hidden)}
         layer |= {"ffn_down": (hidden, width)}
     layers = range(min(dimensions["block_count"], MAX_LAYERS))
