@@ -43,9 +43,12 @@ class Repair:
     tokens: int | None = None
 
 
-def check(problem: Problem) -> str:
+def check(problem: Problem) -> tuple[str, list[str]]:
+    """The status, and the codes of what it proved."""
     result = _run(problem, ["check"])
-    return result.status if result else "crashed"
+    if result is None:
+        return "crashed", []
+    return result.status, [f.code for f in result.findings if f.confidence == "proven"]
 
 
 def fix(problem: Problem, without: str = "") -> Repair:

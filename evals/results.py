@@ -35,6 +35,8 @@ class Record(BaseModel):
     """The engine started and answered, wrongly."""
     predicted: str | None = None
     """The status of `doctor check` before any launch."""
+    proved: list[str] = []
+    """The codes that `doctor check` proved, warnings included."""
     findings: list[str] = []
     claimed: str | None = None
     detail: str = ""

@@ -60,7 +60,7 @@ def _judge(job: Job, method: Method, record: Record, progress: Progress) -> None
         )
         problem.transcript.unlink(missing_ok=True)
         if job.method == DOCTOR:
-            record.predicted = doctor.check(problem)
+            record.predicted, record.proved = doctor.check(problem)
         progress("launching it as it is")
         before = _first_launch(job, problem)
         record.failure = judge.objection(before, healthy)

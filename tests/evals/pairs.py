@@ -106,7 +106,7 @@ def generate(engine, number, seed):
 def try_out(case):
     with staged(case, ENGINES) as (scene, command):
         scratch = scene.work.parent
-        predicted = doctor.check(doctor.Problem(command, scratch, scratch / "a", scratch / "b"))
+        predicted, _ = doctor.check(doctor.Problem(command, scratch, scratch / "a", scratch / "b"))
         seen = judge.observe(command, scratch / "log")
     failure = seen.problem
     if case.faults and not failure:

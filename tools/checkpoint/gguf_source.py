@@ -53,7 +53,7 @@ def nearby_ggufs(reference: str, command: Command) -> list[str]:
     """What a path that does not exist probably meant. Another quantization is no slip."""
     cleaned = os.path.expandvars(reference.strip().strip("\"'\u201c\u201d\u2018\u2019,"))
     path = command.path(os.path.expanduser(cleaned.replace("\\", "/")))  # noqa: PTH111
-    stem = path.name.removesuffix(".gguf")
+    stem = path.stem if path.suffix.lower() == ".gguf" else path.name
     found: list[Path] = []
     for folder in (*respelt(path.parent), Path(command.cwd)):
         with suppress(OSError):
@@ -68,4 +68,4 @@ def nearby_ggufs(reference: str, command: Command) -> list[str]:
 
 
 def _tags(name: str) -> list[str]:
-    return _QUANTIZATION.findall(name.removesuffix(".gguf").lower().replace("-", "_"))
+    return _QUANTIZATION.findall(name.lower().removesuffix(".gguf").replace("-", "_"))

@@ -11,6 +11,11 @@ fixes:
       single machine), or unset it.
     kind: env
     safety: manual
+  - summary: Set GLOO_SOCKET_IFNAME to lo, which works only while every rank is on this machine.
+    kind: env
+    safety: tradeoff
+    env:
+      GLOO_SOCKET_IFNAME: lo
 sources:
   - https://github.com/gpustack/gpustack/issues/2125
 example: |

@@ -1,5 +1,5 @@
 title: A quantized cache on heads that its blocks do not divide
-source: https://github.com/ggml-org/llama.cpp/issues/24015
+source: https://github.com/ggml-org/llama.cpp/issues/12033
 family: quantization
 engine: llama.cpp
 model: tiny-llama-head-80.gguf

@@ -1,5 +1,5 @@
 title: A sound trained model with a quantized cache
-source: https://github.com/ggml-org/llama.cpp/issues/24015
+source: https://github.com/ggml-org/llama.cpp/issues/12033
 engine: llama.cpp
 model: smollm.gguf
 kind: healthy

@@ -1,5 +1,5 @@
 title: A network interface that this host does not have
-source: https://github.com/vllm-project/vllm/issues/20965
+source: https://github.com/gpustack/gpustack/issues/2125
 family: distributed
 engine: vllm
 model: smollm
