@@ -101,7 +101,8 @@ def _vllm(facts: Facts) -> Traits:
 
 def _sglang(facts: Facts) -> Traits:
     # `--device cpu` alone pads the config, and the loader then does not pad the weights.
-    cpu_engine = facts.call.command.environ().get("SGLANG_USE_CPU_ENGINE") == "1"
+    asked = facts.call.command.environ().get("SGLANG_USE_CPU_ENGINE") == "1"
+    cpu_engine = asked or facts.environment.version("sglang-cpu") is not None
     return Traits(
         pads_shapes=facts.device == "cpu" and cpu_engine,
         vocab_multiple=0 if since(facts, "0.4.6") else 64,

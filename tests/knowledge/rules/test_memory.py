@@ -1,10 +1,12 @@
 """GPUs are simulated. The two figures for a CPU are those at which vLLM 0.33 starts and refuses."""
 
+import random
+
 import pytest
 
 from load_doctor.knowledge.layout.launch import Launch
 from load_doctor.knowledge.layout.memory import Memory
-from load_doctor.knowledge.rules import memory
+from load_doctor.knowledge.rules import memory, precision, splits
 from load_doctor.tools.report.model import Report, RootError
 from tests.launches import (
     DEEPSEEK,
@@ -177,3 +179,20 @@ def test_the_default_share_of_a_busy_host(tmp_path):
     assert trial.codes == ["memory-in-use"]
     assert trial.repairs() == [f"--kv-cache-memory-bytes {4 * GIB}"]
     assert on_cpu(tmp_path, "").codes == []
+
+
+@pytest.mark.parametrize("rule", [memory, splits, precision])
+def test_no_value_in_a_config_trips_the_arithmetic(tmp_path, rule):
+    choose = random.Random(7).choice
+    odd = [None, 0, -1, 1, 3, 1.5, True, "8", [], [0, 0], [[]], {}, {"a": 1}, 10**12]
+    keys = [*DEEPSEEK, "head_dim", "sliding_window", "layer_types", "rope_scaling"]
+    inner = ["quant_method", "bits", "group_size", "weight_block_size", "config_groups", "ignore"]
+    for _ in range(150):
+        config = choose([DEEPSEEK, MISTRAL_7B, QWEN_MOE]) | {choose(keys): choose(odd)}
+        if choose([True, False]):
+            settings = {"quant_method": choose(["fp8", "awq"]), choose(inner): choose(odd)}
+            config |= {"quantization_config": settings}
+        flags = (
+            f"--tensor-parallel-size {choose([1, 2, 3])} --pipeline-parallel-size {choose('12')}"
+        )
+        Trial(rule, tmp_path, config, flags, "4xT4", choose(["vllm", "sglang"])).findings()
