@@ -16,15 +16,9 @@ STAGE = Stage.PATH
 CODES = {
     "model-not-mounted": "The model's path lies in none of the container's mounts.",
     "container-without-gpus": "A CUDA image is started without GPUs.",
-    "container-shm-too-small": "Several ranks share a /dev/shm that is too small.",
-    "container-memory-limit": "The memory limit is below what loading is likely to take.",
     "container-unreachable": "The engine does not listen where the container is reached.",
     "probe-too-impatient": "A Kubernetes probe would kill the engine while it loads.",
 }
-GIB = 1 << 30
-VLLM_QUEUE = 240 << 20
-"""Each worker of vLLM makes a queue of ten 24 MiB chunks, and first checks that it fits."""
-PYTHON_ENGINE_MEMORY = 2 * GIB
 FAST_START, FAST_READ = 60, 2e9
 SLOW_START, SLOW_READ = 120, 2e8
 """Seconds for an engine in Python to start, and bytes per second for its weights."""
@@ -32,7 +26,7 @@ SLOW_START, SLOW_READ = 120, 2e8
 
 def check(facts: Facts) -> Iterator[Finding]:
     if facts.form and facts.form.contained and (site := facts.form.site):
-        for rule in (_mounts, _gpus, _shared_memory, _memory, _address, _probe):
+        for rule in (_mounts, _gpus, _address, _probe):
             yield from rule(facts, site)
 
 
@@ -88,40 +82,6 @@ def _gpus(facts: Facts, site: Site) -> Iterator[Finding]:
 def _ranks(facts: Facts) -> int:
     launch = Launch.of(facts)
     return launch.local_ranks if launch else 1
-
-
-def _shared_memory(facts: Facts, site: Site) -> Iterator[Finding]:
-    launch = Launch.of(facts)
-    if launch is None or site.shm is None or site.shm >= VLLM_QUEUE:
-        return
-    if (ranks := launch.layout.tp * launch.layout.pp) == 1:
-        return
-    certain = facts.engine.name == "vllm" and launch.traits.current and not launch.leaves_this_host
-    wanted = max(2, ranks) * GIB
-    summary = f"Give it {units.size(wanted)} of shared memory"
-    yield Finding(
-        code="container-shm-too-small",
-        family="distributed",
-        confidence="proven" if certain else "likely",
-        cause=f"{ranks} ranks talk through /dev/shm, and it holds {units.size(site.shm)}",
-        evidence=[f"{site.kind}: /dev/shm holds {units.size(site.shm)}"],
-        fixes=[Fix(kind="other", safety="safe", summary=summary, changes=[EditLaunch(shm=wanted)])],
-    )
-
-
-def _memory(facts: Facts, site: Site) -> Iterator[Finding]:
-    needed = PYTHON_ENGINE_MEMORY * _ranks(facts) if facts.engine.package else 0
-    if site.memory and site.memory < needed:
-        summary = f"Raise the limit to {units.size(2 * needed)} or more"
-        yield Finding(
-            code="container-memory-limit",
-            family="memory",
-            confidence="likely",
-            severity="warning",
-            cause=f"The engine's processes take about {units.size(needed)} before any weights",
-            evidence=[f"{site.kind}: memory limit {units.size(site.memory)}"],
-            fixes=[Fix(kind="hardware", safety="manual", summary=summary)],
-        )
 
 
 def _address(facts: Facts, site: Site) -> Iterator[Finding]:

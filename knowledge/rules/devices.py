@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from load_doctor.knowledge.layout.launch import GIB, Launch
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.verdict import advice, verdict
-from load_doctor.tools.changes.kinds import SetEnv
+from load_doctor.tools.changes.kinds import EditLaunch, SetEnv
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.findings import Finding, Fix
 from load_doctor.tools.units import size
@@ -28,9 +28,11 @@ _FIRST_DRIVER = {12: 525, 13: 580}
 
 def check(facts: Facts) -> Iterator[Finding]:
     launch = Launch.of(facts)
-    if launch is None or not facts.machine.here:
+    if launch is None:
         return
     yield from _host(launch)
+    if not facts.machine.here:
+        return
     if facts.device == "cpu" or facts.call.get("device") not in (None, "cuda", "auto"):
         return
     build = (
@@ -118,6 +120,10 @@ def _host(launch: Launch) -> Iterator[Finding]:
             summary = f"Set {single}=0: the worker runs without its own thread binding, and slower"
             change = SetEnv(name=single, value="0")
             fixes.insert(0, Fix(kind="env", safety="tradeoff", summary=summary, changes=[change]))
+        if facts.form and facts.form.contained:
+            more = EditLaunch(shm=max(2, ranks) << 30)
+            summary = f"Give the container {size(more.shm or 0)} of shared memory"
+            fixes = [Fix(kind="other", safety="safe", summary=summary, changes=[more]), *fixes[:-1]]
         cause = f"the engine's processes talk through /dev/shm, which has only {size(free)} free"
         queues = launch.layout.tp * launch.layout.pp > 1 or apart
         certain = is_vllm and launch.traits.current and queues and not launch.leaves_this_host

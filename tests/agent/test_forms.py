@@ -104,7 +104,7 @@ def test_the_fault_is_found_and_the_twin_passes(launch, form):
 @pytest.mark.parametrize(
     ("bad", "code", "good"),
     [
-        ("--gpus 2 -v @folder:/m @ /m/model -tp 2", "container-shm-too-small", "--ipc host"),
+        ("--gpus 2 -v @folder:/m @ /m/model -tp 2", "shm-too-small", "--ipc host"),
         ("-v @folder:/m @ /m/model", "container-without-gpus", "--gpus all"),
         ("--gpus all @ @model", "model-not-mounted", "-v @folder:@folder"),
         ("--ipc host --gpus 1 -v @folder:/m @ /m/model -tp 2", "too-few-gpus", None),
@@ -138,6 +138,13 @@ def test_a_manifest_is_patched_and_never_called_fixed(launch):
     assert codes(api.check(command)) == []
     find_run(result.run).undo()
     assert path.read_bytes() == before
+
+
+def test_a_pod_with_several_ranks_needs_shared_memory(launch):
+    pod = POD.replace("gpu: 1", "gpu: 2").replace("--max-model-len", "-tp, '2', --max-model-len")
+    result = api.check(launch("./pod.yaml", {"pod.yaml": pod}))
+    assert (result.status, codes(result)) == ("will-fail", ["shm-too-small"])
+    assert "mountPath: /dev/shm" in result.edits
 
 
 def test_a_refused_patch_is_not_written(launch):

@@ -15,7 +15,7 @@ from load_doctor.tools.forms.images import gibibytes, in_image
 from load_doctor.tools.forms.launch import Launch, Variable
 from load_doctor.tools.forms.options import assignment, split_options
 from load_doctor.tools.forms.text import Documents, Edit
-from load_doctor.tools.forms.words import Syntax, Word, shell_quote, split_words
+from load_doctor.tools.forms.words import UNQUOTED, Spot, Syntax, Word, shell_quote, split_words
 from load_doctor.tools.forms.yaml_nodes import Yaml
 
 FILE_NAMES = ("compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml")
@@ -92,6 +92,15 @@ class _Service:
         name = (found[1] or found[2]) if found else None
         source = self.outside.lookup(name) if name else None
         once = len(re.findall(rf"\$\{{?{name}\b", self.node.text.value)) == 1
+        if (
+            found
+            and found[4]
+            and source is None
+            and (spot := word.spot)
+            and found[0] in spot.written
+        ):
+            end = spot.start + spot.written.index(found[0]) + found.end(4)
+            return replace(word, origin=Spot(spot.text, end - len(found[4]), end, UNQUOTED))
         return replace(word, origin=source.spot) if source and once else word
 
     def command(self, node: Yaml) -> list[Word]:

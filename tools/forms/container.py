@@ -17,7 +17,7 @@ from load_doctor.tools.forms.words import Word
 
 RUNTIMES = ("docker", "podman", "nerdctl")
 _SWITCHES = re.compile(
-    r"-[ditPqD]|--(rm|detach|interactive|tty|privileged|init|read-only|publish-all|quiet|replace|rmi"
+    r"-[ditPqD]+|--(rm|detach|interactive|tty|privileged|init|read-only|publish-all|quiet|replace|rmi"
     r"|no-healthcheck|no-hosts|oom-kill-disable|sig-proxy|env-host|http-proxy|tls-verify|rootfs"
     r"|remote|debug|tls|tlsverify|syslog|use-api-socket|disable-content-trust)"
 )

@@ -14,6 +14,7 @@ from load_doctor.tools.command import Command
 from load_doctor.tools.engines.invocation import Invocation
 from load_doctor.tools.forms.container import takes_value
 from load_doctor.tools.forms.form import Form
+from load_doctor.tools.forms.launch import Site
 from load_doctor.tools.forms.options import split_options
 from load_doctor.tools.forms.words import implied
 from load_doctor.tools.launch.process import Process
@@ -28,18 +29,22 @@ _LEFT_OUT = re.compile(
 _SUPERVISED = 'trap "exit 143" TERM INT HUP; trap {remove} EXIT; "$@" & wait $!'
 
 
+def kept_options(site: Site) -> list[str]:
+    """The user's options, without those that name, detach or publish the container."""
+    return [
+        f"{option.name}={option.text}" if option.value else option.name
+        for option in split_options(implied(*site.options), takes_value)[0]
+        if not _LEFT_OUT.fullmatch(option.name)
+    ]
+
+
 class Container(Process):
     def __init__(self, form: Form, port: int, log: Path, on_line: Callable[[str], None]) -> None:
         site, outer = form.site, form.launch.outer
         assert site and outer
         self._runtime, self._outer = site.runtime, outer
         self._name, self._pid = f"load-doctor-{uuid.uuid4().hex[:12]}", 0
-        options = [
-            f"{option.name}={option.text}" if option.value else option.name
-            for option in split_options(implied(*site.options), takes_value)[0]
-            if not _LEFT_OUT.fullmatch(option.name)
-        ]
-        options += [f"--name={self._name}", "--stop-timeout=0"]
+        options = [*kept_options(site), f"--name={self._name}", "--stop-timeout=0"]
         options += [] if site.ports is None else [f"--publish=127.0.0.1:{port}:{port}"]
         remove = shlex.join([*site.runtime, "rm", "--force", "--volumes", self._name])
         script = _SUPERVISED.format(remove=shlex.quote(f"{remove} >/dev/null 2>&1"))

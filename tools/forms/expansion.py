@@ -5,48 +5,27 @@ import glob
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from operator import add, floordiv, mul, sub
 
 from tree_sitter import Node
 
-from load_doctor.tools.forms.launch import Launch
+from load_doctor.tools.forms.scope import Scope
 from load_doctor.tools.forms.text import Text
 from load_doctor.tools.forms.words import UNQUOTED, Spot, Syntax, Word, shell_quote
 
 _EXPANSIONS = ("simple_expansion", "expansion", "command_substitution", "arithmetic_expansion")
-_PARAMETER = re.compile(r"(\w+|[@*])(\[[@*0]\])?(?:(:?[-=+?])(.*))?", re.S)
+_PARAMETER = re.compile(r"(\w+|[@*])(\[[@*0]\])?(?:(:?[-=+?]|##?|%%?)(.*))?", re.S)
 _PATH_TOOLS: dict[str, Callable[[str, str], str]] = {
     "dirname": lambda path, cwd: os.path.dirname(path) or ".",  # noqa: PTH120
     "basename": lambda path, cwd: path.rstrip("/").rpartition("/")[2],
     "realpath": lambda path, cwd: os.path.realpath(f"{cwd}/{path}" if path[:1] != "/" else path),
 }
 _PATH_TOOLS["readlink"] = _PATH_TOOLS["realpath"]
+_ARITHMETIC: dict[str, Callable[[int, int], int]] = {"+": add, "-": sub, "*": mul, "/": floordiv}
 MAX_VALUE = 1 << 16
-
-
-@dataclass
-class Scope:
-    """The variables of one shell. Those that it exports are in `launch`."""
-
-    launch: Launch
-    parameters: Sequence[Word] = ()
-    variables: dict[str, list[Word]] = field(default_factory=dict)
-
-    def copy(self) -> "Scope":
-        return replace(self, variables=dict(self.variables))
-
-    def get(self, name: str) -> list[Word] | None:
-        if name in ("@", "*"):
-            return list(self.parameters[1:])
-        if name.isdecimal() or name == "BASH_SOURCE":
-            index = int(name) if name.isdecimal() else 0
-            return list(self.parameters[index : index + 1]) or None
-        if name == "PWD":
-            return [Word(self.launch.cwd)]
-        if name in self.variables:
-            return self.variables[name]
-        word = self.launch.lookup(name)
-        return [word] if word else None
 
 
 @dataclass(frozen=True)
@@ -78,6 +57,8 @@ class Expander:
 
     def _fields(self, nodes: list[Node], syntax: Syntax) -> list[Word]:
         spot = Spot(self.text, nodes[0].start_byte, nodes[-1].end_byte, syntax)
+        if later := re.fullmatch(r'"?\$\{@:([1-9])\}"?', spot.written):
+            return list(self.scope.parameters[int(later[1]) :])
         whole = re.fullmatch(r'"?\$\{?(?:(@)|(\w+)\[@\])\}?"?', spot.written)
         if whole and (listed := self.scope.get(whole[1] or whole[2])) is not None:
             return listed
@@ -85,7 +66,23 @@ class Expander:
         word = _joined([piece for piece, _ in pieces], spot)
         splits = [piece for piece, split in pieces if split]
         if word.unknown:
-            return [word]
+            # A command that is kept in a variable is still to be recognized.
+            spaced = (
+                len(pieces) == len(splits) == 1 and " " in word.value and word.value[0] not in "$`"
+            )
+            return (
+                [
+                    replace(
+                        word,
+                        value=part,
+                        unknown=word.unknown if re.search("[$`()]", part) else None,
+                        origin=None,
+                    )
+                    for part in word.value.split()
+                ]
+                if spaced
+                else [word]
+            )
         if len(splits) == len(pieces) and not word.value.strip():
             return []
         if any(re.search(r"\s", piece.value) for piece in splits):
@@ -116,7 +113,16 @@ class Expander:
                 yield Word(codecs.decode(source[2:-1], "unicode_escape", "replace")), False
             elif node.type in _EXPANSIONS:
                 yield self._expansion(node), not quoted
-            elif node.type in ("word", "number", "variable_name", "$", "==", "=", "test_operator"):
+            elif node.type in (
+                "word",
+                "number",
+                "variable_name",
+                "$",
+                "==",
+                "=",
+                "test_operator",
+                "extglob_pattern",
+            ):
                 home = self.scope.get("HOME") if re.match("~(/|$)", source) and not index else None
                 plain = re.sub(r"\\(.)", r"\1", source.replace("\\\n", ""))
                 yield Word(home[0].value + plain[1:] if home else plain), False
@@ -144,6 +150,9 @@ class Expander:
         if node.type == "command_substitution":
             output = self._output(node.named_children, self.scope.launch.cwd)
             return Word(output) if output is not None else unknown
+        if node.type == "arithmetic_expansion":
+            result = self._number(node)
+            return unknown if result is None else Word(str(result))
         found = _PARAMETER.fullmatch(source[2:-1] if source.startswith("${") else source[1:])
         if found is None:
             return unknown
@@ -154,11 +163,19 @@ class Expander:
         if operator[-1:] == "+" and not is_set:
             return Word("")
         if operator[-1:] == "+" or (operator[-1:] in ("-", "=") and not is_set):
-            return self._operand(node)
+            given = self._operand(node)
+            if operator.endswith("="):
+                self.scope.bind(name, [given])
+            return given if _used_once(self.text, name) else replace(given, origin=None)
         if word is None:
             return unknown
+        if operator[:1] in ("#", "%"):
+            plain = (
+                not word.unknown and not re.search("[$`'\"]", found[4]) and len(word.value) < 4096
+            )
+            return Word(_trimmed(word.value, operator, found[4])) if plain else unknown
         origin = listed[0].origin or listed[0].spot if listed and len(listed) == 1 else None
-        return replace(word, origin=origin if self._used_once(name) else None)
+        return replace(word, origin=origin if _used_once(self.text, name) else None)
 
     def _operand(self, node: Node) -> Word:
         operator = next(i for i, c in enumerate(node.children) if re.fullmatch(":?[-=+]", c.type))
@@ -169,12 +186,37 @@ class Expander:
         word = _joined([piece for piece, _ in self._pieces(nodes, quoted=True)], spot)
         return replace(word, origin=word.origin or spot)
 
-    def _used_once(self, name: str) -> bool:
-        """Editing a variable is right only if nothing else depends on it."""
-        use = re.compile(rf"\$\{{?{re.escape(name)}\b")
-        aside = re.compile(rf"\s*(#|echo\b|printf\b|(export +)?{re.escape(name)}=)")
-        lines = (line for line in self.text.value.splitlines() if not aside.match(line))
-        return sum(len(use.findall(line)) for line in lines) <= 1
+    def _number(self, node: Node) -> int | None:
+        if (
+            node.type in ("arithmetic_expansion", "parenthesized_expression")
+            and node.named_child_count == 1
+        ):
+            return self._number(node.named_children[0])
+        if node.type == "binary_expression":
+            left, right = (self._number(side) for side in (node.children[0], node.children[-1]))
+            apply = _ARITHMETIC.get(node.children[1].type)
+            return apply(left, right) if apply and left is not None and right else None
+        name = self.source(node).strip("${}")
+        [word, *_] = [Word(name)] if node.type == "number" else self.scope.get(name) or [Word("")]
+        return int(word.value) if re.fullmatch(r"0|[1-9]\d{0,17}", word.value) else None
+
+    def holds(self, test: Node) -> bool | None:
+        """Of `[ -z X ]`, `[ -n X ]`, `[ X = Y ]` and `[ X != Y ]`. None for any other test."""
+        inner = (
+            test.named_children[0] if test.type == "test_command" and test.named_children else None
+        )
+        parts = inner.children if inner else []
+        sign = self.source(parts[-2]) if len(parts) in (2, 3) else ""
+        if sign not in ("-z", "-n", "=", "==", "!="):
+            return None
+        sides = []
+        for node in (*parts[:-2], parts[-1]):
+            word, name = self.value(node), re.fullmatch(r'"?\$\{?(\w+)\}?"?', self.source(node))
+            unset = name and self.scope.get(name[1]) is None and not self.scope.launch.unknown
+            if not unset and (word.unknown or "*" in word.value):
+                return None
+            sides.append("" if unset else word.value)
+        return (sides[0] == [*sides, ""][1]) == (sign in ("-z", "=", "=="))
 
     def _output(self, nodes: Sequence[Node], cwd: str) -> str | None:
         """Of the few commands with which a script finds its own folder."""
@@ -195,6 +237,30 @@ class Expander:
         return output
 
 
+@lru_cache(256)
+def _used_once(text: Text, name: str) -> bool:
+    """Editing a variable is right only if nothing else depends on it."""
+    use = re.compile(rf"\$\{{?{re.escape(name)}\b")
+    aside = re.compile(
+        rf"\s*(#|echo\b|printf\b|: |(if +)?\[\[? +-[zn] |(export +)?{re.escape(name)}=)"
+    )
+    return (
+        sum(len(use.findall(line)) for line in text.value.splitlines() if not aside.match(line))
+        <= 1
+    )
+
+
+def _trimmed(value: str, operator: str, pattern: str) -> str:
+    """`${X#pattern}` and its three kin."""
+    lengths = range(len(value) + 1)
+    for length in reversed(lengths) if len(operator) == 2 else lengths:
+        at = length if "#" in operator else len(value) - length
+        cut, kept = (value[:at], value[at:])[:: 1 if "#" in operator else -1]
+        if fnmatchcase(cut, pattern):
+            return kept
+    return value
+
+
 def _commands(nodes: Sequence[Node]) -> Iterator[Node]:
     for node in nodes:
         if node.type in ("list", "redirected_statement"):
@@ -209,4 +275,9 @@ def _joined(pieces: Sequence[Word], spot: Spot | None, gap: str = "") -> Word:
     unknown = next((piece.unknown for piece in pieces if piece.unknown), None)
     if len(value) > MAX_VALUE:
         value = unknown = "a very long value"
-    return Word(value, spot, filled[0].origin if len(filled) == 1 else None, unknown)
+    origin = filled[-1].origin if filled else None
+    if origin and len(filled) == 2 and re.fullmatch(r"--[\w-]+=", flag := filled[0].value):
+        quote = origin.syntax.quote
+        syntax = replace(origin.syntax, quote=lambda new, like: quote(new.removeprefix(flag), like))
+        return Word(value, spot, replace(origin, syntax=syntax), unknown)
+    return Word(value, spot, origin if len(filled) == 1 else None, unknown)

@@ -33,6 +33,8 @@ class Form:
     """Which of the file's launches this is."""
     learnt: Command | None = None
     """The engine's command as it was seen to run, where reading could not tell."""
+    abilities: Abilities | None = None
+    """Of the engine in the container's image, once that has been looked into."""
 
     @property
     def site(self) -> Site | None:
@@ -46,6 +48,11 @@ class Form:
     def elsewhere(self) -> bool:
         """Whether it runs on a machine that the doctor cannot see or launch on."""
         return self.site is not None and self.site.kind != "container"
+
+    @property
+    def installs(self) -> bool:
+        """Whether the engine that runs may be another release than the image's."""
+        return "install" in self.launch.earlier
 
     @property
     def line(self) -> int:

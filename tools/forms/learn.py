@@ -20,6 +20,7 @@ from load_doctor.tools.engines.catalog import all_engines
 from load_doctor.tools.engines.invocation import without_assignments
 from load_doctor.tools.errors import DoctorError
 from load_doctor.tools.forms.form import Form, read_forms
+from load_doctor.tools.forms.image_engine import abilities_inside
 from load_doctor.tools.forms.script_trial import learn_call
 from load_doctor.tools.forms.text import Documents, decoded
 
@@ -64,6 +65,8 @@ def completed(form: Form, seconds: float, notice: Callable[[str], None]) -> Form
     # A container's words are passed on as they were read.
     if matters or (form.site and missing):
         raise DoctorError(f"cannot launch it without knowing {missing}; set that, or write it out")
+    if form.site and not form.installs:
+        return replace(form, abilities=abilities_inside(form))
     return form
 
 

@@ -17,7 +17,7 @@ from load_doctor.tools.forms.launch import Launch
 from load_doctor.tools.forms.words import Word
 from load_doctor.tools.gpu import read_gpus
 
-MAX_STEPS = 2000
+MAX_STEPS = 300
 _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,

@@ -190,7 +190,7 @@ def _span(words: Sequence[Word]) -> Spot | None:
 
 
 def _replacement(old: Sequence[Word], new: list[str]) -> Iterator[Edit]:
-    spot, flag = _span(old), old[0].value.partition("=")[0]
+    spot = _span(old)
     is_pair = spot is not None and spot.syntax.pair is not None
     if len(old) == len(new) <= 2 and (
         (len(old) == 2 and (old[0].value == new[0] or is_pair)) or not new[0].startswith("-")
@@ -198,9 +198,10 @@ def _replacement(old: Sequence[Word], new: list[str]) -> Iterator[Edit]:
         yield from old[-1].set(new[-1])
     elif spot and is_pair:
         yield spot.put(new)
+    elif len(old) == 1 and len(new) == 2 and old[0].value.startswith(f"{new[0]}="):
+        yield from old[0].set("=".join(new))
     elif spot:
-        inline = len(old) == 1 and len(new) == 2 and "=" in old[0].value
-        yield spot.put([f"{flag}={new[1]}"] if inline else new)
+        yield spot.put(new)
 
 
 def _runs(spots: list[Spot]) -> list[Spot]:

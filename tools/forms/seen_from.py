@@ -10,7 +10,11 @@ from load_doctor.tools.machine import Machine
 
 
 def version_at(form: Form | None) -> str | None:
-    image = known_image(form.site.image) if form and form.site else None
+    if form is None or form.site is None or form.installs:
+        return None
+    if form.abilities:
+        return form.abilities.version
+    image = known_image(form.site.image)
     return image.version if image else None
 
 

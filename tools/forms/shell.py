@@ -1,25 +1,24 @@
 """The commands of a shell script, each with the variables and the folder that it would have."""
 
-import os
 import re
 import shlex
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
 from load_doctor.tools.errors import DoctorError
 from load_doctor.tools.findings import Location
-from load_doctor.tools.forms.expansion import Expander, Scope
+from load_doctor.tools.forms.expansion import Expander
 from load_doctor.tools.forms.launch import Flaw, Launch, Site, Variable
+from load_doctor.tools.forms.scope import Scope, builtin
 from load_doctor.tools.forms.text import Documents, Edit, Text
 from load_doctor.tools.forms.words import SHELL, SHELL_ARRAY, Spot, Word
-from load_doctor.tools.forms.wrappers import in_conda, slurm_gpus
+from load_doctor.tools.forms.wrappers import slurm_gpus
 
 MAX_DEPTH = 6
-MAX_STEPS = 50_000
+MAX_STEPS = 5_000
 _SPACE_AFTER_BACKSLASH = r"(?<=\s\\)[ \t]+(?=\n)"
 _INERT = (
     "echo",
@@ -62,7 +61,7 @@ def prefixer(spot: Spot) -> Callable[[Mapping[str, str | None]], list[Edit]]:
         given = [f"{k}={shlex.quote(v)}" for k, v in variables.items() if v is not None]
         before, _ = spot.text.around(spot.start, spot.start)
         if (
-            spot.text.path
+            spot.text.is_whole_file
             and not before.strip()
             and not spot.text.value[: spot.start].rstrip().endswith("\\")
         ):
@@ -88,8 +87,10 @@ class _Walker:
 
     def script(self, scope: Scope) -> Iterator[Launch]:
         # One byte for each character keeps the parser's offsets equal to the text's.
-        stand_in = re.sub(r"[^\x00-\x7f]", "%", self.text.value).encode()
-        tree = Parser(Language(tree_sitter_bash.language())).parse(stand_in)
+        stand_in = re.sub(r"[^\x00-\x7f]", "%", self.text.value)
+        # The grammar trips on a comment in backquotes, which is how people annotate a flag.
+        stand_in = re.sub(r"`#[^`\n]*`", lambda found: " " * len(found[0]), stand_in)
+        tree = Parser(Language(tree_sitter_bash.language())).parse(stand_in.encode())
         yield from self._walk(tree.root_node, scope)
 
     def _walk(self, node: Node, scope: Scope) -> Iterator[Launch]:
@@ -107,6 +108,8 @@ class _Walker:
             self.functions[self._source(children[0])] = children[-1]
         elif node.type in ("subshell", "pipeline"):
             yield from self._each(children, scope.copy())
+        elif (taken := self._decided(node, scope)) is not None:
+            yield from self._each(taken, scope)
         elif node.type in _BRANCHES:
             yield from self._branch(node, children, scope)
         elif node.type == "list" and (node.children[1].type == "||" or _is_test(children[0])):
@@ -114,6 +117,21 @@ class _Walker:
             yield from self._branch(node, children[1:], scope)
         elif node.type != "heredoc_redirect":
             yield from self._each(children, scope)
+
+    def _decided(self, node: Node, scope: Scope) -> list[Node] | None:
+        """What runs, where a condition only compares values that are known."""
+        children = node.named_children
+        simple = node.type in ("if_statement", "list") and all(
+            c.type != "elif_clause" for c in children
+        )
+        holds = Expander(self.text, scope).holds(children[0]) if simple else None
+        if holds is None:
+            return None
+        if node.type == "list":
+            return children[1:] if holds == (node.children[1].type == "&&") else []
+        if holds:
+            return [child for child in children[1:] if child.type != "else_clause"]
+        return children[-1].named_children if children[-1].type == "else_clause" else []
 
     def _each(self, nodes: Sequence[Node], scope: Scope) -> Iterator[Launch]:
         for node in nodes:
@@ -133,11 +151,13 @@ class _Walker:
             yield from self._each(alternative.named_children, outcomes[-1])
         before, line = scope.copy(), self.text.line(node.start_byte)
         for outcome in outcomes:
+            ran = dict.fromkeys((*scope.launch.earlier, *outcome.launch.earlier))
+            scope.launch = replace(scope.launch, earlier=tuple(ran))
             for name in {*outcome.variables, *outcome.launch.env}:
                 exported = outcome.launch.env.get(name) is not before.launch.env.get(name)
                 if exported or outcome.variables.get(name) is not before.variables.get(name):
                     doubt = f"${name}, which depends on the condition on line {line}"
-                    _bind(scope, name, [Word(f"${name}", unknown=doubt)], exported)
+                    scope.bind(name, [Word(f"${name}", unknown=doubt)], exported)
             if (outcome.launch.cwd, outcome.launch.unknown) != (
                 before.launch.cwd,
                 before.launch.unknown,
@@ -165,7 +185,7 @@ class _Walker:
 
     def _assign(self, node: Node, scope: Scope, export: bool = False) -> None:
         name, words = self._assigned(node, scope)
-        _bind(scope, name, words, export or "-a" in scope.variables)
+        scope.bind(name, words, export or "-a" in scope.variables)
 
     def _declare(self, node: Node, scope: Scope) -> None:
         export = node.children[0].type == "export" or " -x" in self._source(node)
@@ -179,7 +199,7 @@ class _Walker:
             elif child.type != "variable_name" and not name.startswith("-"):
                 scope.launch = scope.launch.doubting(f"what `{self._source(node)}` sets")
             elif export and name in scope.variables:
-                _bind(scope, name, scope.variables[name], export=True)
+                scope.bind(name, scope.variables[name], export=True)
 
     def _command(self, node: Node, scope: Scope) -> Iterator[Launch]:
         assignments = [c for c in node.named_children if c.type == "variable_assignment"]
@@ -195,19 +215,28 @@ class _Walker:
         words = Expander(self.text, scope).words(nodes, SHELL)
         if not words:
             return
+        if node.has_error:
+            words = [replace(word, spot=None, origin=None) for word in words]
         name, env = words[0].value, dict(scope.launch.env)
         if name in self.functions and self.depth < MAX_DEPTH:
             outer, scope.parameters = scope.parameters, [*scope.parameters[:1], *words[1:]]
             self.depth += 1
             yield from self._walk(self.functions[name], scope)
             scope.parameters, self.depth = outer, self.depth - 1
+        elif name == "eval" and self.depth < MAX_DEPTH and not any(word.unknown for word in words):
+            variable = re.fullmatch(r'eval +"?\$\{?(\w+)\}?"?', self._source(node))
+            whole = scope.get(variable[1]) if variable else None
+            line = (
+                whole[0] if whole and not whole[1:] else Word(" ".join(w.value for w in words[1:]))
+            )
+            yield from self._nested(line.as_text(), scope)
         elif name in ("source", ".") and len(words) > 1:
             yield from self._include(words[1], scope)
-        elif not _builtin(words, scope):
+        elif not builtin(words, scope):
             for assignment in assignments:
                 key, value = self._assigned(assignment, scope)
-                whole = Spot(self.text, assignment.start_byte, assignment.end_byte, SHELL)
-                env[key] = Variable(value[0] if value else Word(""), whole.removal)
+                place = Spot(self.text, assignment.start_byte, assignment.end_byte, SHELL)
+                env[key] = Variable(value[0] if value else Word(""), place.removal)
             spot = Spot(self.text, node.start_byte, node.end_byte, SHELL)
             launch = (
                 scope.launch.doubting(f"line {spot.line}, which is not valid shell")
@@ -238,11 +267,14 @@ class _Walker:
             and path.name not in ("activate", ".bashrc", ".profile")
             and self.depth < MAX_DEPTH
         ):
-            walker = _Walker(self.documents.open(path), self.documents, self.depth + 1, self.steps)
-            yield from walker.script(scope)
-            self.steps = walker.steps
+            yield from self._nested(self.documents.open(path), scope)
         else:
             scope.launch = scope.launch.doubting(f"what `source {word.value}` sets")
+
+    def _nested(self, text: Text, scope: Scope) -> Iterator[Launch]:
+        walker = _Walker(text, self.documents, self.depth + 1, self.steps)
+        yield from walker.script(scope)
+        self.steps = walker.steps
 
     def _location(self, node: Node) -> Location | None:
         path = self.text.path
@@ -276,36 +308,3 @@ class _Walker:
 
 def _is_test(node: Node) -> bool:
     return node.type == "test_command" or (node.text or b"").startswith(b"test ")
-
-
-def _bind(scope: Scope, name: str, words: list[Word], export: bool) -> None:
-    scope.variables[name] = words
-    if (export or scope.launch.lookup(name)) and len(words) == 1:
-        scope.launch = replace(scope.launch, env={**scope.launch.env, name: Variable(words[0])})
-
-
-def _builtin(words: Sequence[Word], scope: Scope) -> bool:
-    """Follow a command that changes the shell itself."""
-    launch, (name, *rest) = scope.launch, (word.value for word in words)
-    shown = " ".join([name, *rest])
-    if name in ("cd", "pushd") and rest and not words[-1].unknown:
-        scope.launch = replace(launch, cwd=os.path.normpath(Path(launch.cwd, rest[-1])))
-    elif name in ("conda", "mamba", "micromamba") and rest[:1] == ["activate"]:
-        scope.launch = in_conda(launch, rest[1] if rest[1:] else "base")
-    elif name == "shift":
-        count = int(rest[0]) if rest and rest[0].isdecimal() else 1
-        scope.parameters = [*scope.parameters[:1], *scope.parameters[1 + count :]]
-    elif name == "set" and rest[:1] == ["--"]:
-        scope.parameters = [*scope.parameters[:1], *words[2:]]
-    elif name == "set" and re.search(r" -\w*a\w*( |$)|-o allexport", shown):
-        scope.variables["-a"] = []
-    elif name == "set" and re.search(r" \+a|\+o allexport", shown):
-        scope.variables.pop("-a", None)
-    elif name in ("read", "mapfile", "readarray"):
-        for variable in filter(str.isidentifier, rest):
-            _bind(scope, variable, [Word(variable, unknown=f"${variable}, from `{name}`")], False)
-    elif name in ("cd", "pushd", "popd", "module", "eval") and "shell.bash" not in shown:
-        scope.launch = launch.doubting(f"what `{shown[:60]}` changes")
-    else:
-        return False
-    return True

@@ -36,6 +36,12 @@ class Text:
         """The string that is written, with quoting or folding, between two offsets."""
         return Text(value, self.path, self, (start, end), escape)
 
+    @property
+    def is_whole_file(self) -> bool:
+        if self.outer is None:
+            return self.path is not None
+        return self.exact is not None and self.outer.is_whole_file
+
     def without(self, pattern: str, escape: Callable[[str], str] = str) -> "Text":
         dropped = {i for found in re.finditer(pattern, self.value) for i in range(*found.span())}
         if not dropped:
@@ -76,7 +82,8 @@ class Text:
         bounds = places[:1]
         for char, place, following in zip(self.value, places, places[1:], strict=False):
             escaped = following > place + 1 and raw[following - 1] == "\\"
-            bounds.append(following - escaped if char.isspace() else min(place + 1, following))
+            reaches = char.isspace() or raw[place : place + 1] != char
+            bounds.append(following - escaped if reaches else min(place + 1, following))
         return [first + bound for bound in bounds]
 
 

@@ -36,7 +36,7 @@ def test_docker_run_is_read_as_the_host_sees_it(folder, monkeypatch):
     ("options", "gpus", "shm"),
     [
         ("", 0, 64 << 20),
-        ("--gpus all --ipc=host", None, None),
+        ("--gpus all -it --ipc=host", None, None),
         ("--gpus 2 -v /dev/shm:/dev/shm", 2, None),
         ("--runtime nvidia --ipc host", None, None),
         ("--device nvidia.com/gpu=1 --shm-size 1gb", 1, GIB),
