@@ -137,6 +137,8 @@ def result_parts(result: Result, seen: Iterable[Finding] = ()) -> Iterator[Rende
     yield from (labelled("next", need) for need in result.needs)
     if result.status in _VERDICTS:
         colour, meaning = _VERDICTS[result.status]
+        if result.status == "not-fixed" and result.edits:
+            meaning = "your file is patched, and no launch has verified it"
         yield labelled(result.status, meaning, f"bold {colour}")
     if result.command and result.status in ("fixed", "will-fail"):
         yield copyable("run", Command(argv=result.command, env=result.env).shell())

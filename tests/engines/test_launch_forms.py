@@ -57,6 +57,7 @@ def test_a_shell_script_is_repaired_committed_and_undone(tmp_path):
     assert (script.read_text(), script.stat().st_mode & 0o777) == (before, 0o755)
 
 
+@pytest.mark.slow
 def test_an_opaque_wrapper_gives_the_engines_own_command(tmp_path):
     argv = [
         LLAMA_SERVER,

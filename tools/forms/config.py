@@ -24,7 +24,8 @@ def with_config(launch: Launch, start: int, files: Documents) -> Launch:
     name = argv[end - 1].removeprefix("--config=")
     rest = [*launch.words[start:at], *launch.words[end:]]
     path = None if launch.words[end - 1].unknown else launch.on_host(name)
-    if path is None:
+    # A script may write the file before it starts the engine.
+    if path is None or (launch.location and not path.exists()):
         return launch.running([*launch.words[:start], *rest]).doubting(f"the flags in {name}")
     root = next(iter(documents(files.open(path))), None)
     if root is None or not root.is_mapping:

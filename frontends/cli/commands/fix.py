@@ -1,6 +1,7 @@
 """`doctor fix`."""
 
 import os
+import subprocess
 import sys
 from pathlib import Path
 from typing import Annotated, get_args
@@ -20,6 +21,7 @@ from load_doctor.cli.launch_options import (
 from load_doctor.cli.model_options import BaseUrl, Investigate, ModelName, model_of
 from load_doctor.cli.output import Json, print_result
 from load_doctor.tools.command import Command
+from load_doctor.tools.engines.invocation import without_assignments
 from load_doctor.tools.findings import Allow, Keep
 
 
@@ -103,9 +105,14 @@ def fix(
 
 def _serve(command: Command, as_json: bool) -> int:
     """On the user's own address, and under the same guard as a trial."""
+    from load_doctor.agent.forms import forms_of
     from load_doctor.tools.launch.process import Process
 
     stream = sys.stderr if as_json else sys.stdout
+    if any(forms_of(command)):
+        # The guard would end what a script or a container runtime leaves running on purpose.
+        command = without_assignments(command)
+        return subprocess.call(command.argv, cwd=command.cwd, env=command.environ(), stdout=stream)
     process = Process(
         command, Path(os.devnull), lambda line: print(line, end="", file=stream, flush=True)
     )
