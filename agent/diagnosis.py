@@ -15,8 +15,9 @@ _NO_ERROR_TO_READ = ("output-degenerate", "output-untested")
 def planner_of(state: State, context: Context) -> Planner:
     if context.planner is None:
         context.frontend.progress("inspecting")
+        spent = [*state.refuted, *state.declined]
         context.planner = Planner(
-            context.inspector, state.options, state.steps, state.refuted, state.report
+            context.inspector, state.options, state.steps, spent, state.report
         )
     return context.planner
 
@@ -72,7 +73,9 @@ def diagnose(state: State, context: Context) -> None:
     """Propose every proven repair; failing those, one that the last failure suggests."""
     planner = planner_of(state, context)
     for suggestion in state.options.suggestions:
-        planner.adopt(suggestion.model_copy(update={"fixes": suggestion.fixes[:1]}))
+        # A guess waits for a failure, since only a change in the failure can bear it out.
+        if suggestion.confidence == "proven" or state.report or planner.blockers:
+            planner.adopt(suggestion.model_copy(update={"fixes": suggestion.fixes[:1]}))
     planner.repair_proven()
     state.findings = list(planner.findings)
     unlaunched = bool(state.steps) and state.launched != state.steps

@@ -98,9 +98,7 @@ def _approve(state: State, bench: Bench) -> None:
     if said not in ("approved", "refused"):
         steering.object_to(state, bench, Objection.model_validate_json(bench.vault.revealed(said)))
     elif said == "refused":
-        state.status = "not-fixed"
-        allow = f" --allow {','.join(proposal.needs)}" if proposal.needs else ""
-        state.needs = [f"The changes were not approved. To approve beforehand, give --yes{allow}."]
+        repair.refuse(state, proposal)
 
 
 def _after_approval(state: State) -> str:

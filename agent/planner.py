@@ -8,6 +8,7 @@ from load_doctor.agent.state import Options, Step, changes_of
 from load_doctor.knowledge.rules import run_rules
 from load_doctor.tools.changes.diff import describe
 from load_doctor.tools.changes.kinds import CommandChange, EditArgs, InstallChange, SetEnv, SetModel
+from load_doctor.tools.engines.base import KEPT
 from load_doctor.tools.errors import DoctorError
 from load_doctor.tools.facts import Facts, Inspector
 from load_doctor.tools.findings import Finding
@@ -82,11 +83,13 @@ class Planner:
         return False
 
     def _stands(self, step: Step) -> bool:
-        """False if the rules only took the guess back again."""
+        """False if the rules only took the guess back again, or it alters what is to be kept."""
         if not all(isinstance(c, EditArgs | SetModel | SetEnv) for c in step.fix.changes):
             return True
         earlier = [*self.made, *self.proposal[: self.proposal.index(step)]]
-        return self.facts.call.command != self.inspector.facts(changes_of(earlier)).call.command
+        before, after = self.inspector.facts(changes_of(earlier)).call, self.facts.call
+        kept = [setting for keep in self.options.keep for setting in KEPT[keep]]
+        return before.command != after.command and all(before.get(s) == after.get(s) for s in kept)
 
     def _usable(self, finding: Finding) -> Iterator[Step]:
         used = [step.fix.changes for step in (*self.made, *self.proposal, *self.refuted)]

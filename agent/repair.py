@@ -6,7 +6,7 @@ from load_doctor.agent.attempts import note_attempt, note_failure
 from load_doctor.agent.bench import Bench
 from load_doctor.agent.diagnosis import model_of, planner_of
 from load_doctor.agent.frontend import Proposal
-from load_doctor.agent.state import State, changes_of
+from load_doctor.agent.state import INVESTIGATED, State, changes_of
 from load_doctor.tools.changes.kinds import FetchFile, InstallChange
 from load_doctor.tools.errors import DoctorError
 from load_doctor.tools.findings import Fix
@@ -28,6 +28,23 @@ def proposal_of(state: State, bench: Bench) -> Proposal:
         edits=forms.preview(bench.inspector, bench.workshop.preview(changes), changes),
     )
     return Proposal.model_validate(bench.vault.masked(proposal.model_dump(mode="json")))
+
+
+def refuse(state: State, proposal: Proposal) -> None:
+    """No to a risky guess leaves the other guesses to try. Any other No ends the run."""
+    flags = "--yes" + f" --allow {','.join(proposal.needs)}" * bool(proposal.needs)
+    guess = state.proposal[0]
+    if (
+        proposal.needs
+        and guess.finding.confidence != "proven"
+        and guess.finding.code != INVESTIGATED
+    ):
+        state.declined.append(guess)
+        state.proposal = []
+        state.notes.append(f"Not tried, since it needs {flags}: {guess.fix.summary.rstrip('.')}.")
+    else:
+        state.status = "not-fixed"
+        state.needs = [f"The changes were not approved. To approve beforehand, give {flags}."]
 
 
 def refute_proposal(state: State, why: str) -> None:
@@ -121,7 +138,9 @@ def conclude(state: State, bench: Bench) -> None:
         f.model_copy(update={"fixes": [fix for fix in f.fixes if fix.changes not in failed]})
         for f in state.findings
     ]
-    state.notes += [f"Tried, and taken back: {step.fix.summary}." for step in state.refuted]
+    state.notes += [
+        f"Tried, and taken back: {step.fix.summary.rstrip('.')}." for step in state.refuted
+    ]
     if len(state.attempts) >= state.options.max_attempts:
         state.notes.append(f"Stopped at --max-attempts {state.options.max_attempts}.")
     if state.options.keep and state.findings:

@@ -96,6 +96,8 @@ class State(BaseModel):
     """Awaiting approval."""
     refuted: list[Step] = []
     """Tried in vain or refused, and never proposed again."""
+    declined: list[Step] = []
+    """Risky guesses that were not allowed. They stay in the result as advice."""
     launched: list[Step] | None = None
     """The steps with which the engine is known to fail, or None before the first launch."""
     attempts: list[Attempt] = []

@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from load_doctor.knowledge.remedies import edit_args
 from load_doctor.knowledge.rules import Stage
 from load_doctor.tools.engines.arguments import Argument
-from load_doctor.tools.engines.base import Setting
 from load_doctor.tools.facts import Facts
-from load_doctor.tools.findings import Finding, Keep
+from load_doctor.tools.findings import Finding
 from load_doctor.tools.launch import symptoms
 
 STAGE = Stage.SILENT
@@ -20,8 +19,6 @@ _NEEDED = re.compile(
     r"^--(model(-path|-id)?|tokenizer(-path)?|config)$|^-m$"
     r"|lora|revision|ssl|key|token$|host|port|served|alias|mmproj|hf-|middleware|remote-code"
 )
-_GIVES_UP: dict[Setting, Keep] = {"context": "context", "dtype": "dtype", "kv_dtype": "dtype"}
-_GIVES_UP |= {"tp": "gpus", "pp": "gpus", "dp": "gpus"}
 
 
 def check(facts: Facts) -> Iterator[Finding]:
@@ -44,9 +41,8 @@ def _names(message: str, argument: Argument) -> bool:
 
 def _finding(facts: Facts, argument: Argument, message: str) -> Finding:
     typed, value = argument.typed, argument.values[0] if argument.values else ""
-    gives_up = next((k for s, k in _GIVES_UP.items() if facts.call.argument(s) == argument), None)
     drop = edit_args(f"Drop {typed} and take the engine's default", [typed], safety="tradeoff")
-    fixes = [drop.model_copy(update={"gives_up": gives_up})]
+    fixes = [drop.model_copy(update={"gives_up": facts.call.keeps(argument)})]
     # Such errors tend to list the values that there are.
     offered = set(re.findall(r"[A-Za-z][\w-]+", message)) - {value}
     for meant in difflib.get_close_matches(value, sorted(offered), n=1, cutoff=0.85):

@@ -13,7 +13,6 @@ from load_doctor.knowledge.remedies import edit_args
 from load_doctor.knowledge.rules import Stage
 from load_doctor.tools import units
 from load_doctor.tools.engines.arguments import Argument, Flag
-from load_doctor.tools.engines.base import Setting
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.findings import Finding, Safety
 
@@ -65,9 +64,7 @@ def check(facts: Facts) -> Iterator[Finding]:
 def _finding(facts: Facts, argument: Argument, misfit: Misfit) -> Finding:
     typed = argument.typed
     drop = edit_args(f"Drop {typed} and take the engine's default", [typed], safety="tradeoff")
-    kept: tuple[Setting, ...] = ("context", "port", "dtype")
-    gives_up = next((k for k in kept if facts.call.argument(k) == argument), None)
-    fixes = [drop.model_copy(update={"gives_up": gives_up})]
+    fixes = [drop.model_copy(update={"gives_up": facts.call.keeps(argument)})]
     if misfit.meant is not None:
         fixes = [edit_args(f"Write {typed} {misfit.meant}", [typed], [typed, misfit.meant])]
     elif argument == facts.call.argument("api_key"):

@@ -79,6 +79,30 @@ def test_a_guess_that_brings_the_same_error_is_taken_back(stand_in, monkeypatch)
     assert "frobnicator" in result.error.message
 
 
+def test_a_risky_guess_that_is_not_allowed_leaves_the_others_to_try(stand_in, monkeypatch):
+    class SafeOnly(Frontend):
+        def approve(self, proposal):
+            return not proposal.needs
+
+    def finding(code, flag):
+        fixes = [edit_args(f"Add {flag}", add=[flag])]
+        return Finding(code=code, family="device", confidence="likely", cause=code, fixes=fixes)
+
+    found = [finding("code", "--trust-remote-code"), finding("jam", "--enforce-eager")]
+    answer = explain.Explanation(status="explained", findings=found)
+    monkeypatch.setattr(explain, "explain_report", lambda report: answer)
+    result = api.fix(stand_in("fail-until-eager"), frontend=SafeOnly())
+    assert outcomes(result) == ["failed", "verified"]
+    assert "--trust-remote-code" not in result.command
+    assert "--allow remote-code" in result.notes[0]
+
+
+def test_no_guess_touches_what_is_kept(stand_in, monkeypatch):
+    suggest(monkeypatch, "--max-model-len=64")
+    result = api.fix(stand_in("fail"), Options(keep=["context"]), Yes())
+    assert outcomes(result) == ["failed"]
+
+
 def test_a_verified_repair_is_tried_first_the_next_time(stand_in, monkeypatch):
     suggest(monkeypatch, "--useless", "--enforce-eager")
     api.fix(stand_in("fail-until-eager"), frontend=Yes())

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 from pydantic import BaseModel
 
 from load_doctor.tools.engines.arguments import Argument, Flag, parse_size
+from load_doctor.tools.findings import Keep
 
 if TYPE_CHECKING:
     import httpx
@@ -53,6 +54,13 @@ Setting = Literal[
     "port",
     "api_key",
 ]
+KEPT: dict[Keep, tuple[Setting, ...]] = {
+    "context": ("context",),
+    "port": ("port",),
+    "gpus": ("tp", "pp", "dp"),
+    "dtype": ("dtype", "kv_dtype"),
+}
+"""The settings behind each thing that a user may ask to keep."""
 Device = Literal["cuda", "cpu", "unknown"]
 
 

@@ -8,7 +8,8 @@ from functools import cached_property
 from load_doctor.tools.changes.kinds import Change, EditArgs, SetEnv, SetModel
 from load_doctor.tools.command import Command
 from load_doctor.tools.engines.arguments import Argument, Flag, split
-from load_doctor.tools.engines.base import Abilities, Engine, Setting
+from load_doctor.tools.engines.base import KEPT, Abilities, Engine, Setting
+from load_doctor.tools.findings import Keep
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,10 @@ class Invocation:
         declared = self.abilities.spellings.get(flag)
         variable = declared.variable if declared else None
         return self.command.environ().get(variable) if variable else None
+
+    def keeps(self, argument: Argument) -> Keep | None:
+        """What the user would give up with this argument."""
+        return next((k for k, ss in KEPT.items() if argument in map(self.argument, ss)), None)
 
     def number(self, setting: Setting, default: int = 0) -> int:
         """A positive integer setting. An invalid value is the flag rules' to report."""
