@@ -27,8 +27,8 @@ class Objection(BaseModel, frozen=True):
 
     wish: str = ""
     """Why not, in the user's words."""
-    edited: list[list[Change]] | None = None
-    """For each finding of the proposal, the changes that the user wants in its place."""
+    edited: dict[int, list[Change]] = {}
+    """By a finding's place in the proposal, the changes that the user wants instead."""
 
 
 class Frontend:

@@ -15,7 +15,7 @@ from load_doctor.tools.findings import Allow, Finding, Fix, Keep, Safety
 
 _NOT = r"(cannot|not|\w+n't|cant|dont|never|no|without)"
 _ALTER = r"(chang|touch|reduc|lower|short|shrink|cut|mov|switch|drop)\w*"
-_FEW = r"(?: [\w.,-]+){0,3}? "
+_FEW = r"(?: [\w-]+(?:[.,]\d+)?){0,4}? "
 _KEPT: dict[Keep, str] = {
     "context": r"(context|ctx|max[-_ ]model[-_ ]len)",
     "port": r"port",
@@ -32,18 +32,14 @@ _FORBIDDEN: dict[Allow, str] = {
 def limits_in(words: str) -> tuple[list[Keep], list[Allow]]:
     """The usual ways to say it. A model, if there is one, understands the rest."""
     text = " ".join(words.lower().replace("\u2019", "'").split())
-
-    def said(pattern: str) -> bool:
-        return re.search(rf"\b{pattern}\b", text) is not None
-
-    keep = [
-        name
-        for name, thing in _KEPT.items()
-        if said(rf"((?<!not )(?<!n't )(keep|(?<!no )need)|{_NOT}{_FEW}{_ALTER}){_FEW}{thing}")
-    ]
-    return keep, [
-        name for name, act in _FORBIDDEN.items() if said(rf"{_NOT}(?: \w+){{0,2}}? {act}")
-    ]
+    statements = " . ".join(part for part in re.split(r"(?<=[.,;!?]) ", text) if part[-1:] != "?")
+    wants = re.sub(rf"\b{_NOT} (need to |have to |to )?(keep|need)\b", "", statements)
+    holding = rf"\b(keep|need|{_NOT}{_FEW}{_ALTER}){_FEW}"
+    refusal = rf"\b{_NOT}(?: \w+){{0,2}}? "
+    return (
+        [name for name, thing in _KEPT.items() if re.search(rf"{holding}{thing}\b", wants)],
+        [name for name, act in _FORBIDDEN.items() if re.search(rf"{refusal}{act}\b", statements)],
+    )
 
 
 def limited(options: Options, wish: str, keep: list[Keep], forbid: list[Allow]) -> Options:
@@ -56,17 +52,20 @@ def limited(options: Options, wish: str, keep: list[Keep], forbid: list[Allow]) 
     )
 
 
+def unlimited(options: Options) -> Options:
+    return options.model_copy(update={"wishes": [], "keep": [], "forbid": []})
+
+
 def object_to(state: State, context: Context, objection: Objection) -> None:
     """Take the proposal back, so that the next one respects the objection."""
-    if objection.edited is not None:
+    if objection.edited:
         try:
             suggestions = _edited(state, context.inspector, objection.edited)
         except (DoctorError, OSError) as error:
             context.frontend.notice(f"That edit cannot be made: {error}.")
             suggestions = [with_fix_first(step) for step in state.proposal]
         state.options = state.options.model_copy(update={"suggestions": suggestions})
-        dropped = zip(state.proposal, objection.edited, strict=True)
-        state.refuted += [step for step, changes in dropped if not changes]
+        state.refuted += [state.proposal[at] for at, new in objection.edited.items() if not new]
     else:
         state.options = limited(state.options, objection.wish, *limits_in(objection.wish))
         barred = [step for step in state.proposal if not step.suits(state.options)]
@@ -75,17 +74,18 @@ def object_to(state: State, context: Context, objection: Objection) -> None:
     state.proposal = []
 
 
-def _edited(state: State, inspector: Inspector, edited: list[list[Change]]) -> list[Finding]:
+def _edited(state: State, inspector: Inspector, edited: dict[int, list[Change]]) -> list[Finding]:
     """The user's own changes also keep the model the same model."""
     from load_doctor.agent.investigator import identity
 
     findings = []
     so_far = changes_of(state.steps)
     before = inspector.facts(so_far)
-    for step, changes in zip(state.proposal, edited, strict=True):
+    for at, step in enumerate(state.proposal):
+        changes = edited.get(at, step.fix.changes)
         so_far += changes
         after = inspector.facts(so_far)
-        if changes == step.fix.changes:
+        if at not in edited:
             findings.append(with_fix_first(step))
         elif changes:
             identity.check(before, after)

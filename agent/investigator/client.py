@@ -36,6 +36,11 @@ class Model:
         known = {**command.environ(), "MODEL_API_KEY": self._key}
         self._vault = Vault.of(command.model_copy(update={"env": known}))
 
+    @property
+    def learned(self) -> ModelSettings:
+        """The settings with what the server has shown of itself."""
+        return self.settings.model_copy(update={"context": self.context, "calls": self.calls})
+
     def masked(self, text: str) -> str:
         return str(self._vault.masked(text))
 

@@ -1,5 +1,6 @@
 """Read-only tools for the installed engine, the machine, and the doctor's own checks."""
 
+import os
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 from pydantic import Field
 
 from load_doctor.agent.investigator import guard
+from load_doctor.agent.investigator.sources import is_installed, locate
 from load_doctor.agent.investigator.tool import MOST_HITS, PAGE, Scene, Tool, listed, page
 from load_doctor.knowledge.layout.launch import Launch
 from load_doctor.knowledge.layout.memory import Memory
@@ -16,34 +18,7 @@ from load_doctor.tools.changes.kinds import EditArgs
 from load_doctor.tools.environment import Environment
 from load_doctor.tools.errors import DoctorError
 
-MOST_FILES = 6000
-
-
-def _roots(environment: Environment) -> list[Path]:
-    own = [environment.engine_root.parent] if environment.engine_root else []
-    return [*own, *environment.search_path]
-
-
-def relative_source(environment: Environment, given: str) -> str:
-    """A frame's path, as the tools and a patch take it."""
-    holders = [root for root in _roots(environment) if Path(given).is_relative_to(root)]
-    if holders:
-        return str(Path(given).relative_to(max(holders, key=lambda root: len(root.parts))))
-    return given.rpartition("-packages/")[2]
-
-
-def _installed(environment: Environment, path: Path | None) -> bool:
-    roots = (root.resolve() for root in _roots(environment))
-    return path is not None and any(map(path.resolve().is_relative_to, roots))
-
-
-def _locate(environment: Environment, given: str) -> tuple[str, Path]:
-    relative = Path(relative_source(environment, given))
-    escapes = relative.is_absolute() or ".." in relative.parts or not relative.parts
-    path = None if escapes else environment.source(str(relative))
-    if path is None or not _installed(environment, path):
-        raise DoctorError(f"{given} is not in the engine's environment")
-    return str(relative), path
+MOST_FILES = 20_000
 
 
 class ReadSource(Tool):
@@ -55,7 +30,7 @@ class ReadSource(Tool):
 
     def run(self, scene: Scene) -> str:
         environment = scene.facts.environment
-        relative, path = _locate(environment, self.path)
+        relative, path = locate(environment, self.path)
         if path.suffix != ".py" or not path.is_file():
             raise DoctorError(f"{relative} is no Python file")
         lines = environment.text(relative).splitlines()
@@ -71,15 +46,17 @@ class SearchSource(Tool):
 
     def run(self, scene: Scene) -> str:
         facts = scene.facts
-        relative, path = _locate(facts.environment, self.path or facts.engine.package or "")
+        relative, path = locate(facts.environment, self.path or facts.engine.package or "")
         return listed(islice(self._hits(facts.environment, relative, path), 5 * MOST_HITS))
 
     def _hits(self, environment: Environment, relative: str, path: Path) -> Iterator[str]:
-        files = path.rglob("*.py") if path.is_dir() else [path] * (path.suffix == ".py")
-        for file in sorted(islice(files, MOST_FILES)):
+        walk = os.walk(path, followlinks=True)
+        below = (Path(folder, name) for folder, _, names in walk for name in names)
+        files = islice(below, MOST_FILES) if path.is_dir() else [path]
+        for file in sorted(file for file in files if file.suffix == ".py"):
             name = str(relative / file.relative_to(path))
             text = environment.text(name)
-            if self.text in text and _installed(environment, file):
+            if self.text in text and is_installed(environment, file):
                 lines = enumerate(text.splitlines(), 1)
                 yield from (f"{name}:{n}|{line.strip()}" for n, line in lines if self.text in line)
 

@@ -10,6 +10,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 
 from load_doctor.agent.investigator import identity, patches
 from load_doctor.agent.investigator.checkpoint_tools import inside, leads_outside
+from load_doctor.agent.investigator.sources import locate
 from load_doctor.agent.permissions import needs_of
 from load_doctor.agent.planner import Planner
 from load_doctor.agent.state import changes_of
@@ -28,7 +29,10 @@ _TUNING = re.compile(
 _SILENCES = re.compile(
     r"(skip|disable|ignore|no)[-_]\w*[-_]?(check|valid|verif)|allow_(long|overwrite)|dummy", re.I
 )
-_PLACE = re.compile(r"[-_](file|path|dir|folder|url|endpoint|server|socket)s?($|[-_])", re.I)
+_PLACE = re.compile(
+    r"[-_](file|path|dir|folder|url|endpoint|addr|address|ip|host)s?($|[-_])|_server$|lookup-cache",
+    re.IGNORECASE,
+)
 _EXPOSURE = re.compile(r"--(host$|uds|ssl|allowed-|allow-cred|.*api-key|hf-token|.*mcp|rpc)")
 _PLAIN = re.compile(r"[\w\s.,:=+*^\"{}\[\]-]*")
 _VOCABULARIES = re.compile(r"(tokenizer|vocab|tekken|added_tokens)\.\w+|merges\.txt|.*\.model")
@@ -39,6 +43,8 @@ def completed(change: kinds.Change, facts: Facts) -> kinds.Change:
     checkpoint = facts.checkpoint
     if isinstance(change, kinds.LinkFile) and checkpoint.source.root:
         return change.model_copy(update={"source": str(checkpoint.source.root / change.source)})
+    if isinstance(change, kinds.PatchSource):
+        return change.model_copy(update={"path": locate(facts.environment, change.path)[0]})
     if not isinstance(change, kinds.FetchFile):
         return change
     if change.in_place:
@@ -99,6 +105,9 @@ def _check_flag(argument: Argument, facts: Facts) -> None:
     # An abbreviation would hide the flag from the grading of its safety.
     if declared and typed.partition(".")[0] not in declared:
         raise DoctorError(f"the engine has no flag {argument.typed}; see the tool `flags`")
+    usual = [flag for flags in facts.engine.spellings.values() for flag in flags]
+    if not declared and typed not in usual and any(flag.startswith(typed) for flag in usual):
+        raise DoctorError(f"write {argument.typed} in full")
     if _SILENCES.search(typed):
         raise DoctorError(f"{name} silences a check")
     if needs_of([kinds.EditArgs(add=[argument.typed, *argument.values])]):
@@ -108,12 +117,16 @@ def _check_flag(argument: Argument, facts: Facts) -> None:
             "{" in value or inside(facts.checkpoint, facts.call.command.path(value))
         ):
             continue
-        if _PLACE.search(name) or _PLACE.search(value.replace('"', "_")) or not _is_plain(value):
-            raise DoctorError(f"{name} may not name a file or an address")
+        _check_value(name, value)
+        if not declared and re.fullmatch(r"[a-z_]\w*(\.[a-z_]\w*)+", value, re.IGNORECASE):
+            raise DoctorError(f"{value} may be code, and the engine's flags cannot be read here")
 
 
-def _is_plain(value: str) -> bool:
-    return _PLAIN.fullmatch(value) is not None
+def _check_value(name: str, value: str) -> None:
+    """A setting that names a place could read, overwrite or send what is not the model's."""
+    keys = "_".join([name, *re.findall(r'"(\w+)"\s*:', value)])
+    if value != "127.0.0.1" and (_PLACE.search(keys) or not _PLAIN.fullmatch(value)):
+        raise DoctorError(f"{name} may not name a file or an address")
 
 
 def _check_variable(change: kinds.SetEnv) -> None:
@@ -126,8 +139,8 @@ def _check_variable(change: kinds.SetEnv) -> None:
         return
     if not _TUNING.fullmatch(name) or re.search("KEY|TOKEN$|MODELSCOPE|REDIRECT|DEV_MODE", name):
         raise DoctorError(f"{name} is not among the variables that tune an engine")
-    if change.value is not None and (_PLACE.search(name) or not _is_plain(change.value)):
-        raise DoctorError(f"{name} may not name a file or an address")
+    if change.value is not None:
+        _check_value(name, change.value)
 
 
 def _check_file(

@@ -42,6 +42,7 @@ class Loop:
             reply = self.model.ask(self.system, self.messages + urging, tools, self.heard)
             if self.heard and reply.text and not reply.calls:
                 self.messages.append(reply)
+                self.scene.said = reply.text
                 return
             useful = self._follow(reply, tools) if reply.calls else self._remind(reply, idle)
             if self.scene.done:
@@ -100,6 +101,8 @@ class Loop:
 
     def _show(self, call: Call, problem: str) -> None:
         final = any(tool.final and tool.name == call.tool for tool in self.tools)
+        if final and not problem:
+            return
         values = [] if final else [str(value) for value in (call.arguments or {}).values()]
         line = " ".join(self.model.masked(" ".join([call.tool, *values, problem])).split())
         self.scene.frontend.tool_called(self.scene.cited(line)[:300])

@@ -33,7 +33,7 @@ def is_due(state: State) -> bool:
 
 
 def _moment(state: State) -> list[int]:
-    return [len(state.attempts), len(state.refuted), len(state.options.wishes)]
+    return [len(state.attempts), len(state.refuted)]
 
 
 def investigate(state: State, context: Context) -> None:
@@ -94,5 +94,5 @@ def _consult(scene: Scene) -> None:
         state.notes.append(f"The model {settings.name} {error}, so the rules went on without it.")
         learned = None
     else:
-        learned = settings.model_copy(update={"context": model.context, "calls": model.calls})
+        learned = model.learned
     state.options = state.options.model_copy(update={"model": learned})

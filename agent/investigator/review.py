@@ -55,10 +55,14 @@ def adopted(planner: Planner, finding: Finding, proposed: Sequence[kinds.Change]
         changes=changes,
         gives_up=next(iter(traded), None),
     )
+    faults = [found for found in planner.judge(after) if found.blocks_launch]
+    # An edit of the files may bring an older fault to light. A flag can only cause one.
+    known = {found.code for found in planner.blockers}
+    caused = ops <= {"args", "env"} and any(found.code not in known for found in faults)
     trial = replace(planner, proposal=list(planner.proposal))
-    if not trial.guess([finding.model_copy(update={"fixes": [fix]})]):
-        faults = [found.cause for found in planner.judge(after) if found.blocks_launch]
-        raise DoctorError(f"with this change the rules prove: {'; '.join(faults[:3])}")
+    if caused or not trial.guess([finding.model_copy(update={"fixes": [fix]})]):
+        causes = "; ".join(found.cause for found in faults[:3])
+        raise DoctorError(f"with this change the rules prove: {causes}")
     # The rules' repairs that follow from it count too: they would drop what it made a stranger.
     identity.check_tensors(before, trial.facts)
     return trial

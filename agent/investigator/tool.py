@@ -34,6 +34,8 @@ class Scene:
     links: set[str] = field(default_factory=set)
     """Those that the knowledge base gave. One that stands in a log or a model card is not."""
     finding: Finding | None = None
+    said: str = ""
+    """An answer in words, in a conversation."""
     done: bool = False
 
     @property

@@ -1,0 +1,1 @@
+"""`doctor chat`: a conversation in the terminal."""

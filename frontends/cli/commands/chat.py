@@ -1,0 +1,58 @@
+"""`doctor chat`."""
+
+import sys
+from typing import Annotated, get_args
+
+import typer
+
+from load_doctor.cli.launch_options import chosen
+from load_doctor.cli.model_options import BaseUrl, ModelName, model_of
+from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.findings import Allow
+
+
+def register(app: typer.Typer) -> None:
+    app.command()(chat)
+
+
+def chat(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[CHAT]", help="With --resume; by default the latest.")
+    ] = None,
+    resume: Annotated[bool, typer.Option("--resume", help="Go on with a conversation.")] = False,
+    model: ModelName = None,
+    base_url: BaseUrl = None,
+    yes: Annotated[
+        bool, typer.Option("--yes", "-y", help="Approve safe changes and trade-offs beforehand.")
+    ] = False,
+    allow: Annotated[
+        list[str] | None,
+        typer.Option(metavar="packages,source,remote-code", help="Approve these risky kinds."),
+    ] = None,
+    untrained: Annotated[
+        bool, typer.Option("--untrained", help="Random test weights: let the output be nonsense.")
+    ] = False,
+) -> None:
+    """Talk a failure through: paste logs and commands, ask, steer, and approve repairs."""
+    from load_doctor.chat.conversation import Conversation
+    from load_doctor.chat.keyboard import Keyboard
+    from load_doctor.chat.session import Session, folder, load_session
+    from load_doctor.chat.words import piped_messages
+    from load_doctor.tools.report.source import pieces
+
+    if name and not resume:
+        raise DoctorError(f"to go on with a conversation, give: doctor chat --resume {name}")
+    session = load_session(name) if resume else Session()
+    # Permissions are given anew each time, and never come back with a conversation.
+    given = {
+        "model": model_of(model, base_url, needed=False),
+        "allow": chosen("--allow", allow, get_args(Allow)),
+        "untrained": untrained,
+    }
+    session.case.options = session.case.options.model_copy(update=given)
+    if sys.stdin is not None and sys.stdin.isatty():
+        keyboard = Keyboard(folder() / "history")
+        Conversation(session, keyboard, yes).hold(keyboard.messages())
+    else:
+        lines = "".join(pieces("-")).splitlines()
+        Conversation(session, None, yes).hold(piped_messages(lines))
