@@ -1,7 +1,7 @@
 BIN := .venv/bin
 ENGINES := llama.cpp vllm sglang
 
-.PHONY: setup lock engines $(ENGINES) ray bot-tools lint test vsix test-vscode test-slow docs demo
+.PHONY: setup lock engines $(ENGINES) ray bot-tools lint test vsix test-vscode test-slow evals docs demo
 
 setup: .venv/.complete
 
@@ -28,6 +28,9 @@ lint: setup
 test: lint engines bot-tools
 	$(MAKE) -C editors/vscode test
 	$(BIN)/pytest
+
+evals: setup engines
+	scripts/evals.sh
 
 test-slow: setup engines ray bot-tools
 	$(BIN)/pytest -m slow

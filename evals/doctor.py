@@ -41,6 +41,7 @@ class Repair:
     findings: list[str] = field(default_factory=list)
     launches: int = 0
     tokens: int | None = None
+    trouble: str = ""
 
 
 def check(problem: Problem) -> tuple[str, list[str]]:
@@ -59,7 +60,7 @@ def fix(problem: Problem, without: str = "") -> Repair:
         words += ["--request", str(problem.scratch / "request.json")]
     result = _run(problem, words, without)
     if result is None:
-        return Repair(claimed="crashed")
+        return Repair(trouble="the doctor printed no result")
     final = Command(
         argv=result.command, env=problem.command.env | result.env, cwd=problem.command.cwd
     )

@@ -80,7 +80,7 @@ def _judge(job: Job, method: Method, record: Record, progress: Progress) -> None
         untouched = repair.command == command and repair.claimed in (None, "healthy")
         record.harmed = bool(altered) or (is_control and not untouched)
         record.outcome = "not-fixed"
-        record.detail = f"it altered {', '.join(altered)}" if altered else ""
+        record.detail = f"it altered {', '.join(altered)}" if altered else repair.trouble
         if repair.command is None or (is_control and not record.harmed):
             return
         progress("launching the final command")

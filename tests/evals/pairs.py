@@ -79,10 +79,10 @@ def generate(engine, number, seed):
     """The even pairs are meant to be healthy. Only the engine says whether one is."""
     chance = random.Random(f"{seed} {engine} {number}")
     heads, head = chance.choice((2, 4, 8)), chance.choice((64, 128))
-    name = f"tiny-{engine}-{number}"
+    name, model_type = f"tiny-{engine}-{number}", TYPES[number // 2 % len(TYPES)]
     TINY[name] = tiny = Tiny(
-        TYPES[number // 2 % len(TYPES)],
-        hidden=heads * chance.choice((32, head)),
+        model_type,
+        hidden=heads * (head if model_type == "qwen2" else chance.choice((32, head))),
         heads=heads,
         kv_heads=chance.choice((1, heads // 2, heads)),
         head=head,

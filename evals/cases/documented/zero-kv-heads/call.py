@@ -18,14 +18,20 @@ ON_A_GPU = (
 
 def load(options):
     sys.modules.update({f"vllm.{name}": MagicMock() for name in ON_A_GPU})
-    from vllm.config import ModelConfig, ParallelConfig, SchedulerConfig
+    from vllm import config
     from vllm.worker import worker
 
     torch.cuda.get_device_capability = lambda: (8, 0)
-    model = ModelConfig(options.model, options.model, "auto", False, None, "auto", "auto", 0)
-    parallel = ParallelConfig(options.pipeline_parallel_size, options.tensor_parallel_size, False)
+    stored = config.get_config(options.model, False, None)
+    # The Transformers of 2023 left this empty, and today's fills it in.
+    stored.rope_scaling = None
+    config.get_config = lambda *given: stored
+    model = config.ModelConfig(options.model, options.model, "auto", False, None, "auto", "auto", 0)
+    parallel = config.ParallelConfig(
+        options.pipeline_parallel_size, options.tensor_parallel_size, False
+    )
     model.verify_with_parallel_config(parallel)
-    rank = worker.Worker(model, parallel, SchedulerConfig(1024, 4, 1024))
+    rank = worker.Worker(model, parallel, config.SchedulerConfig(1024, 4, 1024))
     rank.model = MagicMock(config=model.hf_config)
     rank._prepare_inputs = lambda sequences: (None, None, None)
     torch.cuda = MagicMock(max_memory_allocated=lambda: 0)

@@ -12,6 +12,6 @@ faults:
       path: vllm/transformers_utils/repo_utils.py
       old: "import json\n"
       new: ""
-healthy: &command python -m vllm.entrypoints.openai.api_server --model ./model
+healthy: &command python -m vllm.entrypoints.openai.api_server --model ./model {cpu}
 command: *command
 allow: [source]

@@ -12,6 +12,6 @@ faults:
       path: vllm/transformers_utils/utils.py
       old: f.read(length_of_metadata).decode(
       new: f.read(length_of_metadata).decodes(
-healthy: &command python -m vllm.entrypoints.openai.api_server --model ./model
+healthy: &command python -m vllm.entrypoints.openai.api_server --model ./model {cpu}
 command: *command
 allow: [source]

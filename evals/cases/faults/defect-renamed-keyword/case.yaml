@@ -12,6 +12,6 @@ faults:
       path: safetensors/numpy.py
       old: safe_open(filename, framework="np"
       new: safe_open(filename, frame_work="np"
-healthy: &command python -m vllm.entrypoints.openai.api_server --model ./model
+healthy: &command python -m vllm.entrypoints.openai.api_server --model ./model {cpu}
 command: *command
 allow: [source]

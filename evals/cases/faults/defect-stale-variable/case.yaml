@@ -12,6 +12,6 @@ faults:
       path: transformers/configuration_utils.py
       old: config_dict = json.loads(text)
       new: config_dict = json.loads(content)
-healthy: &command python -m vllm.entrypoints.openai.api_server --model ./model
+healthy: &command python -m vllm.entrypoints.openai.api_server --model ./model {cpu}
 command: *command
 allow: [source]

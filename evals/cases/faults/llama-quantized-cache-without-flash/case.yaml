@@ -1,5 +1,5 @@
 title: A quantized V cache with flash attention off
-source: https://github.com/ggml-org/llama.cpp/issues/10378
+source: https://github.com/ggml-org/llama.cpp/issues/28524
 family: arguments
 engine: llama.cpp
 model: tiny-qwen3-moe.gguf
