@@ -91,7 +91,9 @@ def fix(
     approver = Approver(yes, as_json)
     try:
         if resume:
-            result, state = driver.resume(resume, command_of(words, file) if words or file else None, approver)
+            result, state = driver.resume(
+                resume, command_of(words, file) if words or file else None, approver
+            )
         else:
             report = read_file(log) if log else None
             result, state = driver.start(command_of(words, file), options, approver, report)
