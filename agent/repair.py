@@ -138,8 +138,10 @@ def conclude(state: State, bench: Bench) -> None:
         f.model_copy(update={"fixes": [fix for fix in f.fixes if fix.changes not in failed]})
         for f in state.findings
     ]
+    tried = {summary for attempt in state.attempts for summary in attempt.changes}
     state.notes += [
-        f"Tried, and taken back: {step.fix.summary.rstrip('.')}." for step in state.refuted
+        f"{'Tried, and taken back' if summary in tried else 'Set aside'}: {summary.rstrip('.')}."
+        for summary in (step.fix.summary for step in state.refuted)
     ]
     if len(state.attempts) >= state.options.max_attempts:
         state.notes.append(f"Stopped at --max-attempts {state.options.max_attempts}.")

@@ -64,17 +64,17 @@ def served() -> Iterator[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=", ".join(CASES))
-    parser.add_argument("--calls", choices=["tools", "json"], default="tools")
+    parser.add_argument("--calls", choices=["tools", "json"], default="json")
     asked = parser.parse_args()
     with served() as url, tempfile.TemporaryDirectory() as home:
         os.environ |= {"DOCTOR_HOME": home, "DOCTOR_WITHOUT": "rules,recall"}
         model = ModelSettings(
-            name=MODEL, base_url=url, context=CONTEXT, max_steps=5, timeout=900, calls=asked.calls
+            name=MODEL, base_url=url, context=CONTEXT, max_steps=4, timeout=900, calls=asked.calls
         )
         for name in asked.cases or CASES:
             print(f"== {name}", flush=True)
             argv = [SERVER, "-m", str(smollm.as_gguf()), "--threads", "1", *CASES[name].split()]
-            result = api.fix(Command(argv=argv), Options(model=model, max_attempts=3), Onlooker())
+            result = api.fix(Command(argv=argv), Options(model=model, max_attempts=2), Onlooker())
             terminal.show(terminal.console(), terminal.result_parts(result))
 
 

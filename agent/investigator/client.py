@@ -64,7 +64,7 @@ class Model:
             except openai.APITimeoutError as error:
                 raise ModelError(f"gave no answer in {self.settings.timeout:g} s") from error
             except openai.APIConnectionError as error:
-                raise ModelError(f"could not be reached at {self.settings.base_url}") from error
+                raise ModelError("could not be reached; check OPENAI_BASE_URL") from error
             except Exception as error:
                 # The client validates nothing, and a broken stream raises its transport's errors.
                 what = self.masked(f"{type(error).__name__}: {error}")[:160]

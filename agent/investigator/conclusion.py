@@ -21,6 +21,8 @@ _CHANGES: dict[str, Any] = {
         "additionalProperties": True,
     },
 }
+# A server that enforces the schema thereby stops a small model that repeats itself.
+Sentences = Annotated[str, Field(min_length=1, json_schema_extra={"maxLength": 400})]
 _DUMMY = re.compile(r"load[-_]format\W{1,4}dummy")
 
 
@@ -33,11 +35,11 @@ class Conclude(Tool):
 
     name = "conclude"
     final = True
-    cause: str = Field(min_length=1)
+    cause: Sentences
     family: Family
-    fix: str = Field(min_length=1)
-    evidence: list[str] = Field(default=[])
-    links: list[str] = Field(default=[])
+    fix: Sentences
+    evidence: list[Sentences] = Field(default=[], json_schema_extra={"maxItems": 4})
+    links: list[Sentences] = Field(default=[], json_schema_extra={"maxItems": 2})
 
     def run(self, scene: Scene) -> str:
         scene.finding, scene.done = self.finding(scene), True
@@ -79,7 +81,7 @@ class GiveUp(Tool):
 
     name = "give_up"
     final = True
-    need: str
+    need: Sentences
 
     def run(self, scene: Scene) -> str:
         if need := _said(scene, self.need, 400):

@@ -87,6 +87,7 @@ def _consult(scene: Scene) -> None:
     state.usage = state.usage or Usage(model=settings.name)
     model = Model(settings, scene.command, state.usage)
     system = render("investigator", on_machine=scene.planner is not None)
+    scene.frontend.notice(f"Asking {settings.name}.")
     opening = briefing(scene, model.masked)
     try:
         Loop(model, scene, system, [*tools_for(scene), GiveUp], [opening]).run()

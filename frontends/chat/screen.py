@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterable
 
-from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
+from rich.console import Console, ConsoleOptions, Group, RenderableType, RenderResult
 from rich.live import Live
 from rich.markdown import Markdown
 from rich.segment import SegmentLines
@@ -28,7 +28,7 @@ class Screen(Frontend):
         terminal.show(self._console, parts)
 
     def notice(self, text: str) -> None:
-        self.show([terminal.hanging(terminal.plain(""), terminal.plain(text))])
+        self.show([Group(terminal.plain(text))])
 
     def aside(self, text: str) -> None:
         self.show([terminal.plain(text, "dim")])

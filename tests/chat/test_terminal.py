@@ -121,6 +121,7 @@ def test_a_repair_is_refused_edited_verified_and_undone(tmp_path):
 
 
 @pytest.mark.engine
+@pytest.mark.slow
 def test_the_models_proposal_is_steered_by_an_objection(tmp_path):
     shorter = conclude({"op": "args", "add": ["-c", "128"]})
     mend = conclude({"op": "args", "remove": ["--override-tensor"]})

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -197,6 +198,18 @@ def test_secrets_never_reach_the_model(monkeypatch):
     everything = json.dumps(script.requests) + result.model_dump_json()
     assert not [s for s in (token, "unusual-shape", "plain-model-key") if s in everything]
     assert script.keys[0] == "Bearer plain-model-key"
+
+
+def test_the_flags_choose_the_model(monkeypatch):
+    monkeypatch.setenv("DOCTOR_WITHOUT", "recall")
+    doctor = [Path(sys.executable).with_name("doctor"), "explain", "--investigate"]
+    refused = subprocess.run(doctor, input=LOG, capture_output=True, text=True)
+    assert (refused.returncode, "needs a model" in refused.stderr) == (2, True)
+    with scripted(call("search_log", text="quux"), conclude()) as script:
+        flags = ["--model", "scripted", "--base-url", script.url]
+        done = subprocess.run([*doctor, *flags], input=LOG, capture_output=True, text=True)
+    assert done.stderr == "Asking scripted.\n  > search_log quux\n"
+    assert "scripted: 2 steps, 200 tokens in, 20 out" in done.stdout
 
 
 def test_without_a_model_nothing_heavy_is_imported(tmp_path):
