@@ -29,7 +29,6 @@ _ADVISED = re.compile(
     rf"(?i:use|try|pass|add|with|set|setting) [`'\"]?(-{_FLAG})(?:[ =](\d\w*|on|off))?"
 )
 _VARIABLE = re.compile(r"\b([A-Z][A-Z\d]+_[A-Z\d_]+)=(\w+)")
-# A model's command may name nothing that makes an engine reach out or run other code.
 _REACHES_OUT = re.compile(
     r"://|^-(hf|mu|dr)|^--(hf-|.*url|docker|rpc|trust|tools|.*middleware|.*plugin)"
 )
@@ -64,8 +63,7 @@ def nearest_case(problem: Problem) -> Repair:
 def _changed(problem: Problem, changes: Iterable[Change]) -> Repair:
     command = _call(problem.command).edited(changes).command
     problem.transcript.write_text(f"{shlex.join(command.argv)}\n")
-    # With nothing to go on it leaves a healthy launch alone, and gives a failed one up.
-    return Repair(command if command != problem.command or problem.started else None)
+    return Repair(command if command != problem.command else _unchanged(problem))
 
 
 def _call(command: Command) -> Invocation:
@@ -76,37 +74,45 @@ def _call(command: Command) -> Invocation:
 
 def pasted_log(problem: Problem) -> Repair:
     """The model is given the command and the log, and no tools. Its flags are launched."""
-    import openai
-
     argv, start = problem.command.argv, _call(problem.command).start
-    question = PROMPT.read_text().format(command=shlex.join(argv[:-4]), log=_log(problem)[-PASTED:])
-    try:
-        reply = openai.OpenAI(
-            api_key=os.environ.get("OPENAI_API_KEY", "none")
-        ).chat.completions.create(
-            model=str(problem.model),
-            messages=[{"role": "user", "content": printable(question)}],
-            temperature=0,
-            max_tokens=160,
-        )
-    except openai.OpenAIError as error:
-        raise DoctorError(f"the model did not answer: {error}") from error
-    answer, tokens = (
-        reply.choices[0].message.content or "",
-        reply.usage and reply.usage.total_tokens,
-    )
+    program, address = argv[:start], argv[argv.index("--host") :]
+    shown = shlex.join(argv[: -len(address)])
+    question = PROMPT.read_text().format(command=shown, log=_log(problem)[-PASTED:])
+    answer, tokens = _ask(str(problem.model), printable(question))
     problem.transcript.write_text(answer)
-    line = re.search(
-        rf"{re.escape(shlex.join(argv[:start]))} ([^\n`]*)", answer.replace("\\\n", " ")
-    )
+    flags = flags_in(answer, program)
+    offered = problem.command.model_copy(update={"argv": [*program, *flags, *address]})
+    return Repair(offered if flags else _unchanged(problem), tokens=tokens)
+
+
+def flags_in(answer: str, program: list[str]) -> list[str]:
+    """What follows the program in a reply. Nothing, if it would reach out or run other code."""
+    joined = answer.replace("\\\n", " ")
+    line = re.search(rf"{re.escape(shlex.join(program))} ([^\n`]*)", joined)
     try:
         words = shlex.split(line[1]) if line else []
     except ValueError:
-        words = []
-    if not words or any(_REACHES_OUT.search(word.replace("_", "-")) for word in words):
-        return Repair(tokens=tokens)
-    offered = [*argv[:start], *words, *argv[-4:]]
-    return Repair(problem.command.model_copy(update={"argv": offered}), tokens=tokens)
+        return []
+    return [] if any(_REACHES_OUT.search(word.replace("_", "-")) for word in words) else words
+
+
+def _ask(model: str, question: str) -> tuple[str, int | None]:
+    import openai
+
+    client = openai.OpenAI(api_key=os.environ.get("OPENAI_API_KEY", "none"))
+    try:
+        reply = client.chat.completions.create(
+            model=model,
+            messages=[{"role": "user", "content": question}],
+        )
+    except openai.OpenAIError as error:
+        raise DoctorError(f"the model did not answer: {error}") from error
+    return reply.choices[0].message.content or "", reply.usage.total_tokens if reply.usage else None
+
+
+def _unchanged(problem: Problem) -> Command | None:
+    """With nothing to go on, a launch that started is left alone, and any other is given up."""
+    return problem.command if problem.started else None
 
 
 def _log(problem: Problem) -> str:

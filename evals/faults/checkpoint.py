@@ -76,7 +76,7 @@ class Copy:
         if count == 1:
             write_safetensors(self.path / "model.safetensors", tensors)
             return
-        placed = {}
+        placed: dict[str, str] = {}
         for number in range(count):
             file = f"model-{number + 1:05d}-of-{count:05d}.safetensors"
             part = names[number * len(names) // count : (number + 1) * len(names) // count]

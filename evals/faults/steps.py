@@ -218,7 +218,7 @@ def component(scene: Scene) -> None:
 @_step
 def run(scene: Scene, script: str) -> None:
     """A script of the case's folder, in the engine's interpreter, since it needs torch."""
-    command = [scene.installation / "bin/python", "-P", scene.files / script]
+    command: list[Path | str] = [scene.installation / "bin/python", "-P", scene.files / script]
     done = subprocess.run(command, cwd=scene.model.path, capture_output=True, text=True)
     if done.returncode:
         raise DoctorError(f"{script} failed: {done.stderr.strip()[-300:]}")
