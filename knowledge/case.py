@@ -50,6 +50,8 @@ class Case(BaseModel):
     """Patterns that rule the case out."""
     captures: list[str] = []
     """Patterns that need not match, searched in the whole report for their named groups."""
+    when: str | None = None
+    """A Jinja expression over the named groups, which must be true as well."""
     confidence: Literal["likely", "possible"] = "likely"
     """`possible` when the signature has several causes and this is only the commonest."""
     generic: bool = False

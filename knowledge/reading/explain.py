@@ -18,6 +18,8 @@ _CLEAR_LEAD = 2
 """How far in score a case must be ahead of every other family's to be `likely`."""
 _TELLING = 3
 """The weight from which the fallback's answer counts as an explanation."""
+_FAINT = 2
+"""Below this weight, a report that names no engine may be about anything."""
 _FIRST_REQUEST_FAMILIES = {"tokenizer", "dependency", "engine-bug"}
 """Faults of the installation, which may lie unseen until a request needs that part."""
 
@@ -63,9 +65,10 @@ def _failed_start(report: Report, matches: list[Match]) -> Explanation:
     # A warning or a wrapper that a case knows says less than the error that no case knows.
     hints = _findings([m for m in matches if not (m.case.generic and report.error)], report)
     suspicion = suspect(report)
-    guess = [suspicion.finding] if suspicion and (report.engine or suspicion.weight > 2) else []
+    weight = suspicion.weight if suspicion else 0
+    guess = [suspicion.finding] if suspicion and (report.engine or weight >= _FAINT) else []
     return Explanation(
-        status="explained" if suspicion and suspicion.weight >= _TELLING else "unknown",
+        status="explained" if weight >= _TELLING else "unknown",
         findings=[*guess, *hints] if report.error else [*hints, *guess],
         needs=_wanted(report),
     )

@@ -6,6 +6,9 @@ import re
 from functools import cache
 from pathlib import Path
 
+from load_doctor.knowledge.reading.versions import within
+from load_doctor.tools.report.model import Report
+
 DATA = Path(__file__).resolve().parent.parent / "data"
 _LARGEST = 10**9
 
@@ -90,6 +93,13 @@ def pip_name(module: object) -> str:
 def first_version(architecture: object) -> str | None:
     """The first vLLM release whose registry lists this architecture."""
     return _first_versions().get(str(architecture))
+
+
+def has_architecture(version: str | None, architecture: object) -> bool:
+    """Whether that vLLM release is known to list it. With no version, whether all releases do."""
+    first = first_version(architecture)
+    stated = Report(engine="vllm", version=version or "0.1.0")
+    return first is not None and bool(within(f">={first}", stated))
 
 
 @cache

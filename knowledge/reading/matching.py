@@ -7,6 +7,7 @@ from functools import cache
 
 from load_doctor.knowledge.case import Case
 from load_doctor.knowledge.reading.library import Entry
+from load_doctor.knowledge.reading.templates import holds, template_values
 from load_doctor.knowledge.reading.versions import within
 from load_doctor.tools.report.model import Report
 
@@ -118,6 +119,8 @@ def _weighed(
         for name, text in hit.groupdict().items()
         if text
     }
+    if not holds(case.when, template_values(report, report.engine, groups)):
+        return None
     other_engine = not _suits_engine(case, report.engine)
     outside_range = within(case.affected, report) is False
     score = (

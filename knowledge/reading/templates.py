@@ -47,6 +47,7 @@ def template_values(report: Report, engine: str | None, groups: Mapping[str, str
         "model": report.model,
         "gpus": report.gpus,
         "packages": report.packages,
+        "has_architecture": partial(functions.has_architecture, report.version),
         "flag": partial(engines.flag, engine),
         **{name: _typed(text) for name, text in groups.items()},
     }
@@ -75,6 +76,7 @@ def holds(expression: str | None, values: Values) -> bool:
 def case_templates(case: Case) -> Iterator[tuple[str, str]]:
     """Each template of a case, with the field that holds it."""
     yield "cause", case.cause
+    yield "when", _condition(case.when or "true")
     for index, fix in enumerate(case.fixes):
         texts: dict[str, Sequence[object]] = {
             "summary": [fix.summary],

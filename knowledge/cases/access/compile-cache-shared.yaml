@@ -4,6 +4,7 @@ affected: any
 signatures:
   - 'Stale file handle'
   - '(?:No such file or directory|Device or resource busy|Directory not empty|File exists)\W{1,4}[^\s''"]{0,200}(?:\.triton/cache|torchinductor_|torch_compile_cache|triton_cache)'
+confidence: possible
 cause: Several processes write the same cache, usually on NFS, and one removed or replaced a file that
   another was reading.
 fixes:

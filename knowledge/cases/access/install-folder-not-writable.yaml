@@ -9,10 +9,10 @@ fixes:
       AITER_JIT_DIR), or chown or chmod that folder in the image.
     kind: env
     safety: manual
-  - summary: Upgrade {{ engine | default("vllm", true) }} and the library.
+  - summary: Upgrade {{ engine_name }} and the library.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/flashinfer-ai/flashinfer/issues/2834
   - https://github.com/vllm-project/vllm/issues/28440

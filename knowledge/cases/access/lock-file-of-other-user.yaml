@@ -9,10 +9,10 @@ fixes:
       the owner remove the lock file or chmod it.
     kind: env
     safety: manual
-  - summary: Upgrade {{ engine | default("vllm", true) }}, whose newer locks are open to all users.
+  - summary: Upgrade {{ engine_name }}, whose newer locks are open to all users.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/issues/2179
 example: |

@@ -16,11 +16,11 @@ fixes:
     kind: env
     safety: manual
     when: not dotted
-  - summary: Upgrade {{ engine | default("vllm", true) }} and transformers, which escape such names and
+  - summary: Upgrade {{ engine_name }} and transformers, which escape such names and
       send the code to the workers.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/issues/4285
   - https://github.com/vllm-project/vllm/issues/572

@@ -16,7 +16,7 @@ fixes:
     command: --trust-remote-code
     args:
       --trust-remote-code: true
-  - summary: Or upgrade the engine and transformers, or use the model's native (-hf) checkpoint, which
+  - summary: Or upgrade {{ engine_name }} and transformers, or use the model's native (-hf) checkpoint, which
       needs no such code.
     kind: package
     safety: manual

@@ -16,7 +16,7 @@ fixes:
     kind: package
     safety: risky
     command: '{{ upgrade }}'
-  - summary: Upgrade transformers.
+  - summary: Upgrade transformers, together with {{ engine_name }}.
     kind: package
     safety: risky
     command: pip install -U transformers

@@ -5,6 +5,8 @@ affected: any
 signatures:
   - head.size \(?(?P<size>\d+)\)? is not supported
   - Unsupported head (?:size|dim\w*):? (?P<size>\d+)
+  - failed to dispatch head_dim (?P<size>\d+)
+confidence: possible
 cause: The model's attention heads have {{ size }} dimensions, and the chosen attention back end has no kernel for that size.
 fixes:
   - summary: Upgrade {{ engine_name }} to the latest release, whose kernels cover more head sizes.

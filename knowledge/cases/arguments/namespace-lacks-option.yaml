@@ -8,7 +8,7 @@ cause: >-
   The engine reads the option {{ name }} from arguments that a wrapper parsed for another release.
 fixes:
   - summary: >-
-      Install the {{ engine_name }} version that the wrapper pins, or upgrade the wrapper and the engine
+      Install the {{ engine_name }} version that the wrapper pins, or upgrade the wrapper and {{ engine_name }}
       together.
     kind: package
     safety: risky

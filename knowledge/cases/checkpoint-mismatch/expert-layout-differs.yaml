@@ -6,6 +6,7 @@ signatures:
   - '(?:KeyError:|no module or parameter named) [''"]?(?P<tensor>[\w.]{1,150}experts\.(?:w13_weight|w2_weight|w13_bias|w2_bias|gate_up_proj|down_proj))(?:[''"]|$| )'
 unless:
   - '(?:pipeline.parallel.size|\bpp.size|-pp)[''":= ]{1,4}[2-9]'
+confidence: possible
 cause: The loader has no parameter for {{ tensor }}. The experts are fused or left unquantized in a way that this engine version does not expect for the checkpoint's quantization.
 fixes:
   - summary: 'Upgrade {{ engine_name }} to the latest release, which maps more expert layouts.'

@@ -4,6 +4,7 @@ engines: [llama.cpp, ollama]
 affected: any
 signatures:
   - 'invalid magic (?:characters|number):? [''"`]?(?:tjgg|lmgg|fmgg|ggjt|67676a74|67676d6c|67676d66)'
+  - '(?:not load Llama model from path|failed to load model from(?: file)?):? \S{0,300}ggml\S{0,60}\.bin'
 cause: The file is in a GGML format from before August 2023. llama.cpp has read only GGUF since then.
 fixes:
   - summary: Download a GGUF version of the model.

@@ -4,6 +4,7 @@ affected: any
 signatures:
   - 'weights (?:were|are) not initialized from checkpoints?|RuntimeError: weight [\w.]+ does not exist|Required but not provided tensors|Provided tensor names are different from those expected'
 generic: true
+confidence: possible
 cause: The model built from config.json has parameters for which the checkpoint has no tensor of that name.
 fixes:
   - summary: Check that all shards in the index are present and re-download missing ones; for a fine-tune, re-save the full model with the base model's tensor names and config.json.

@@ -6,6 +6,7 @@ signatures:
   - 'assert (?:param(?:_data|_slice|\.data)?|self\.data)\.(?:shape|size\(\)) == loaded_weight\.(?:shape|size\(\))|size mismatch for [\w.]+: copying a param|weight shape mismatch'
   - '(?:weight_loader|load_weights|_load_w13|_load_w2).{0,400}?The size of tensor a \(\d+\) must match the size of tensor b'
 generic: true
+confidence: possible
 cause: A stored tensor{% if got %} of shape {{ got }}{% endif %} does not fit the parameter{% if want %} of shape {{ want }}{% endif %} built from config.json. The config belongs to other weights, or this engine version misreads the model's variant or quantization.
 fixes:
   - summary: 'Upgrade {{ engine_name }} to the latest release, in case it knows this variant.'

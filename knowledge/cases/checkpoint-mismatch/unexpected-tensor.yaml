@@ -6,6 +6,7 @@ signatures:
   - 'Unexpected (?:weight|key\(s\) in state_dict): [''"`]?(?P<tensor>[\w.]+)'
   - 'KeyError: [''"`]?(?P<tensor>[\w.]{0,120}\.(?:weight|bias)\w{0,20}|(?:[\w.]{0,60}\.)?(?:layers|blocks|h)\.\d+\.[\w.]+)'
 generic: true
+confidence: possible
 cause: The loader has no parameter for {{ tensor }}. The checkpoint uses a tensor layout or quantization that this engine version does not map, or config.json names another class than the one that was saved.
 fixes:
   - summary: 'Upgrade {{ engine_name }} to the latest release, which may map this layout.'

@@ -10,12 +10,12 @@ fixes:
       llmcompressor in its own environment.
     kind: package
     safety: risky
-    command: pip install {{ engine | default("vllm", true) }}
-  - summary: Upgrade {{ engine | default("vllm", true) }} to a newer release, which brings versions that fit
+    command: pip install {{ engine_package }}
+  - summary: Upgrade {{ engine_name }} to a newer release, which brings versions that fit
       together.
     kind: package
     safety: risky
-    command: pip install -U {{ engine | default("vllm", true) }}
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/model_executor/layers/quantization/compressed_tensors/transform/utils.py
   - https://github.com/vllm-project/llm-compressor/pull/1709

@@ -12,7 +12,7 @@ fixes:
       of torch, or else the engine's wheel or image that matches your CUDA."
     kind: package
     safety: risky
-    command: 'uv pip install --reinstall {{ engine | default("vllm", true) }} --torch-backend={{ {11: "cu118", 12:
+    command: 'uv pip install --reinstall {{ engine_package }} --torch-backend={{ {11: "cu118", 12:
       "cu129", 13: "cu130"}.get(major | default(0, true), "auto") }}'
     engines:
       - vllm

@@ -14,12 +14,12 @@ fixes:
     kind: package
     safety: risky
     command: pip uninstall -y nvidia-cutlass-dsl nvidia-cutlass-dsl-libs-base nvidia-cutlass-dsl-libs-cu13
-      quack-kernels && pip install {{ engine | default("vllm", true) }}
-  - summary: Upgrade {{ engine | default("vllm", true) }} to a newer release, which brings versions that fit
+      quack-kernels && pip install {{ engine_package }}
+  - summary: Upgrade {{ engine_name }} to a newer release, which brings versions that fit
       together.
     kind: package
     safety: risky
-    command: pip install -U {{ engine | default("vllm", true) }}
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/issues/43738
   - https://github.com/vllm-project/vllm/issues/49005

@@ -12,7 +12,7 @@ cause: The FP8 or sparse-attention kernels of this model come from DeepGEMM, whi
   the engine.
 fixes:
   - summary: Install or rebuild DeepGEMM at the commit that the engine pins (tools/install_deepgemm.sh in
-      vLLM), or upgrade {{ engine | default("vllm", true) }}.
+      vLLM), or upgrade {{ engine_name }}.
     kind: package
     safety: risky
   - summary: Turn DeepGEMM off and use slower FP8 kernels; sparse-attention models cannot.

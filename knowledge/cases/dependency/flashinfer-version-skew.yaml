@@ -14,13 +14,13 @@ fixes:
       upgrade), and clear its cache.
     kind: package
     safety: risky
-    command: pip uninstall -y flashinfer flashinfer-python && pip install {{ engine | default("vllm", true) }}
+    command: pip uninstall -y flashinfer flashinfer-python && pip install {{ engine_package }}
       && rm -rf ~/.cache/flashinfer
-  - summary: Upgrade {{ engine | default("vllm", true) }} to a newer release, which brings versions that fit
+  - summary: Upgrade {{ engine_name }} to a newer release, which brings versions that fit
       together.
     kind: package
     safety: risky
-    command: pip install -U {{ engine | default("vllm", true) }}
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/requirements/cuda.txt
   - https://github.com/vllm-project/vllm/issues/22297

@@ -11,11 +11,11 @@ fixes:
     command: pip install "kernels<0.15"
     packages:
       - kernels<0.15
-  - summary: Upgrade {{ engine | default("vllm", true) }} to a newer release, which brings versions that fit
+  - summary: Upgrade {{ engine_name }} to a newer release, which brings versions that fit
       together.
     kind: package
     safety: risky
-    command: pip install -U {{ engine | default("vllm", true) }}
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/sgl-project/sglang/pull/26704
   - https://github.com/sgl-project/sglang/issues/27654

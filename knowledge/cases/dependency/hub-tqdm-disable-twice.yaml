@@ -9,11 +9,11 @@ signatures:
 cause: A newer huggingface_hub passes disable= to the engine's progress-bar class, which sets it a second
   time.
 fixes:
-  - summary: Upgrade {{ engine | default("vllm", true) }} to a newer release, which brings versions that fit
+  - summary: Upgrade {{ engine_name }} to a newer release, which brings versions that fit
       together.
     kind: package
     safety: risky
-    command: pip install -U {{ engine | default("vllm", true) }}
+    command: '{{ upgrade }}'
   - summary: Downgrade huggingface_hub below 1.0, with transformers 4.
     kind: package
     safety: risky

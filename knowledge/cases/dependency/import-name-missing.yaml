@@ -11,11 +11,11 @@ fixes:
     kind: package
     safety: risky
     command: pip install -U {{ pip_name(module) }}
-  - summary: Reinstall {{ engine | default("vllm", true) }} in a fresh virtual environment, so that it brings
+  - summary: Reinstall {{ engine_name }} in a fresh virtual environment, so that it brings
       the matching versions of torch and every package that it pins; or use its official Docker image.
     kind: package
     safety: risky
-    command: uv venv fresh && uv pip install --python fresh {{ engine | default("vllm", true) }}
+    command: uv venv fresh && uv pip install --python fresh {{ engine_package }}
       --torch-backend=auto
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/docs/usage/troubleshooting.md

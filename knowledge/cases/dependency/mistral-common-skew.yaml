@@ -7,10 +7,10 @@ signatures:
   - 'mistral_common[\w/]{0,80}\.py.{0,200}?(?:Unknown (?:tokenizer )?version|unexpected keyword argument)'
 cause: The installed mistral_common is missing, or older or newer than this engine and model need.
 fixes:
-  - summary: Upgrade mistral_common, and the engine with it.
+  - summary: Upgrade mistral_common, and {{ engine_name }} with it.
     kind: package
     safety: risky
-    command: pip install -U mistral_common {{ engine | default("vllm", true) }}
+    command: pip install -U mistral_common {{ engine_package }}
   - summary: With an old engine, downgrade mistral_common to the version that it pins.
     kind: package
     safety: risky

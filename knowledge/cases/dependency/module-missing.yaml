@@ -14,11 +14,11 @@ fixes:
     kind: package
     safety: risky
     command: pip install {{ pip_name(module) }}
-  - summary: Or reinstall or upgrade {{ engine | default("vllm", true) }} with its dependencies, and check
+  - summary: Or reinstall or upgrade {{ engine_name }} with its dependencies, and check
       that the right environment is active.
     kind: package
     safety: risky
-    command: pip install -U {{ engine | default("vllm", true) }}
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/docs/usage/troubleshooting.md
 example: |

@@ -12,7 +12,7 @@ fixes:
       well.
     kind: package
     safety: risky
-    command: uv pip install --reinstall {{ engine | default("vllm", true) }}
+    command: uv pip install --reinstall {{ engine_package }}
   - summary: Point VLLM_NCCL_SO_PATH (SGLANG_NCCL_SO_PATH in SGLang) at libnccl.so.2, or add its folder to
       LD_LIBRARY_PATH.
     kind: env

@@ -10,8 +10,7 @@ fixes:
       NCCL.
     kind: package
     safety: risky
-    command: pip uninstall -y nvidia-nccl-cu11 nvidia-nccl-cu12 nvidia-nccl-cu13 && pip install {{ engine |
-      default("vllm", true) }}
+    command: pip uninstall -y nvidia-nccl-cu11 nvidia-nccl-cu12 nvidia-nccl-cu13 && pip install {{ engine_package }}
   - summary: Keep a system NCCL out of LD_LIBRARY_PATH and LD_PRELOAD.
     kind: env
     safety: safe

@@ -17,7 +17,7 @@ fixes:
     command: pip install "numpy<2"
     packages:
       - numpy<2
-  - summary: Or upgrade {{ engine | default("vllm", true) }} and the package named in the last frame (scipy,
+  - summary: Or upgrade {{ engine_name }} and the package named in the last frame (scipy,
       pandas, scikit-learn, outlines) to builds for NumPy 2.
     kind: package
     safety: risky

@@ -11,7 +11,7 @@ fixes:
       in the matching versions, best in a fresh environment.
     kind: package
     safety: risky
-    command: uv pip install --reinstall {{ engine | default("vllm", true) }} --torch-backend=auto
+    command: uv pip install --reinstall {{ engine_package }} --torch-backend=auto
   - summary: If the file exists under site-packages/nvidia or the CUDA toolkit, add its folder to
       LD_LIBRARY_PATH.
     kind: env

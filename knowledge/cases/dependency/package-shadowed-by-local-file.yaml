@@ -5,6 +5,7 @@ signatures:
   - 'cannot import name \W{0,2}\w+\W{0,2} from \W{0,2}partially initialized module \W?(?P<package>vllm|sglang)\W{0,2} '
   - 'cannot import name \W{0,2}\w+\W{0,2} from \W{0,2}(?P<package>vllm|sglang)\W{0,2} \(unknown location\)'
   - '\W(?P<package>vllm|sglang)\W is not a package'
+  - 'module \W?(?P<package>vllm|sglang)\W? has no attribute \W?_*version'
 cause: Python imports a file {{ package }}.py or a folder {{ package }}/ from the working directory in place
   of the installed package.
 fixes:

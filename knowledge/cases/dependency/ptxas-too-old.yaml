@@ -11,7 +11,7 @@ fixes:
     kind: env
     safety: manual
     command: export TRITON_PTXAS_PATH=/usr/local/cuda/bin/ptxas
-  - summary: Upgrade Triton and torch through a newer {{ engine | default("vllm", true) }} build for CUDA 13.
+  - summary: Upgrade Triton and torch through a newer {{ engine_name }} build for CUDA 13.
     kind: package
     safety: risky
 sources:

@@ -10,11 +10,11 @@ signatures:
 cause: This engine release pins outlines 0.0.x, which imports pyairports; the real package is no longer
   published.
 fixes:
-  - summary: Upgrade {{ engine | default("vllm", true) }} to a newer release, which brings versions that fit
+  - summary: Upgrade {{ engine_name }} to a newer release, which brings versions that fit
       together.
     kind: package
     safety: risky
-    command: pip install -U {{ engine | default("vllm", true) }}
+    command: '{{ upgrade }}'
   - summary: Install pyairports 2.1.1 from its source repository.
     kind: package
     safety: risky

@@ -14,7 +14,7 @@ fixes:
     engines:
       - vllm
       - sglang
-  - summary: For an old TensorRT-LLM, downgrade pynvml below 12 (11.5.0); or upgrade the engine.
+  - summary: For an old TensorRT-LLM, downgrade pynvml below 12 (11.5.0); or upgrade {{ engine_name }}.
     kind: package
     safety: risky
     command: pip install "pynvml<12"

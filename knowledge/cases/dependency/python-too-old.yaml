@@ -15,7 +15,7 @@ fixes:
     kind: package
     safety: manual
     command: uv venv --python 3.12
-  - summary: Or upgrade {{ engine | default("vllm", true) }}, or downgrade the package in the last frame, to a
+  - summary: Or upgrade {{ engine_name }}, or downgrade the package in the last frame, to a
       release that supports this Python.
     kind: package
     safety: risky

@@ -11,12 +11,12 @@ fixes:
       releases of 2024).
     kind: package
     safety: risky
-    command: pip install {{ engine | default("vllm", true) }}
-  - summary: Upgrade {{ engine | default("vllm", true) }} to a newer release, which brings versions that fit
+    command: pip install {{ engine_package }}
+  - summary: Upgrade {{ engine_name }} to a newer release, which brings versions that fit
       together.
     kind: package
     safety: risky
-    command: pip install -U {{ engine | default("vllm", true) }}
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/issues/23983
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/parser/cohere_command.py

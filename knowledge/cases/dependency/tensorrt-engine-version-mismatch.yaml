@@ -7,6 +7,7 @@ signatures:
   - 'engine plan file is not compatible with this version of TensorRT'
   - 'Serialization assertion .{0,120}?failed'
   - 'Version tag does not match'
+  - 'Assertion failed: (?:d == a \+ length|sizeof\(T\) <= remaining_buffer_size)'
   - 'Failed to deserialize cuda engine'
 unless:
   - 'incompatible device|out of memory|OutOfMemory'

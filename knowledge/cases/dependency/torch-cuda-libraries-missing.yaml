@@ -9,7 +9,7 @@ fixes:
   - summary: Reinstall torch as the CUDA (or ROCm) build that matches the engine's wheel.
     kind: package
     safety: risky
-    command: uv pip install --reinstall {{ engine | default("vllm", true) }} --torch-backend=auto
+    command: uv pip install --reinstall {{ engine_package }} --torch-backend=auto
   - summary: With no GPU, install the engine's CPU build (VLLM_TARGET_DEVICE=cpu).
     kind: package
     safety: risky

@@ -8,7 +8,7 @@ fixes:
   - summary: Upgrade torch to 2.6 or later, with an engine release that pins it.
     kind: package
     safety: risky
-    command: pip install -U {{ engine | default("vllm", true) }}
+    command: '{{ upgrade }}'
   - summary: Use safetensors weights, or downgrade transformers below 4.52.
     kind: checkpoint
     safety: manual

@@ -13,9 +13,9 @@ fixes:
       environment.
     kind: package
     safety: risky
-    command: uv pip install --reinstall {{ engine | default("vllm", true) }} --torch-backend=auto
+    command: uv pip install --reinstall {{ engine_package }} --torch-backend=auto
   - summary: If the last frame is in an add-on (torchao, transformers, xformers), downgrade or uninstall that
-      package; or downgrade {{ engine | default("vllm", true) }} to the release for this torch.
+      package; or downgrade {{ engine_name }} to the release for this torch.
     kind: package
     safety: risky
 sources:

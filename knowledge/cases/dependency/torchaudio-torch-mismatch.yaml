@@ -10,8 +10,7 @@ fixes:
   - summary: Reinstall torchaudio and torch in the matching versions that the engine pins.
     kind: package
     safety: risky
-    command: uv pip install --reinstall-package torch --reinstall-package torchaudio {{ engine |
-      default("vllm", true) }} --torch-backend=auto
+    command: uv pip install --reinstall-package torch --reinstall-package torchaudio {{ engine_package }} --torch-backend=auto
   - summary: For a text model, uninstall torchaudio.
     kind: package
     safety: risky

@@ -10,7 +10,7 @@ fixes:
     kind: package
     safety: manual
     command: apt-get install -y ffmpeg
-  - summary: Upgrade {{ engine | default("vllm", true) }} to a release that starts without it, or uninstall
+  - summary: Upgrade {{ engine_name }} to a release that starts without it, or uninstall
       torchcodec for a text model.
     kind: package
     safety: risky

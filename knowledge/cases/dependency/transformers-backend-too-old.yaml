@@ -8,7 +8,7 @@ signatures:
 cause: This model runs through vLLM's Transformers back end, which needs transformers {{ want }} or later for
   it.
 fixes:
-  - summary: Upgrade transformers.
+  - summary: Upgrade transformers, together with {{ engine_name }}.
     kind: package
     safety: risky
     command: pip install "transformers>={{ want }}"

@@ -24,11 +24,11 @@ fixes:
     kind: package
     safety: risky
     when: name != "aimv2" and "qwen2_5_vl" not in name | lower
-  - summary: Upgrade {{ engine | default("vllm", true) }} to a newer release, which brings versions that fit
+  - summary: Upgrade {{ engine_name }} to a newer release, which brings versions that fit
       together.
     kind: package
     safety: risky
-    command: pip install -U {{ engine | default("vllm", true) }}
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/pull/20921
   - https://github.com/HabanaAI/vllm-fork/pull/1663

@@ -13,12 +13,12 @@ fixes:
       uninstall a stale flash-attn or torchao.
     kind: package
     safety: risky
-    command: uv pip install --reinstall {{ engine | default("vllm", true) }} --torch-backend=auto
-  - summary: Reinstall {{ engine | default("vllm", true) }} in a fresh virtual environment, so that it brings
+    command: uv pip install --reinstall {{ engine_package }} --torch-backend=auto
+  - summary: Reinstall {{ engine_name }} in a fresh virtual environment, so that it brings
       the matching versions of torch and every package that it pins; or use its official Docker image.
     kind: package
     safety: risky
-    command: uv venv fresh && uv pip install --python fresh {{ engine | default("vllm", true) }}
+    command: uv venv fresh && uv pip install --python fresh {{ engine_package }}
       --torch-backend=auto
 sources:
   - https://github.com/vllm-project/vllm/issues/18776

@@ -11,7 +11,7 @@ fixes:
     command: pip install transformers==4.47.1
     packages:
       - transformers==4.47.1
-  - summary: Upgrade {{ engine | default("vllm", true) }} to a release with its own implementation of the
+  - summary: Upgrade {{ engine_name }} to a release with its own implementation of the
       model, which does not run that code.
     kind: package
     safety: risky

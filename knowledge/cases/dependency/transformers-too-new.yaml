@@ -13,11 +13,11 @@ fixes:
     kind: package
     safety: risky
     command: pip install "transformers<5"
-  - summary: Upgrade {{ engine | default("vllm", true) }} to a newer release, which brings versions that fit
+  - summary: Upgrade {{ engine_name }} to a newer release, which brings versions that fit
       together.
     kind: package
     safety: risky
-    command: pip install -U {{ engine | default("vllm", true) }}
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/baaivision/Emu3.5/issues/57
 example: |

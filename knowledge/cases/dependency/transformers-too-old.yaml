@@ -13,7 +13,7 @@ fixes:
     safety: risky
     command: pip install -U transformers
   - summary: If transformers is newer than the engine, downgrade transformers to the version that the engine
-      pins, or upgrade {{ engine | default("vllm", true) }}.
+      pins, or upgrade {{ engine_name }}.
     kind: package
     safety: risky
 sources:

@@ -6,11 +6,11 @@ signatures:
   - 'cannot import name \W{0,2}\w+\W{0,2} from \W{0,2}triton_kernels'
 cause: MXFP4 expert layers use triton_kernels, which must come from the same release as Triton.
 fixes:
-  - summary: Upgrade {{ engine | default("vllm", true) }}, which bundles a matching copy, and uninstall a
+  - summary: Upgrade {{ engine_name }}, which bundles a matching copy, and uninstall a
       separate triton_kernels.
     kind: package
     safety: risky
-    command: pip install -U {{ engine | default("vllm", true) }}
+    command: '{{ upgrade }}'
   - summary: Or install triton_kernels from the Triton source tree (python/triton_kernels) at your Triton's
       tag.
     kind: package

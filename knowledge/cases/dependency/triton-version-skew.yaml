@@ -14,12 +14,12 @@ fixes:
       2.7: 3.3, 2.8: 3.4.0, 2.9: 3.5).'
     kind: package
     safety: risky
-    command: pip uninstall -y triton pytorch-triton && pip install {{ engine | default("vllm", true) }}
-  - summary: Upgrade {{ engine | default("vllm", true) }} to a release that fits this Triton; for a missing
+    command: pip uninstall -y triton pytorch-triton && pip install {{ engine_package }}
+  - summary: Upgrade {{ engine_name }} to a release that fits this Triton; for a missing
       triton.ops, upgrade bitsandbytes too.
     kind: package
     safety: risky
-    command: pip install -U {{ engine | default("vllm", true) }}
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/sgl-project/sglang/issues/881
   - https://github.com/vllm-project/vllm/issues/6987

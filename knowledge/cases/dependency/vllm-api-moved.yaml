@@ -8,7 +8,7 @@ signatures:
   - 'No module named \W{0,2}(?P<name>vllm\.(?!_?(?:C|moe_C|core_C|rocm_C|version)(?:\b|_stable)|_version|vllm_flash_attn|commit_id)[\w.]+)'
   - 'module \W?vllm[\w.]*\W{0,2} (?:object )?has no attribute \W{0,2}(?P<name>\w+)'
 unless:
-  - 'sglang|partially initialized|unknown location'
+  - 'sglang|partially initialized|unknown location|module \W?vllm\W? has no attribute \W?_*version'
 cause: 'A plugin, script or framework uses {{ name }}, which is not in the installed vLLM: it was written for another
   vLLM version, or old files remain from an upgrade.'
 fixes:

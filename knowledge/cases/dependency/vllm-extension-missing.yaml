@@ -7,6 +7,7 @@ signatures:
   - 'ModuleNotFoundError: No module named \W{0,2}vllm\._?(?:C|moe_C|C_stable_libtorch|core_C|rocm_C)\b'
   - 'cannot import name \W{0,2}(?:cuda_utils|cache_ops|activation_ops|attention_ops|pos_encoding_ops)\W{0,2} from
     \W{0,2}(?:partially initialized module \W?)?vllm'
+  - 'Failed to import from vllm\._C with ModuleNotFoundError'
   - '^No module named \W{0,2}vllm\._?C\b'
 unless:
   - '[A-Z]:\\[\w\\. -]{0,120}site-packages'

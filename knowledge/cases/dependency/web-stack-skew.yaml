@@ -9,10 +9,10 @@ signatures:
   - 'Unable to generate (?P<package>pydantic)-core schema'
 cause: The API server needs another version of {{ package }} than the installed one.
 fixes:
-  - summary: Upgrade {{ package }} and the engine together (restart a notebook afterwards).
+  - summary: Upgrade {{ package }} and {{ engine_name }} together (restart a notebook afterwards).
     kind: package
     safety: risky
-    command: pip install -U {{ package }} {{ engine | default("vllm", true) }}
+    command: pip install -U {{ package }} {{ engine_package }}
   - summary: To keep this engine release, downgrade (pin) {{ package }} to the version current at its release
       date.
     kind: package

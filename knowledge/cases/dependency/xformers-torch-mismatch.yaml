@@ -13,12 +13,12 @@ fixes:
       uninstall a flash-attn that it rejects.
     kind: package
     safety: risky
-    command: uv pip install --reinstall {{ engine | default("vllm", true) }} --torch-backend=auto
-  - summary: Upgrade {{ engine | default("vllm", true) }} to a newer release, which brings versions that fit
+    command: uv pip install --reinstall {{ engine_package }} --torch-backend=auto
+  - summary: Upgrade {{ engine_name }} to a newer release, which brings versions that fit
       together.
     kind: package
     safety: risky
-    command: pip install -U {{ engine | default("vllm", true) }}
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/zeroQiaoba/AffectGPT/issues/21
 example: |

@@ -26,10 +26,10 @@ fixes:
     when: engine == "sglang"
     args:
       --attention-backend: triton
-  - summary: Upgrade {{ engine | default("vllm", true) }}, and leave the choice of back end to it.
+  - summary: Upgrade {{ engine_name }}, and leave the choice of back end to it.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/issues/22331
   - https://github.com/vllm-project/vllm/issues/40153

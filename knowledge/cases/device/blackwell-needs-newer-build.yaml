@@ -10,11 +10,11 @@ context:
 cause: Blackwell GPUs need kernels compiled with CUDA 12.8 or later, and torch or the engine here has
   none for them.
 fixes:
-  - summary: Upgrade {{ engine | default("vllm", true) }} and torch (2.7 or later) to builds for CUDA
+  - summary: Upgrade {{ engine_name }} and torch (2.7 or later) to builds for CUDA
       12.8 or later (cu128; cu130 for GB10 and B300), or use the latest image.
     kind: package
     safety: manual
-    command: uv pip install -U {{ engine | default("vllm", true) }} --torch-backend=auto
+    command: uv pip install -U {{ engine_package }} --torch-backend=auto
   - summary: Or build from source against that torch, with the GPU's compute capability in
       TORCH_CUDA_ARCH_LIST (12.0 for RTX 50), and VLLM_FLASH_ATTN_VERSION=2.
     kind: source

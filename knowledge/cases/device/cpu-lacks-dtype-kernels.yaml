@@ -17,7 +17,7 @@ fixes:
     args:
       --dtype: float32
     gives_up: dtype
-  - summary: Upgrade the engine or build it from source for this CPU, or move to one with AVX-512. If a
+  - summary: Upgrade {{ engine_name }} or build it from source for this CPU, or move to one with AVX-512. If a
       GPU was meant to be used, check that it is visible.
     kind: package
     safety: manual

@@ -20,7 +20,7 @@ fixes:
       engine.
     kind: package
     safety: manual
-    command: uv pip install {{ engine | default("vllm", true) }} --torch-backend=auto
+    command: uv pip install {{ engine_package }} --torch-backend=auto
 sources:
   - https://github.com/vllm-project/vllm/issues/1907
   - https://github.com/ollama/ollama/issues/6604

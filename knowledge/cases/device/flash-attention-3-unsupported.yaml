@@ -28,11 +28,11 @@ fixes:
       - vllm
     env:
       VLLM_FLASH_ATTN_VERSION: '2'
-  - summary: Upgrade {{ engine | default("vllm", true) }}, which picks a back end for newer GPUs by
+  - summary: Upgrade {{ engine_name }}, which picks a back end for newer GPUs by
       itself.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/sgl-project/sglang/issues/12178
   - https://github.com/sgl-project/sglang/issues/28297

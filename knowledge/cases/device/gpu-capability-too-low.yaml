@@ -10,8 +10,7 @@ confidence: possible
 generic: true
 cause: Something that the model or a flag selects has no kernel for this device.
 fixes:
-  - summary: Turn off the feature or back end that the message names, or upgrade {{ engine |
-      default("vllm", true) }}, which may have a fallback.
+  - summary: Turn off the feature or back end that the message names, or upgrade {{ engine_name }}, which may have a fallback.
     kind: args
     safety: manual
   - summary: Use a GPU of the generation that the message asks for.

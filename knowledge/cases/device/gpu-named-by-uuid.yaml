@@ -12,10 +12,10 @@ fixes:
     kind: env
     safety: manual
     command: export CUDA_VISIBLE_DEVICES=0
-  - summary: Upgrade {{ engine | default("vllm", true) }} to a release that accepts UUIDs.
+  - summary: Upgrade {{ engine_name }} to a release that accepts UUIDs.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/issues/41848
   - https://github.com/vllm-project/vllm/issues/6551

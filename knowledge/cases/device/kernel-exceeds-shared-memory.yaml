@@ -8,11 +8,11 @@ signatures:
 cause: 'A kernel was tuned for a GPU with more shared memory per block{% if needed %}: it needs {{ needed
   }} bytes, and this one has {{ limit }}{% endif %}. Free GPU memory does not help.'
 fixes:
-  - summary: Upgrade {{ engine | default("vllm", true) }}, where more kernels pick their tiles by GPU,
+  - summary: Upgrade {{ engine_name }}, where more kernels pick their tiles by GPU,
       or lower the kernel's block size and num_stages in its tuning file.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
   - summary: Use another attention back end (--attention-backend) and a 16-bit dtype, or a newer GPU.
     kind: args
     safety: manual

@@ -9,11 +9,11 @@ signatures:
 cause: The engine chose a FlashInfer, TensorRT-LLM or DeepGEMM kernel that exists only for some GPUs.
   Usually it is one for SM100 (B200) on an SM120 card (RTX 50, RTX PRO, DGX Spark).
 fixes:
-  - summary: Upgrade {{ engine | default("vllm", true) }} and FlashInfer to a release with SM120
+  - summary: Upgrade {{ engine_name }} and FlashInfer to a release with SM120
       support, with CUDA toolkit 12.9 or later.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
   - summary: Choose Triton kernels, and turn DeepGEMM off with SGLANG_ENABLE_JIT_DEEPGEMM=0.
     kind: args
     safety: manual

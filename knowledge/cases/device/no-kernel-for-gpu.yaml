@@ -12,8 +12,7 @@ unless:
 cause: "The engine, torch or a kernel library was compiled for other compute capabilities than this GPU's:
   the GPU is either older or newer than the build."
 fixes:
-  - summary: 'Install a build that covers the GPU. For a new GPU, upgrade {{ engine | default("vllm", true)
-      }} to a CUDA 12.8 or later build (cu128, cu130); otherwise build from source with its compute capability
+  - summary: 'Install a build that covers the GPU. For a new GPU, upgrade {{ engine_name }} to a CUDA 12.8 or later build (cu128, cu130); otherwise build from source with its compute capability
       in TORCH_CUDA_ARCH_LIST (llama.cpp: CMAKE_CUDA_ARCHITECTURES).'
     kind: package
     safety: manual

@@ -21,8 +21,7 @@ fixes:
     kind: hardware
     safety: manual
     command: docker run --gpus all ...
-  - summary: On a machine without an NVIDIA GPU, install the CPU build or image of {{ engine |
-      default("vllm", true) }}, or the one for your accelerator.
+  - summary: On a machine without an NVIDIA GPU, install the CPU build or image of {{ engine_name }}, or the one for your accelerator.
     kind: package
     safety: manual
 sources:

@@ -7,11 +7,11 @@ signatures:
 cause: The engine asks NVML about the whole GPU, which a MIG slice, a vGPU, WSL or a board with unified
   memory does not answer.
 fixes:
-  - summary: Upgrade {{ engine | default("vllm", true) }}; newer releases ask CUDA when NVML has no
+  - summary: Upgrade {{ engine_name }}; newer releases ask CUDA when NVML has no
       answer.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
   - summary: Use a whole GPU instead of a MIG slice or vGPU, and a current driver.
     kind: hardware
     safety: manual

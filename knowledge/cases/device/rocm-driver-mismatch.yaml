@@ -15,7 +15,7 @@ fixes:
     kind: hardware
     safety: manual
   - summary: 'Rule out single kernels: --enforce-eager, VLLM_ROCM_USE_AITER=0, or for llama.cpp the Vulkan
-      back end; then upgrade the engine.'
+      back end; then upgrade {{ engine_name }}.'
     kind: args
     safety: manual
 sources:

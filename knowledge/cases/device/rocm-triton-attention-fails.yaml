@@ -15,7 +15,7 @@ fixes:
       - vllm
     env:
       VLLM_USE_TRITON_FLASH_ATTN: '0'
-  - summary: Upgrade the engine, ROCm and Triton. For gfx906, use a fork built for it, or llama.cpp.
+  - summary: Upgrade {{ engine_name }}, ROCm and Triton. For gfx906, use a fork built for it, or llama.cpp.
     kind: package
     safety: manual
 sources:

@@ -11,11 +11,11 @@ fixes:
   - summary: Serve it on Hopper (H100, H200) or B200 GPUs, or choose a model without sparse attention.
     kind: hardware
     safety: manual
-  - summary: Upgrade {{ engine | default("vllm", true) }}; newer releases and nightly builds add sparse
+  - summary: Upgrade {{ engine_name }}; newer releases and nightly builds add sparse
       kernels for further GPUs.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/issues/45317
   - https://github.com/vllm-project/vllm/pull/38476

@@ -12,7 +12,7 @@ fixes:
       environment.
     kind: package
     safety: manual
-    command: uv pip install --reinstall {{ engine | default("vllm", true) }} --torch-backend=auto
+    command: uv pip install --reinstall {{ engine_package }} --torch-backend=auto
   - summary: On a machine without an NVIDIA GPU (a Mac, for one), use the engine's CPU build, with
       --device cpu where it has that flag.
     kind: package

@@ -8,7 +8,7 @@ confidence: possible
 cause: Triton could not lower a kernel for this GPU, which happens on GPUs older than Ampere and on ones
   newer than the installed Triton.
 fixes:
-  - summary: 'Match Triton to the GPU: upgrade {{ engine | default("vllm", true) }} and torch for a new one,
+  - summary: 'Match Triton to the GPU: upgrade {{ engine_name }} and torch for a new one,
       or downgrade to a release with triton 3.2 for Volta and Turing.'
     kind: package
     safety: manual

@@ -7,11 +7,11 @@ unless:
   - 'xFormers wasn.t buil[dt] with CUDA|bf16 is only supported on A100'
 cause: None of xFormers' attention operators accepts this GPU with this dtype and head size.
 fixes:
-  - summary: Upgrade {{ engine | default("vllm", true) }}, or install an xformers built for this GPU
+  - summary: Upgrade {{ engine_name }}, or install an xformers built for this GPU
       (from source, with TORCH_CUDA_ARCH_LIST).
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
   - summary: Use another attention back end (VLLM_ATTENTION_BACKEND; for a vision encoder,
       --mm-encoder-attn-backend TORCH_SDPA), and --dtype float16 before Ampere.
     kind: args

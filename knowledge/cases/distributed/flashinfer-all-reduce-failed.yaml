@@ -14,10 +14,10 @@ fixes:
     command: --compilation-config '{"pass_config":{"fuse_allreduce_rms":false}}'
     engines:
       - vllm
-  - summary: Upgrade {{ engine | default("vllm", true) }}, whose newer releases fall back on NCCL.
+  - summary: Upgrade {{ engine_name }}, whose newer releases fall back on NCCL.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/issues/48823
   - https://github.com/vllm-project/vllm/issues/51986

@@ -14,10 +14,10 @@ fixes:
     kind: env
     safety: manual
     command: export VLLM_HOST_IP=127.0.0.1
-  - summary: Upgrade {{ engine | default("vllm", true) }}; from vLLM 0.4.0 the look-up needs no network.
+  - summary: Upgrade {{ engine_name }}; from vLLM 0.4.0 the look-up needs no network.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/issues/3656
   - https://github.com/vllm-project/vllm/issues/2685

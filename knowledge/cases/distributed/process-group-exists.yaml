@@ -13,7 +13,7 @@ fixes:
       delete the engine and call destroy_model_parallel() first.
     kind: source
     safety: manual
-  - summary: Upgrade the engine, and under torchrun pass
+  - summary: Upgrade {{ engine_name }}, and under torchrun pass
       distributed_executor_backend="external_launcher".
     kind: package
     safety: manual

@@ -11,11 +11,11 @@ fixes:
       ip addr lists on this node, 127.0.0.1 on a single machine.
     kind: env
     safety: manual
-  - summary: Upgrade {{ engine | default("vllm", true) }}; some releases bound "localhost" or mishandled
+  - summary: Upgrade {{ engine_name }}; some releases bound "localhost" or mishandled
       IPv6.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/issues/7118
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/utils/network_utils.py

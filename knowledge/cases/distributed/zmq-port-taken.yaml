@@ -12,11 +12,11 @@ fixes:
       and the KV events endpoint; or stop the leftover process.'
     kind: env
     safety: manual
-  - summary: If the ranks of a single instance collide, upgrade {{ engine | default("vllm", true) }},
+  - summary: If the ranks of a single instance collide, upgrade {{ engine_name }},
       and leave VLLM_PORT unset.
     kind: package
     safety: risky
-    command: '{% if engine in (none, "vllm", "sglang") %}pip install -U {{ engine or "vllm" }}{% endif %}'
+    command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/issues/20965
   - https://github.com/vllm-project/vllm/issues/7196

@@ -10,7 +10,7 @@ signatures:
   - 'larger than the maximum number of tokens that can be stored in KV cache'
 captures:
   - 'estimated maximum model length is (?P<fits>[1-9]\d*)'
-  - '(?P<needed>[\d.]+) GiB KV cache is needed.{0,70}?\((?P<left>[\d.]+) GiB'
+  - '(?P<needed>[\d.]{1,20}) GiB KV cache is needed.{0,70}?\((?P<left>[\d.]{1,20}) GiB'
 cause: >-
   After the weights and the warm-up, the KV cache is too small for one request of {{ context ~ " tokens"
   if context else "the full context" }}.{% if needed %} That takes {{ needed }} GiB, and {{ left }} GiB is

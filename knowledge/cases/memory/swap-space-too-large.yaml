@@ -6,7 +6,7 @@ affected: any
 signatures:
   - 'Too large swap space'
 captures:
-  - '(?P<asked>[\d.]+) GiB out of the (?P<total>[\d.]+) GiB'
+  - '(?P<asked>[\d.]{1,20}) GiB out of the (?P<total>[\d.]{1,20}) GiB'
 cause: >-
   vLLM reserves --swap-space GiB of host memory for each GPU and refuses to take more than 70% of the
   RAM.{% if asked %} It would take {{ asked }} of {{ total }} GiB.{% endif %}

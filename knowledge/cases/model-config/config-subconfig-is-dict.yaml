@@ -7,7 +7,7 @@ context:
   - config
 cause: config.json was saved by a newer transformers with a nested text_config, which the installed one does not turn into a config object.
 fixes:
-  - summary: Upgrade transformers to the version that saved the model (transformers_version in config.json), together with the engine.
+  - summary: Upgrade transformers to the version that saved the model (transformers_version in config.json), together with {{ engine_name }}.
     kind: package
     safety: risky
   - summary: Restore the base model's config.json, or remove the duplicate text_config from it.

@@ -9,7 +9,7 @@ fixes:
   - summary: Check hidden_size, num_attention_heads and head_dim in config.json against the original model's.
     kind: config
     safety: manual
-  - summary: Upgrade transformers, together with the engine.
+  - summary: Upgrade transformers, together with {{ engine_name }}.
     kind: package
     safety: risky
     command: pip install -U transformers

@@ -5,7 +5,7 @@ signatures:
   - layer_types\W{0,3} entries must be in
 cause: config.json lists a kind of layer that the installed transformers does not allow.
 fixes:
-  - summary: Upgrade transformers, together with the engine.
+  - summary: Upgrade transformers, together with {{ engine_name }}.
     kind: package
     safety: risky
     command: pip install -U transformers

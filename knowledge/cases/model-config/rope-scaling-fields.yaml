@@ -6,7 +6,7 @@ signatures:
 confidence: possible
 cause: rope_scaling in config.json has fields that the installed config class does not know. The checkpoint is usually newer than transformers.
 fixes:
-  - summary: Upgrade transformers, together with the engine.
+  - summary: Upgrade transformers, together with {{ engine_name }}.
     kind: package
     safety: risky
     command: pip install -U transformers

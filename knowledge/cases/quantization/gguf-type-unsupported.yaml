@@ -7,7 +7,7 @@ signatures:
   - 'Dequantization for \w+ is not yet implemented'
 cause: The file uses a quantization type that this engine or its gguf package does not implement.
 fixes:
-  - summary: Upgrade the gguf package and the engine.
+  - summary: Upgrade the gguf package and {{ engine_name }}.
     kind: package
     safety: risky
     command: pip install -U gguf

@@ -8,7 +8,7 @@ fixes:
   - summary: "Use the tokenizer_config.json of the model's Hugging Face format (often a repository ending in -hf), or pass that repository with {{ {\"sglang\": \"--tokenizer-path\", \"tgi\": \"--tokenizer-name\"}.get(engine, \"--tokenizer\") }}."
     kind: config
     safety: manual
-  - summary: Upgrade transformers, together with the engine.
+  - summary: Upgrade transformers, together with {{ engine_name }}.
     kind: package
     safety: risky
     command: pip install -U transformers

@@ -1,7 +1,10 @@
+import re
+
 import pytest
 
 from load_doctor.evals.reports import score_file
 from load_doctor.knowledge.reading.explain import explain_report
+from load_doctor.knowledge.reading.library import load_cases
 from load_doctor.tools.report.read import read_text
 from tests.tools.report.failures import FAILURES, HEADS, UNKNOWN
 from tests.tools.report.shapes import DECOYS, SHAPES, WRAPPER
@@ -26,6 +29,19 @@ def test_every_shape_gives_the_same_diagnosis(name):
 
 def test_a_lone_line_broken_inside_a_word_still_matches():
     assert verdict(HEADS.splitlines()[-1].replace("divis", "divis\n")) == verdict(HEADS)
+
+
+@pytest.mark.parametrize(
+    ("version", "family"), [("0.6.3", "architecture"), ("0.9.0", "dependency")]
+)
+def test_no_upgrade_is_promised_to_a_version_that_has_the_architecture(version, family):
+    error = "ValueError: Model architectures ['Qwen3ForCausalLM'] are not supported for now."
+    assert explain(f"vLLM Version: {version}\n{error}").findings[0].family == family
+
+
+def test_no_case_makes_a_package_of_an_engine_that_pip_does_not_install():
+    commands = [fix.command or "" for case in load_cases().values() for fix in case.fixes]
+    assert [command for command in commands if re.search(r"\{\{ engine\b", command)] == []
 
 
 def test_a_known_warning_does_not_explain_an_unknown_error():
