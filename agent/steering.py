@@ -7,6 +7,7 @@ from load_doctor.agent.context import Context
 from load_doctor.agent.frontend import Objection
 from load_doctor.agent.permissions import needs_of
 from load_doctor.agent.state import Options, State, changes_of
+from load_doctor.knowledge.rules import run_rules
 from load_doctor.tools.changes.diff import describe
 from load_doctor.tools.changes.kinds import Change
 from load_doctor.tools.errors import DoctorError
@@ -89,7 +90,9 @@ def _edited(state: State, inspector: Inspector, edited: dict[int, list[Change]])
             findings.append(with_fix_first(step))
         elif changes:
             identity.check(before, after)
-            describe(before, after, changes)
+            stays = any(found.cause == step.finding.cause for found in run_rules(after))
+            if not describe(before, after, changes) or (stays and not needs_of(changes)):
+                raise DoctorError("it leaves the fault as it is")
             safety: Safety = "risky" if needs_of(changes) else "tradeoff"
             fix = Fix(kind=step.fix.kind, safety=safety, summary="Your edit", changes=changes)
             findings.append(step.finding.model_copy(update={"fixes": [fix]}))

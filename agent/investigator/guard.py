@@ -24,13 +24,14 @@ from load_doctor.tools.facts import Facts
 
 _TUNING = re.compile(
     r"(VLLM|SGLANG|SGL|GGML|NCCL|GLOO|CUDA|CUBLAS|HIP|ROCR|HSA|(PY)?TORCH\w*?|TRITON|FLASHINFER|OMP"
-    r"|MKL|RAY|TOKENIZERS)_\w+|(HF_HUB|TRANSFORMERS)_OFFLINE"
+    r"|MKL|RAY|TOKENIZERS)_\w+|(HF_HUB|TRANSFORMERS)_OFFLINE|\w+_NUM_THREADS|MAX_JOBS"
+    r"|HF_HUB_(ENABLE_HF_TRANSFER|DISABLE_XET|\w+_TIMEOUT)"
 )
 _SILENCES = re.compile(
     r"(skip|disable|ignore|no)[-_]\w*[-_]?(check|valid|verif)|allow_(long|overwrite)|dummy", re.I
 )
 _PLACE = re.compile(
-    r"[-_](file|path|dir|folder|url|endpoint|addr|address|ip|host)s?($|[-_])|_server$|lookup-cache",
+    r"(^|[-_.])(file|path|dir|folder|url|endpoint|addr|address|ip|host|server)s?$|lookup-cache",
     re.IGNORECASE,
 )
 _EXPOSURE = re.compile(r"--(host$|uds|ssl|allowed-|allow-cred|.*api-key|hf-token|.*mcp|rpc)")
@@ -124,8 +125,8 @@ def _check_flag(argument: Argument, facts: Facts) -> None:
 
 def _check_value(name: str, value: str) -> None:
     """A setting that names a place could read, overwrite or send what is not the model's."""
-    keys = "_".join([name, *re.findall(r'"(\w+)"\s*:', value)])
-    if value != "127.0.0.1" and (_PLACE.search(keys) or not _PLAIN.fullmatch(value)):
+    keys = [name, *re.findall(r'"(\w+)"\s*:', value)]
+    if value != "127.0.0.1" and (any(map(_PLACE.search, keys)) or not _PLAIN.fullmatch(value)):
         raise DoctorError(f"{name} may not name a file or an address")
 
 

@@ -14,7 +14,9 @@ from load_doctor.tools.facts import Facts
 _CHOOSES_WEIGHTS = re.compile(
     r"--(model|model-(path|url)|tokenizer|tokenizer-path|(.*-)?revision|hf-(config-path|repo|file).*"
     r"|docker-repo|models-.*|mmproj(-url)?|lora(-modules|-paths|-scaled)?|control-vector.*|config"
-    r"|ignore-patterns|skip-tokenizer-init|served-model-name|alias|model-loader-extra-config.*)"
+    r"|ignore-patterns|skip-tokenizer-init|served-model-name|alias|model-loader-extra-config.*"
+    # llama.cpp's presets each download a model of their own.
+    r"|(embd|fim|gpt-oss|tts|vision)-.*-(default|spec))"
 )
 _REAL_FORMATS = ("auto", "hf", "safetensors", "pt", "gguf", "mistral", "bitsandbytes")
 _COUNT = re.compile(

@@ -67,7 +67,8 @@ class Loop:
                 text = "not run" if self.scene.done else self._result(call, tools)
                 useful = True
                 self._show(call, "")
-            except (DoctorError, OSError, ValueError) as error:
+            except Exception as error:
+                # Whatever odd arguments do to a tool, the rules' answer must still come.
                 text = f"rejected: {error}"
                 # A new proposal that the guard turns down is still a step forward.
                 useful |= not isinstance(error, _Malformed)

@@ -8,10 +8,11 @@ from load_doctor.agent.permissions import needs_of
 from load_doctor.agent.planner import Planner
 from load_doctor.tools.changes import kinds
 from load_doctor.tools.changes.diff import describe
-from load_doctor.tools.engines.base import Setting
+from load_doctor.tools.engines.base import KEPT
 from load_doctor.tools.errors import DoctorError
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.findings import Finding, Fix, FixKind, Keep, Safety
+from load_doctor.tools.secrets import printable
 
 _KINDS: dict[str, FixKind] = {
     "source": "source",
@@ -20,13 +21,7 @@ _KINDS: dict[str, FixKind] = {
     "args": "args",
     "env": "env",
 }
-_TRADED: dict[Keep, tuple[Setting, ...]] = {
-    "context": ("context",),
-    "port": ("port",),
-    "gpus": ("tp", "pp", "dp", "nodes", "device"),
-    "dtype": ("dtype", "quantization", "kv_dtype"),
-}
-_ALSO_TRADED: dict[Keep, tuple[str, ...]] = {
+_KEPT_KEYS: dict[Keep, tuple[str, ...]] = {
     "context": ("max_position_embeddings", "model_max_length", "max_seq_len", "context_length"),
     "dtype": ("dtype", "torch_dtype"),
 }
@@ -40,8 +35,7 @@ def adopted(planner: Planner, finding: Finding, proposed: Sequence[kinds.Change]
     if any(step.fix.changes == changes for step in earlier):
         raise DoctorError("these very changes have been tried, or refused by the user")
     after = guard.vetted(planner, changes)
-    if not describe(before, after, changes):
-        raise DoctorError("this changes nothing; look at the examples for the fields of each op")
+    _check_diff(describe(before, after, changes))
     if barred := needs_of(changes) & set(options.forbid):
         raise DoctorError(f"the user has ruled out changes of the kind {min(barred)}")
     traded = _given_up(before, after)
@@ -68,6 +62,13 @@ def adopted(planner: Planner, finding: Finding, proposed: Sequence[kinds.Change]
     return trial
 
 
+def _check_diff(diff: str) -> None:
+    if not diff:
+        raise DoctorError("this changes nothing; look at the examples for the fields of each op")
+    if any(line.startswith("+") and printable(line) != line for line in diff.split("\n")):
+        raise DoctorError("the user would be shown a part of it masked, and could not review it")
+
+
 def _safety(changes: Sequence[kinds.Change]) -> Safety:
     """What a flag or a value costs is unknown when no rule chose it."""
     if needs_of(changes):
@@ -78,11 +79,12 @@ def _safety(changes: Sequence[kinds.Change]) -> Safety:
 
 def _given_up(before: Facts, after: Facts) -> list[Keep]:
     def held(facts: Facts, name: Keep) -> object:
-        keys, environ = _ALSO_TRADED.get(name, ()), facts.call.command.environ()
+        keys, environ = _KEPT_KEYS.get(name, ()), facts.call.command.environ()
         return (
-            [facts.call.get(setting) for setting in _TRADED[name]],
+            [facts.call.get(setting) for setting in KEPT[name]],
+            name == "dtype" and facts.call.get("quantization"),
             {k: v for k, v in identity.stated(facts).items() if k.rpartition(".")[2] in keys},
             {k: v for k, v in environ.items() if name == "gpus" and "VISIBLE_DEVICES" in k},
         )
 
-    return [name for name in _TRADED if held(before, name) != held(after, name)]
+    return [name for name in KEPT if held(before, name) != held(after, name)]

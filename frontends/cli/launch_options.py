@@ -21,6 +21,16 @@ Origin = Annotated[
         metavar="OWNER/NAME", help="The Hub repository that the folder was downloaded from."
     ),
 ]
+Yes = Annotated[
+    bool, typer.Option("--yes", "-y", help="Approve safe changes and trade-offs beforehand.")
+]
+Allows = Annotated[
+    list[str] | None,
+    typer.Option(metavar="packages,source,remote-code", help="Approve these risky kinds."),
+]
+Untrained = Annotated[
+    bool, typer.Option("--untrained", help="Random test weights: let the output be nonsense.")
+]
 Keeps = Annotated[
     list[str] | None,
     typer.Option("--keep", metavar="context,port,gpus,dtype", help="Rule these trade-offs out."),

@@ -5,7 +5,7 @@ from typing import Annotated, get_args
 
 import typer
 
-from load_doctor.cli.launch_options import chosen
+from load_doctor.cli.launch_options import Allows, Untrained, Yes, chosen
 from load_doctor.cli.model_options import BaseUrl, ModelName, model_of
 from load_doctor.tools.errors import DoctorError
 from load_doctor.tools.findings import Allow
@@ -22,16 +22,9 @@ def chat(
     resume: Annotated[bool, typer.Option("--resume", help="Go on with a conversation.")] = False,
     model: ModelName = None,
     base_url: BaseUrl = None,
-    yes: Annotated[
-        bool, typer.Option("--yes", "-y", help="Approve safe changes and trade-offs beforehand.")
-    ] = False,
-    allow: Annotated[
-        list[str] | None,
-        typer.Option(metavar="packages,source,remote-code", help="Approve these risky kinds."),
-    ] = None,
-    untrained: Annotated[
-        bool, typer.Option("--untrained", help="Random test weights: let the output be nonsense.")
-    ] = False,
+    yes: Yes = False,
+    allow: Allows = None,
+    untrained: Untrained = False,
 ) -> None:
     """Talk a failure through: paste logs and commands, ask, steer, and approve repairs."""
     from load_doctor.chat.conversation import Conversation

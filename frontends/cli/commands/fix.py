@@ -11,10 +11,13 @@ import typer
 from load_doctor.agent.state import Options
 from load_doctor.cli.launch_options import (
     PASS_THROUGH,
+    Allows,
     File,
     Keeps,
     Origin,
+    Untrained,
     Words,
+    Yes,
     chosen,
     command_of,
 )
@@ -32,13 +35,8 @@ def register(app: typer.Typer) -> None:
 def fix(
     words: Words = None,
     file: File = None,
-    yes: Annotated[
-        bool, typer.Option("--yes", "-y", help="Approve safe changes and trade-offs beforehand.")
-    ] = False,
-    allow: Annotated[
-        list[str] | None,
-        typer.Option(metavar="packages,source,remote-code", help="Approve these risky kinds."),
-    ] = None,
+    yes: Yes = False,
+    allow: Allows = None,
     keep: Keeps = None,
     request: Annotated[
         Path | None, typer.Option(help="The JSON body of a request that must succeed.")
@@ -47,9 +45,7 @@ def fix(
     serve: Annotated[
         bool, typer.Option("--serve", help="Then run the verified command in the foreground.")
     ] = False,
-    untrained: Annotated[
-        bool, typer.Option("--untrained", help="Random test weights: let the output be nonsense.")
-    ] = False,
+    untrained: Untrained = False,
     max_attempts: Annotated[int, typer.Option(min=1, help="The most launches to spend.")] = 5,
     timeout: Annotated[
         float, typer.Option(min=1, help="Seconds that a launch may go without any progress.")

@@ -104,6 +104,8 @@ def propose(scene, *changes):
         (patch(LOOP, "for name, weight in [w for w in weights if w[0] in params]:"), "may be"),
         (patch(COPY, "params.load_state_dict(weight, strict=False)"), "may be weights"),
         (patch("name", "key"), "times"),
+        (patch(COPY, f"{COPY}; secret=run_it"), "could not review"),
+        (args("--middleware", "a.b\0"), "could not review"),
         (patch("private", "x", "../outside.py"), "not in the engine's environment"),
         (patch("private", "x", "vllm/linked.py"), "not in the engine's environment"),
         (args("--load-form", "dummy"), "in full"),

@@ -103,8 +103,10 @@ def test_an_objection_binds_later_proposals(fix):
 def test_an_edit_is_vetted_and_shown_again(fix):
     fewer = EditArgs(add=["--override-kv", "llama.block_count=int:1"])
     mine = EditArgs(remove=["--max-model-len"], add=["-c", "128"])
-    user = User(Objection(edited={0: [fewer]}), Objection(edited={0: [mine]}), True)
+    beside = EditArgs(add=["--no-mmap"])
+    user = User(*(Objection(edited={0: [edit]}) for edit in (fewer, beside, mine)), True)
     result = fix(None, user, "--max-model-len", "256")
-    assert [line for line in user.lines if "That edit cannot be made" in line]
-    assert "+ -c 128" in user.asked[2].findings[0].fixes[0].diff
+    assert "with fewer it is another model" in user.lines[0]
+    assert "leaves the fault as it is" in user.lines[1]
+    assert "+ -c 128" in user.asked[3].findings[0].fixes[0].diff
     assert (result.status, result.command[-2:]) == ("fixed", ["-c", "128"])
