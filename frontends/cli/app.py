@@ -2,6 +2,7 @@
 
 import gc
 import importlib
+import io
 import pkgutil
 import signal
 import sys
@@ -57,6 +58,9 @@ def main() -> None:
             signal.signal(number, lambda received, _: sys.exit(128 + received))
     # Large checkpoints make many small objects and no garbage, which the default would rescan.
     gc.set_threshold(100_000)
+    # A log may hold characters that the locale cannot write.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     arguments = sys.argv[1:] or ["--help"]
     try:
         code = build(arguments[0])(arguments, prog_name="doctor", standalone_mode=False)
