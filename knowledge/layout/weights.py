@@ -1,6 +1,7 @@
 """How many bytes the weights take once loaded: from the tensors, or else from the config."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass
 
 from load_doctor.knowledge.layout.model import Model
@@ -46,14 +47,19 @@ def weights_of(model: Model) -> Weights:
 def _measured(model: Model) -> Weights:
     width, count = value_width(model), model.shape.layers
     tied = model.facts.config.get("tie_word_embeddings") is True
+    # A layer's experts are summed first, since they are most of a large checkpoint's tensors.
+    stored: defaultdict[tuple[str, str, str], int] = defaultdict(int)
+    for name, (dtype, _, _, start, end) in model.facts.checkpoint.tensors.items():
+        holder, routed, _ = name.partition("experts.")
+        stored[holder, routed, dtype] += end - start
     layers = experts = embeddings = optional = 0.0
-    for name, tensor in model.facts.checkpoint.tensors.items():
-        size = (tensor.end - tensor.start) * width / _WIDTHS.get(tensor.dtype, width)
+    for (name, routed, dtype), total in stored.items():
+        size = total * width / _WIDTHS.get(dtype, width)
         if layer := _LAYER.match(name):
             # Layers past the count predict further tokens, and load only for speculation.
             if int(layer[1]) >= count:
                 continue
-            if ".experts." in name:
+            if routed and name.endswith("."):
                 experts += size
             else:
                 layers += size

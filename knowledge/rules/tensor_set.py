@@ -67,8 +67,15 @@ def _gaps(facts: Facts) -> list[str]:
     if promised := [name for name in promised if not _IGNORED.search(name)]:
         return promised
     stacks: dict[str, dict[int, set[str]]] = {}
-    for match in filter(None, map(_LAYER.match, tensors)):
-        stacks.setdefault(match[1], {}).setdefault(int(match[2]), set()).add(match[3])
+    prefix, inside = "\0", set[str]()
+    for name in tensors:
+        # A layer's tensors come together, so most names need no match.
+        if not name.startswith(prefix):
+            if not (match := _LAYER.match(name)):
+                continue
+            prefix = name[: match.start(3)]
+            inside = stacks.setdefault(match[1], {}).setdefault(int(match[2]), set())
+        inside.add(name.removeprefix(prefix))
     for start, layers in stacks.items():
         (usual, count), *_ = Counter(map(frozenset, layers.values())).most_common()
         # The first and last layers are often special.

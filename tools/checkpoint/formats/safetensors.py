@@ -43,10 +43,11 @@ def read(name: str, entry: Entry) -> WeightFile:
 def _tensor(file: str, base: int, described: Any) -> Tensor:
     dtype, shape = described["dtype"], tuple(described["shape"])
     start, end = described["data_offsets"]
-    numbers = (*shape, start, end)
-    for number in numbers:
-        if type(number) is not int or not 0 <= number < 1 << 64 or len(shape) > MAX_RANK:
-            raise ValueError(numbers)
+    if len(shape) > MAX_RANK:
+        raise ValueError(len(shape))
+    for number in (*shape, start, end):
+        if type(number) is not int or not 0 <= number < 1 << 64:
+            raise ValueError(number)
     if end < start or (dtype in BITS and math.prod(shape) * BITS[dtype] != (end - start) * 8):
         raise ValueError(shape)
     return Tensor(str(dtype), shape, file, base + start, base + end)
