@@ -32,4 +32,6 @@ class NarrowFinder:
 
 
 os.environ.setdefault("VLLM_TARGET_DEVICE", "cpu")
+# On import, this package of GPU kernels starts two compilers in the background.
+os.environ.setdefault("HUMMING_DISABLE_PARALLEL_BUILD", "1")
 sys.meta_path.insert(0, NarrowFinder())
