@@ -1,7 +1,7 @@
 import * as vscode from "vscode";
 import { Consultation } from "./consultation";
 import type { Doctor } from "./doctor";
-import { type Launch, type Place, wordsOf } from "./launch";
+import { type Launch, type Place, type Verdict, wordsOf } from "./launch";
 import { MissingDoctor } from "./locate";
 import { inert } from "./message";
 import { attempt, complain, withProgress } from "./notices";
@@ -59,6 +59,7 @@ export class Assistant implements vscode.Disposable {
 
   async fix(launch = this.lastFailure().launch): Promise<void> {
     requireTrust("A repair");
+    if (!isFixable(launch)) throw new Error("The command is not known. Try Check a Command.");
     await this.learnEnvironment(launch);
     if (!launch.env && launch.terminal && !(await acceptsOtherEnvironment())) return;
     const doctor = await doctorAt(launch);
@@ -90,10 +91,11 @@ export class Assistant implements vscode.Disposable {
     vscode.Disposable.from(this.watcher, this.problems, this.panel).dispose();
   }
 
-  private async notice({ certain, ...launch }: Failure): Promise<void> {
+  private async notice({ verdict, ...launch }: Failure): Promise<void> {
+    const certain = verdict === "failed";
     const consultation = new Consultation(launch);
     try {
-      if (!certain && !(await involvesEngine(consultation))) return;
+      if (!certain && !(await involvesEngine(consultation, verdict))) return;
       this.last = consultation;
       await consult(consultation);
     } catch (error) {
@@ -107,16 +109,16 @@ export class Assistant implements vscode.Disposable {
     const cause = headline(result);
     const choice = await vscode.window.showWarningMessage(
       inert(cause ? `The launch failed: ${cause}` : "The launch failed."),
-      ...["Explain", ...(vscode.workspace.isTrusted ? ["Fix"] : []), "Dismiss"],
+      ...["Explain", ...(isFixable(launch) ? ["Fix"] : []), "Dismiss"],
     );
     if (choice === "Explain") await attempt(() => this.explainFailure(consultation));
     if (choice === "Fix") await attempt(() => this.fix(launch));
   }
 
-  private show(result: Result, cwd: string, fixable?: Launch): void {
-    this.shown = fixable;
+  private show(result: Result, cwd: string, launch?: Launch): void {
+    this.shown = launch;
     this.problems.show(result.findings, cwd);
-    this.panel.show(result, fixable !== undefined && vscode.workspace.isTrusted);
+    this.panel.show(result, launch !== undefined && isFixable(launch));
   }
 
   private lastFailure(): Consultation {
@@ -125,7 +127,7 @@ export class Assistant implements vscode.Disposable {
   }
 
   private async learnEnvironment(launch: Launch): Promise<void> {
-    if (!launch.terminal || !vscode.workspace.isTrusted) return;
+    if (!launch.terminal || !isFixable(launch)) return;
     launch.env ??= await this.watcher.environmentOf(launch.terminal);
   }
 
@@ -138,20 +140,25 @@ export class Assistant implements vscode.Disposable {
   }
 }
 
+function isFixable(launch: Launch): boolean {
+  return vscode.workspace.isTrusted && launch.words.length > 0;
+}
+
 /** Under another environment than the launch's own, a check could prove the wrong thing. */
 async function consult(consultation: Consultation, signal?: AbortSignal): Promise<void> {
-  const doctor = await doctorAt(consultation.launch);
+  const { launch } = consultation;
+  const doctor = await doctorAt(launch);
   await Promise.all([
     consultation.explain(doctor, signal),
-    doctor.place.env && consultation.check(doctor, signal),
+    isFixable(launch) && launch.env && consultation.check(doctor, signal),
   ]);
 }
 
-async function involvesEngine(consultation: Consultation): Promise<boolean> {
+async function involvesEngine(consultation: Consultation, verdict: Verdict): Promise<boolean> {
   const { launch } = consultation;
   const doctor = await doctorAt(launch);
-  if (!launch.log) {
-    return vscode.workspace.isTrusted && (await doctor.check(launch.words)).engine !== null;
+  if (verdict === "script") {
+    return isFixable(launch) && (await doctor.check(launch.words)).engine !== null;
   }
   await consultation.explain(doctor);
   const result = consultation.explained;

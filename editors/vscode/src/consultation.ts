@@ -28,7 +28,7 @@ export class Consultation {
   result(): Result {
     const result = combine(this.explained, this.checked) ?? NO_OUTPUT;
     if (this.checked) return result;
-    const why = this.obstacle ?? "that needs a trusted workspace and the launch's terminal, idle.";
+    const why = this.obstacle ?? "the command or its variables are not known. Try Check a Command.";
     return { ...result, notes: [...result.notes, `The files were not checked: ${why}`] };
   }
 }

@@ -13,7 +13,7 @@ export interface Place {
 
 export interface Launch extends Place {
   line: string;
-  /** What follows `--` on the doctor's command line. */
+  /** What follows `--` on the doctor's command line. Empty if the command is not known for sure. */
   words: string[];
   log: string;
   terminal?: Terminal;
@@ -27,10 +27,11 @@ const BYSTANDERS = new Set(
   `doctor load-doctor cat head tail less more grep egrep rg ag sed awk jq diff tee find ls cd cp mv
   rm ln chmod mkdir echo printf export source . which type man ps pgrep pkill kill killall git gh
   curl wget hf pip pip3 pipx apt apt-get brew cmake pytest ruff mypy vi vim nano code journalctl
-  sleep true false clear`.split(/\s+/),
+  ssh tmux screen sleep true false clear`.split(/\s+/),
 );
 const BYSTANDING_VERB =
   /^\S+ (?:-m (?:pip|pytest)|pip|sync|add|install|create|build|pull|(?:compose )?logs|run (?:pytest|doctor))(?: |$)/;
+const SCRIPT = /\.(?:ba)?sh(?: |$)/;
 const PREFIX = /^(?:(?:\w+=\S*|sudo|time|env|nohup)\s+)+/;
 /** Hang-up, Ctrl-C, Ctrl-\, a closed pipe, `kill`, and Ctrl-Z on macOS and on Linux. */
 const STOPPED = new Set([129, 130, 131, 141, 143, 146, 148]);
@@ -51,21 +52,23 @@ export function namesEngine(line: string): boolean {
 }
 
 /**
- * `failed`: an engine was started and failed. `suspect`: only the doctor can tell, as with a
- * script, or with a pipe into `tee`, which hides the exit code.
+ * `failed`: an engine was started and failed. Otherwise only the doctor can tell, from the `log`
+ * or by reading the `script`. A pipe into `tee` hides the exit code.
  */
+export type Verdict = "failed" | "log" | "script";
+
 export function triage(
   line: string,
   exitCode: number | undefined,
   log: string,
-): "failed" | "suspect" | undefined {
+): Verdict | undefined {
   if (STOPPED.has(exitCode ?? 0) || log.includes("^C") || !actors(line).length) return undefined;
   const hidden = exitCode === undefined || (exitCode === 0 && /\|&?\s*tee\b/.test(line));
   if (exitCode === 0 && !hidden) return undefined;
-  if (namesEngine(line)) return hidden ? "suspect" : "failed";
-  // The terminal loses the output of a command that ends at once.
-  const silentScript = !log && !hidden && actors(line).some((c) => /\.(?:ba)?sh(?: |$)/.test(c));
-  return ENGINE_TRACE.test(log) || silentScript ? "suspect" : undefined;
+  if (namesEngine(line)) return hidden ? "log" : "failed";
+  if (ENGINE_TRACE.test(log)) return "log";
+  // An engine that refuses a flag does not name itself, and the terminal can lose so short an output.
+  return !hidden && actors(line).some((command) => SCRIPT.test(command)) ? "script" : undefined;
 }
 
 /** The doctor splits a plain line itself, and reads shell syntax as the script of `bash -c`. */

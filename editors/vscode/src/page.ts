@@ -24,7 +24,7 @@ const DIFF_LINES: [RegExp, string][] = [
 ];
 
 export function page(result: Result, frame: Frame): string {
-  const { engine, findings, similar, needs, notes } = result;
+  const { engine, findings, edits, similar, needs, notes } = result;
   const error = rootError(result);
   const action = html`<a class="button" href="command:${FIX_COMMAND}">Fix in a terminal</a>`;
   return html`<!DOCTYPE html>
@@ -43,6 +43,7 @@ ${frame.canFix && action}
 </header>
 ${error && html`<pre class="root">${error}</pre>`}
 ${findings.map(findingPart)}
+${edits && html`<h3>In your own files</h3>${diffPart(edits)}`}
 ${list("What would help", needs)}
 ${list("Notes", notes)}
 ${list(
@@ -70,16 +71,17 @@ function evidencePart(line: string): Html {
 }
 
 function fixPart({ safety, summary, diff, command }: Fix, index: number): Html {
-  const change = diff
-    ? html`<pre class="diff">${diff.split("\n").map(diffLine)}</pre>`
-    : command && html`<pre>${command}</pre>`;
+  const change = diff ? diffPart(diff) : command && html`<pre>${command}</pre>`;
   const label = index ? "Or" : "Fix";
   return html`<p><b>${label}</b> <span class="quiet">(${safety})</span> ${summary}</p>${change}`;
 }
 
-function diffLine(line: string): Html {
-  const kind = DIFF_LINES.find(([start]) => start.test(line))?.[1];
-  return html`<span class="${kind}">${line}</span>`;
+function diffPart(diff: string): Html {
+  const lines = diff.split("\n").map((line) => {
+    const kind = DIFF_LINES.find(([start]) => start.test(line))?.[1];
+    return html`<span class="${kind}">${line}</span>`;
+  });
+  return html`<pre class="diff">${lines}</pre>`;
 }
 
 function link(text: string, url: string | null): Html {

@@ -25,6 +25,8 @@ export interface Result {
   error: { type: string | null; message: string } | null;
   findings: Finding[];
   similar: { title: string; url: string | null }[];
+  /** The changes as they read in the user's own script or manifest. */
+  edits?: string;
   needs: string[];
   notes: string[];
 }

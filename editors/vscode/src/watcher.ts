@@ -2,14 +2,13 @@ import { readFile } from "node:fs/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
 import { follow, parseEnvironment, type Sighting } from "./foreground";
-import { type Environment, type Launch, triage, wordsOf } from "./launch";
+import { type Environment, type Launch, triage, type Verdict, wordsOf } from "./launch";
 import { scratchFile } from "./scratch";
 import { Transcript } from "./transcript";
 import { defaultFolder } from "./workspace";
 
 export interface Failure extends Launch {
-  /** False when only the doctor can tell whether an engine failed. */
-  certain: boolean;
+  verdict: Verdict;
 }
 
 interface Running {
@@ -86,14 +85,16 @@ export class Watcher implements vscode.Disposable {
     const log = running.transcript.text();
     const verdict = triage(line, exitCode, log);
     if (!verdict) return;
+    // Any output can imitate the shell's report of a command line, but not its nonce.
+    const typed = execution.commandLine.isTrusted ? wordsOf(line) : [];
     this.report({
       terminal,
       line,
       log,
-      words: seen?.engine?.argv ?? wordsOf(line),
+      words: seen?.engine?.argv ?? typed,
       cwd: seen?.engine?.cwd ?? running.cwd,
       env: seen?.env,
-      certain: verdict === "failed",
+      verdict,
     });
   }
 

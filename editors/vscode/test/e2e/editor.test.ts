@@ -18,10 +18,9 @@ function prepare(workspace: string): void {
   const models = join(workspace, "models");
   mkdirSync(join(models, "edited"), { recursive: true });
   symlinkSync(gguf.trim(), join(models, "my model.gguf"));
-  writeFileSync(join(models, "page.gguf"), "<!DOCTYPE html><title>Sign in</title>");
   writeFileSync(join(models, "edited/config.json"), '{\n  "vocab_size": 8,\n  "dtype": half\n}\n');
   writeFileSync(join(workspace, "old.log"), "OSError: [Errno 28] No space left on device\n");
-  program(join(models, "serve.sh"), "llama-server -m page.gguf");
+  program(join(models, "serve.sh"), "llama-server -m 'my model.gguf' --ctx-sise 512");
 }
 
 const STEPS: Record<string, (editor: Editor) => Promise<void>> = {
@@ -70,15 +69,21 @@ const STEPS: Record<string, (editor: Editor) => Promise<void>> = {
     await editor.terminalShows(/No such file or directory\s*ready/);
     await editor.type(LAUNCH);
     await editor.toasts.filter({ hasText: CAUSE }).waitFor();
-    assert.equal(await editor.toasts.filter({ hasText: "Load Doctor" }).count(), 1);
+    await editor.command("Notifications: Show Notifications");
+    const all = editor.page.locator(".notifications-center .notification-list-item");
+    await all.filter({ hasText: CAUSE }).waitFor();
+    assert.equal(await all.filter({ hasText: "Load Doctor" }).count(), 1);
+    await all.getByRole("button", { name: "Dismiss" }).click();
   },
 
   async "Explain shows the proof and the diff, in both themes"(editor) {
+    await editor.type(LAUNCH);
     await editor.click(CAUSE, "Explain");
     await editor.panel.locator("section", { hasText: "proven" }).getByText(CAUSE).waitFor();
     await editor.panel.locator(".added", { hasText: "--flash-attn on" }).waitFor();
     await editor.type(LAUNCH);
-    await editor.toasts.filter({ hasText: CAUSE }).waitFor();
+    // A notification stays while the pointer is on it.
+    await editor.toasts.filter({ hasText: CAUSE }).hover({ position: { x: 200, y: 80 } });
     for (const colorScheme of ["dark", "light"] as const) {
       await editor.page.emulateMedia({ colorScheme });
       await editor.panel.locator(`body.vscode-${colorScheme}`).waitFor();
@@ -106,10 +111,17 @@ const STEPS: Record<string, (editor: Editor) => Promise<void>> = {
     await editor.terminalShows(/ready\$/);
   },
 
-  async "a script that fails at once is noticed"(editor) {
+  async "a script that fails at once is noticed, and the panel starts its repair"(editor) {
     await editor.type("./serve.sh");
     await editor.click("The launch failed", "Explain");
-    await editor.panel.locator("section", { hasText: /proven[\s\S]*page\.gguf/ }).waitFor();
+    await editor.panel.locator("section .added", { hasText: "--ctx-size 512" }).waitFor();
+    await editor.screenshot("script");
+    await editor.panel.getByText("Fix in a terminal").click();
+    await editor.terminalShows(/\[Y\/n/);
+    await editor.page.keyboard.press("Control+C");
+    await editor.terminalShows("Press Enter to close");
+    await editor.type("");
+    await editor.terminalShows(/ready\$/);
   },
 
   async "a checked command's fault appears at its line in Problems"(editor) {

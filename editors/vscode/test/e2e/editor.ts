@@ -15,6 +15,7 @@ const CODE_SERVER = join(ROOT, ".engines/code-server/bin");
 const SETTINGS = {
   "chat.disableAIFeatures": true,
   "git.enabled": false,
+  "remote.autoForwardPorts": false,
   "security.workspace.trust.startupPrompt": "never",
   // Only this renderer puts the terminal's text into the page.
   "terminal.integrated.gpuAcceleration": "off",
@@ -75,7 +76,7 @@ export async function openEditor(home: string, workspace: string): Promise<Edito
   const data = join(home, "data");
   mkdirSync(join(data, "User"), { recursive: true });
   writeFileSync(join(data, "User/settings.json"), JSON.stringify(SETTINGS));
-  writeFileSync(join(home, ".bashrc"), "PS1='ready$ '\n");
+  writeFileSync(join(home, ".bashrc"), "PS1='ready$ '\nunset HISTFILE\n");
   // The extension host takes its PATH from a login shell.
   writeFileSync(join(home, ".profile"), `PATH='${ROOT}/.venv/bin':$PATH\n`);
   const env = {

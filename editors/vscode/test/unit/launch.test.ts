@@ -10,12 +10,13 @@ const CASES: [line: string, code: number | undefined, log: string, verdict?: str
   ["source .venv/bin/activate && python -m sglang.launch_server --tp 2", 137, "", "failed"],
   ["uv run python -m vllm.entrypoints.openai.api_server", 1, "", "failed"],
   ["./build/bin/llama-server -m a.gguf", 139, "", "failed"],
-  ["./serve.sh", 1, TRACE, "suspect"],
-  ["bash serve.sh", 1, "", "suspect"],
-  ["python offline.py", 1, TRACE, "suspect"],
-  ["docker compose up", 1, TRACE, "suspect"],
-  ["vllm serve ./model 2>&1 | tee log", 0, TRACE, "suspect"],
-  ["vllm serve ./model", undefined, TRACE, "suspect"],
+  ["./serve.sh", 1, TRACE, "log"],
+  ["bash serve.sh", 1, "", "script"],
+  ["./serve.sh 2", 1, "error: invalid argument: --ctx-sise", "script"],
+  ["python offline.py", 1, TRACE, "log"],
+  ["docker compose up", 1, TRACE, "log"],
+  ["vllm serve ./model 2>&1 | tee log", 0, TRACE, "log"],
+  ["vllm serve ./model", undefined, TRACE, "log"],
   ["vllm serve ./model", 0, TRACE],
   ["vllm serve ./model", 130, TRACE],
   ["vllm serve ./model", 148, TRACE],
@@ -32,7 +33,7 @@ const CASES: [line: string, code: number | undefined, log: string, verdict?: str
 ];
 
 for (const [line, code, log, verdict] of CASES) {
-  test(`${JSON.stringify(line)} ending with ${code} is ${verdict ?? "ignored"}`, () => {
+  test(`${JSON.stringify(line)} ending with ${code} gives ${verdict}`, () => {
     assert.equal(triage(line, code, log), verdict);
   });
 }

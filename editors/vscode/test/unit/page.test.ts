@@ -19,6 +19,7 @@ test("text stays text in every field", () => {
       error: { type: text, message: text },
       findings: [finding({ code: text, cause: text, evidence: [text], fixes, links })],
       similar: [{ title: text, url: "javascript:void(0)" }],
+      edits: text,
       needs: [text],
       notes: [text],
     }),
