@@ -16,7 +16,8 @@ from pathlib import Path
 import httpx
 import psutil
 
-from load_doctor.evals.demo import ON_A_CPU, QUIET
+from load_doctor.evals.demo import ON_A_CPU
+from load_doctor.evals.engines import VLLM_ENV
 from load_doctor.evals.faults.checkpoint import Copy, Stored
 from load_doctor.evals.models import smollm
 from tests.loopback import free_port, listens, running, wait_until
@@ -81,7 +82,7 @@ def wrapped(folder: Path, rows: int | None = None) -> Path:
 def main() -> int:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        os.environ.update({k: v for k, v in QUIET.items() if v}, DOCTOR_HOME=str(folder / "home"))
+        os.environ.update(VLLM_ENV, DOCTOR_HOME=str(folder / "home"))
         small = wrapped(folder / "small")
         rounds = [(plain_launch(smollm.snapshot()), repair(small)) for _ in range(ROUNDS)]
         large = wrapped(folder / "large", VOCABULARY)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from load_doctor.evals.engines import VLLM_ENV
 from load_doctor.evals.faults.checkpoint import Copy, Stored
 from load_doctor.evals.models import smollm
 from load_doctor.tools.command import Command
@@ -16,12 +17,6 @@ ON_A_CPU = (
     *("--host", "127.0.0.1", "--enforce-eager"),
     *("--max-model-len", "512", "--kv-cache-memory-bytes", "200000000"),
 )
-QUIET: dict[str, str | None] = {
-    "VLLM_HOST_IP": "127.0.0.1",
-    "GLOO_SOCKET_IFNAME": "lo",
-    "VLLM_NO_USAGE_STATS": "1",
-}
-"""Keeps vLLM's own sockets on loopback, and its usage report at home."""
 
 
 def damaged_launch(vllm: str, folder: Path) -> Command:
@@ -30,4 +25,4 @@ def damaged_launch(vllm: str, folder: Path) -> Command:
     copy.save(tensors | {"v_head.summary.weight": Stored("BF16", (1, 576), b"\x80\x3c" * 576)})
     copy.edit_config(intermediate_size=2048)
     argv = [vllm, "serve", "./model", *ON_A_CPU, "--port", str(spare_port())]
-    return Command(argv=argv, env=QUIET, cwd=str(folder))
+    return Command(argv=argv, env=dict(VLLM_ENV), cwd=str(folder))

@@ -7,6 +7,13 @@ from pathlib import Path
 from load_doctor.evals.case import EngineName
 
 _PRIVATE = {"DO_NOT_TRACK": "1", "GLOO_SOCKET_IFNAME": "lo", "HF_HUB_OFFLINE": "1"}
+VLLM_ENV = {
+    "GLOO_SOCKET_IFNAME": "lo",
+    "VLLM_HOST_IP": "127.0.0.1",
+    "VLLM_NO_USAGE_STATS": "1",
+    # The worker runs inside the engine's process, which spares one import of vLLM.
+    "VLLM_ENABLE_V1_MULTIPROCESSING": "0",
+}
 
 
 def default_folder() -> Path:
@@ -31,7 +38,7 @@ RECIPES: dict[EngineName, Recipe] = {
         program="vllm",
         serve="vllm serve ./model",
         cpu="--enforce-eager --max-model-len 512 --kv-cache-memory-bytes 200000000",
-        env=_PRIVATE | {"VLLM_NO_USAGE_STATS": "1", "VLLM_HOST_IP": "127.0.0.1"},
+        env=_PRIVATE | VLLM_ENV,
     ),
     "sglang": Recipe(
         program="python",

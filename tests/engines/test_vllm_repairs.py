@@ -8,7 +8,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from load_doctor.evals.demo import ON_A_CPU, QUIET
+from load_doctor.evals.demo import ON_A_CPU
+from load_doctor.evals.engines import VLLM_ENV
 from load_doctor.evals.faults.checkpoint import INDEX, Copy
 from load_doctor.evals.models import smollm
 from tests.loopback import free_port
@@ -24,7 +25,7 @@ def smol(tmp_path):
 
 
 def fix(model, *flags):
-    variables = [f"{name}={value}" for name, value in QUIET.items()]
+    variables = [f"{name}={value}" for name, value in VLLM_ENV.items()]
     command = [*variables, VLLM, "serve", model, *ON_A_CPU, "--port", str(free_port()), *flags]
     done = subprocess.run([DOCTOR, "fix", "--yes", "--json", "--", *command], capture_output=True)
     assert done.stdout, done.stderr
