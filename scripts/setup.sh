@@ -11,6 +11,8 @@ fi
 "$UV" pip install --quiet --python .venv --compile-bytecode --constraints constraints.txt \
   --editable '.[bot]' --group dev
 ln -sfn "$UV" .venv/bin/uv
+# Where PYTHONDONTWRITEBYTECODE is set, every command would otherwise compile the source anew.
+.venv/bin/python -m compileall -q frontends agent evals knowledge tools
 
 # mypy and import-linter cannot follow the editable install's mapping of five folders onto one
 # package, so they read this tree of links.
