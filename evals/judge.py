@@ -17,8 +17,14 @@ from pydantic import BaseModel, JsonValue
 from load_doctor.tools.command import Command
 from load_doctor.tools.launch.process import Process
 
-PROMPTS = ("The capital of France is", "def add(a, b):")
-TOKENS = 12
+PROMPTS = (
+    "The Eiffel Tower is located in",
+    "Photosynthesis is the process by",
+    "#include <stdio.h>\n\nint",
+)
+"""SmolLM2 wins each token after these by 0.4 nats or more. At a closer call, the rounding that
+comes with another number of threads is enough to change a sound model's answer."""
+TOKENS = 8
 PATIENCE = 900
 Request = Mapping[str, JsonValue] | None
 

@@ -12,6 +12,7 @@ from pydantic import BaseModel
 from load_doctor.evals import doctor, judge
 from load_doctor.evals.case import Case
 from load_doctor.evals.doctor import Problem, Repair
+from load_doctor.evals.engines import RECIPES
 from load_doctor.evals.judge import Observation
 from load_doctor.evals.models.catalog import VERSION
 from load_doctor.evals.results import DOCTOR, Record
@@ -127,5 +128,13 @@ def healthy_answers(job: Job, progress: Progress) -> Observation:
 def _digest(job: Job, recipe: str) -> str:
     scripts = [path.read_bytes() for path in sorted(job.case.folder.glob("*.py"))]
     engine = installation_of(job.case, job.engines)
-    parts = (recipe, scripts, engine, VERSION, judge.PROMPTS, judge.TOKENS)
+    parts = (
+        recipe,
+        scripts,
+        engine,
+        RECIPES[job.case.engine],
+        VERSION,
+        judge.PROMPTS,
+        judge.TOKENS,
+    )
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]
