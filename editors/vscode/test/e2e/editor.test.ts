@@ -8,7 +8,7 @@ import { test } from "node:test";
 import { folderFor, program } from "../programs";
 import { type Editor, openEditor, ROOT } from "./editor";
 
-const LAUNCH = "llama-server -m 'my model.gguf' -c 512 -t 2 -fa off -ctv q8_0";
+const LAUNCH = "llama-server -m 'my model.gguf' -c 512 -t 2 -fa off -ctv q8_0 --port 0";
 const CAUSE = /quantize the V cache only with flash attention/;
 const PASTED = "ValueError: <img src=x> [a link](command:workbench.action.quit)";
 
@@ -20,7 +20,7 @@ function prepare(workspace: string): void {
   symlinkSync(gguf.trim(), join(models, "my model.gguf"));
   writeFileSync(join(models, "edited/config.json"), '{\n  "vocab_size": 8,\n  "dtype": half\n}\n');
   writeFileSync(join(workspace, "old.log"), "OSError: [Errno 28] No space left on device\n");
-  program(join(models, "serve.sh"), "llama-server -m 'my model.gguf' --ctx-sise 512");
+  program(join(models, "serve.sh"), "llama-server -m 'my model.gguf' --ctx-sise 512 --port 0");
 }
 
 const STEPS: Record<string, (editor: Editor) => Promise<void>> = {
@@ -83,7 +83,7 @@ const STEPS: Record<string, (editor: Editor) => Promise<void>> = {
     await editor.panel.locator(".added", { hasText: "--flash-attn on" }).waitFor();
     await editor.type(LAUNCH);
     // A notification stays while the pointer is on it.
-    await editor.toasts.filter({ hasText: CAUSE }).hover({ position: { x: 200, y: 80 } });
+    await editor.toasts.filter({ hasText: CAUSE }).hover({ position: { x: 5, y: 60 } });
     for (const colorScheme of ["dark", "light"] as const) {
       await editor.page.emulateMedia({ colorScheme });
       await editor.panel.locator(`body.vscode-${colorScheme}`).waitFor();
