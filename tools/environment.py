@@ -134,7 +134,9 @@ def read_environment(command: Command, program_index: int, package: str | None) 
         return Environment(program, python)
     folders = tuple(path for entry in entries if (path := command.path(entry)).is_dir())
     engine_root = command.path(root) if root else None
-    return Environment(program, Path(executable), version, engine_root, folders, packages_in(folders))
+    return Environment(
+        program, Path(executable), version, engine_root, folders, packages_in(folders)
+    )
 
 
 def _interpreter(program: Path, search: str | None) -> Path | None:

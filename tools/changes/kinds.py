@@ -29,7 +29,7 @@ class SetEnv(BaseModel, frozen=True):
 
 
 class EditLaunch(BaseModel, frozen=True):
-    """Change what surrounds the engine: its container, its pod, or the way its script is written."""
+    """Change what surrounds the engine: its container, its pod, or how its script is written."""
 
     op: Literal["launch"] = "launch"
     shm: int | None = None

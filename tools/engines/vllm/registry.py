@@ -45,10 +45,11 @@ def _definitions(root: Path, name: str) -> Definitions:
 
 
 def _table(definitions: Definitions, name: str) -> dict[str, str]:
-    table, node = {}, definitions.aliases.get(name)
-    for key, value in (
-        zip(node.keys, node.values, strict=True) if isinstance(node, ast.Dict) else ()
-    ):
+    table: dict[str, str] = {}
+    node = definitions.aliases.get(name)
+    if not isinstance(node, ast.Dict):
+        return table
+    for key, value in zip(node.keys, node.values, strict=True):
         if key is None:
             table |= _table(definitions, ast.unparse(value))
         elif isinstance(key, ast.Constant):
