@@ -164,6 +164,7 @@
   wording:
     '(?<!cuda )(?<!gpu )architectures?\b|model.type|(?:unknown|unsupported|unrecognized) (?:model|projector|configuration class)': 5
     'Transformers(?:For\w+|\w*Model|Mo[Ee]\w+| backend| implementation)|no (?:vllm|sglang) implementation': 5
+    '^.(?:llama|llava|mi[sx]tral|qwen|gemma|phi|deepseek|glm|cohere|olmo|granite|falcon|starcoder|stablelm|mamba)[a-z\d_]{0,12}.$': 3.5
     'For(?:CausalLM|ConditionalGeneration|SequenceClassification)|not (?:yet )?supported': 1.2
   frame: {'models/registry|models/transformers\b|:(?:get_model_architecture|resolve_transformers\w+)': 4}
   report: {'has no (?:vllm|sglang) implementation|using transformers backend': 3.5}
@@ -209,6 +210,7 @@
   cause: A package or shared library{% if library %}, probably {{ library }},{% endif %} seems to be missing or to be of a version that does not fit the others.
   type: {'Import|ModuleNotFound|PackageNotFound|DistributionNotFound|VersionConflict': 6, '^Pydantic': 4}
   wording:
+    'executable file not found|command not found|shared library|\bdll\b|WinError (?:126|127|193|1114)\b': 6
     'pip install|not installed|please (?:install|upgrade)|\.(?:so|dll|dylib)\b|undefined symbol|\babi\b|failed to import|could not import': 5
     'module .{1,80} has no attribute|_OpNamespace|could not run .\w+::\w+. with arguments from the .cuda|operator \S+ does not exist|requires? \S+ ?[<>=]=|version mismatch|incompatible version': 5
     'unexpected keyword argument|positional arguments?|incompatible function arguments|type object .{1,60} has no attribute|expected at most \d+ argument': 3.2
@@ -263,7 +265,7 @@
   family: device
   cause: A kernel seems not to be built for this generation of GPU.
   wording:
-    'capabilit|\bsm.?\d{2,3}[af]?\b|kernel image|\bptx\b|ampere|hopper|blackwell|turing|volta|\bgfx\d|(?:cuda|gpu) arch|invalid device function|this (?:gpu|device|hardware)|current (?:gpu|device|platform)': 5.5
+    'capabilit|\bsm.?\d{2,3}[af]?\b|kernel image|no kernel named|\bptx\b|ampere|hopper|blackwell|turing|volta|\bgfx\d|(?:cuda|gpu) arch|invalid device function|this (?:gpu|device|hardware)|current (?:gpu|device|platform)': 5.5
     'out of resource|shared memory.{0,40}limit|status_not_supported|arch_mismatch|tensile|hipError|hip error|vk::': 4.5
   report: {'RTX ?(?:20|50|PRO )|\b(?:[VP]100|T4|P40|GB10|MI\d+X?)\b|Radeon|ROCm': 1}
   fixes:
@@ -359,7 +361,8 @@
   wording:
     '\bargument -|unrecognized arg|invalid (?:choice|argument:|value|option)|unknown (?:argument|option|flag)|Args\W.{0,40}(?:keyword|attribute)|Namespace. object': 5.5
     '(?<![\w-])--[a-z]+[\w-]+': 2.5
-    '(?:not (?:yet |currently )?(?:supported|compatible|allowed)|incompatible|cannot be (?:used|enabled|set)) (?:\w+ )?(?:with|when|together)|mutually exclusive|at the same time|(?:please|must) (?:set|use|specify|disable|enable|be set)|is required (?:when|for|to)|deprecated|has been removed': 3
+    '(?:not (?:yet |currently )?(?:supported|compatible|allowed)|incompatible|cannot be (?:used|enabled|set)) (?:\w+ )?(?:with|when|together)|mutually exclusive|at the same time|(?:please|must) (?:set|use|specify|disable|enable|be set)|do not set|is required (?:when|for|to)|deprecated|has been removed': 3
+    'assert\w* failed: (?:must|do not) set': 2
     'specul|\bdraft|\blora|prefix.cach|chunked.prefill|max.num.\w+|\w.parser|(?:block|page).size|\btask\b|\brunner\b|VLLM_[A-Z]|enable_\w+': 2
   frame: {'arg_utils|server_args|argparse|cli_args|config/(?:vllm|scheduler|speculative|cache|lora|compilation)': 2.5}
   fixes:
@@ -387,6 +390,7 @@
   cause: The engine failed in a way that no check of its own foresaw. That is most often a defect of this version, with this model or this combination of options.
   type: {'Attribute|TypeError|NameError|UnboundLocal|IndexError|ZeroDivision': 2.2, 'Assertion|KeyError|NotImplemented': 1.5, '^': 0.3}
   wording:
+    '(?:Method|Runner|Worker|Proposer|Backend|Impl|Scheduler)(?:. object has no attribute|\.\w+\(\) (?:got|missing|takes))': 3.5
     'NoneType|is not defined|referenced before|not associated with a value|values to unpack|out of range|has no attribute': 1
     'illegal memory access|segmentation fault|sigsegv|ggml_(?:assert|abort)|device-side assert|panic|core dumped|sigabrt|misaligned|same device|cuda error|what\(\)|assertion .{0,200}failed': 3.2
     'invalid for input of size|cannot be multiplied|must match the size|cannot be broadcast|sizes of tensors must|tensor size must': 2

@@ -8,10 +8,11 @@ from load_doctor.knowledge.reading import needs
 from load_doctor.knowledge.reading.fallback import suspect
 from load_doctor.knowledge.reading.fixes import suited_fixes
 from load_doctor.knowledge.reading.library import load_entries
-from load_doctor.knowledge.reading.matching import Match, Place, match_cases
+from load_doctor.knowledge.reading.matching import Match, Place, match_bare_error, match_cases
 from load_doctor.knowledge.reading.templates import render, template_values
 from load_doctor.tools.findings import Finding
 from load_doctor.tools.report.model import Report
+from load_doctor.tools.report.stage import may_be_later
 
 _MOST_FINDINGS = 3
 _CLEAR_LEAD = 2
@@ -28,6 +29,7 @@ _NOTES = {
     "quality": "This is about what a running model answers, not about a model that will not load.",
     "request": "The model had loaded, and this is about a request to it.",
     "crash": "The engine had loaded the model and was serving it, so this is no load failure.",
+    "training": "This is about a training run, not about an engine that will not load a model.",
     "question": "This is a question or a wish, and shows no failure to load.",
     "healthy": "The log shows an engine that started, and no failure.",
 }
@@ -44,7 +46,7 @@ class Explanation(BaseModel, frozen=True):
 
 
 def explain_report(report: Report) -> Explanation:
-    if report.kind == "no-failure":
+    if report.kind == "no-failure" or report.stage == "training":
         return Explanation(status="out-of-scope", note=_NOTES[report.topic or "healthy"])
     matches = match_cases(report, load_entries())
     if report.stage != "start":
@@ -66,6 +68,11 @@ def _failed_start(report: Report, matches: list[Match]) -> Explanation:
     hints = _findings([m for m in matches if not (m.case.generic and report.error)], report)
     suspicion = suspect(report)
     weight = suspicion.weight if suspicion else 0
+    # A defect is what the fallback suspects when nothing else stands out.
+    undecided = suspicion is None or suspicion.finding.family == "engine-bug"
+    if undecided and (near := match_bare_error(report, load_entries())):
+        findings = [_finding(near, report, sure=False)]
+        return Explanation(status="explained", findings=findings, needs=_wanted(report))
     guess = [suspicion.finding] if suspicion and (report.engine or weight >= _FAINT) else []
     return Explanation(
         status="explained" if weight >= _TELLING else "unknown",
@@ -109,21 +116,29 @@ def _wanted(report: Report) -> list[str]:
 
 
 def _findings(matches: list[Match], report: Report) -> list[Finding]:
-    """The best match, and those that offer another reading of the report."""
+    """The best match, and those that add something to it."""
     if not matches:
         return []
     best, *rest = matches
-    others = [
-        match
-        for match in rest
-        if not match.case.generic and match.place >= min(best.place, Place.LOG)
-    ]
     contested = any(
         match.case.family != best.case.family and best.score - match.score < _CLEAR_LEAD
         for match in rest
     )
-    first = _finding(best, report, _is_sure(best, report) and not contested)
-    return [first, *(_finding(match, report, False) for match in others)][:_MOST_FINDINGS]
+    sure = _is_sure(best, report) and not contested
+    shown = [best]
+    for match in rest:
+        if _adds_to(shown, match, sure):
+            shown.append(match)
+    return [_finding(match, report, sure and match is best) for match in shown[:_MOST_FINDINGS]]
+
+
+def _adds_to(shown: list[Match], match: Match, settled: bool) -> bool:
+    """A further error does, and so does another family's reading of one that is not settled."""
+    if match.case.generic or match.place < min(shown[0].place, Place.LOG):
+        return False
+    if match.place < Place.CHAIN and all(match.subject != other.subject for other in shown):
+        return True
+    return not settled and all(match.case.family != other.case.family for other in shown)
 
 
 def _is_sure(match: Match, report: Report) -> bool:
@@ -133,6 +148,8 @@ def _is_sure(match: Match, report: Report) -> bool:
     if report.stage != "start":
         latent = case.family in _FIRST_REQUEST_FAMILIES and not case.generic
         return latent and report.stage == "request"
+    if may_be_later(report):
+        return False
     # A line elsewhere in the log does not explain an exception that no case knows.
     raised = report.kind == "failure" and report.error is not None and report.error.frames
     return match.place >= Place.CHAIN or not raised

@@ -23,6 +23,7 @@ _PLUMBING = re.compile(r"torch/(?:nn/modules/module|utils/_\w+|_ops)\.py|context
 # that an engine appends to any error says nothing about this one.
 _MISLEADING = re.compile(
     r"(?<![\w:/.])/(?!dev/)(?:[\w.@+-]+/)+|\[(?:'[\w.-]+', ){4}[^\]]*|Capture cuda graph failed: "
+    r"|\[address=\S+, pid=\d+\]|llama runner"
     r"|(?:Possible solutions:|CUDA kernel errors might|You can suppress this|Set TORCH)[^\0]*"
 )
 _ENGINE_PACKAGES = {"vllm", "sglang", "tensorrt_llm", "text_generation_server", "llama_cpp"}

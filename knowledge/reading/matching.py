@@ -7,7 +7,7 @@ from functools import cache
 
 from load_doctor.knowledge.case import Case
 from load_doctor.knowledge.reading.library import Entry
-from load_doctor.knowledge.reading.templates import holds, template_values
+from load_doctor.knowledge.reading.templates import holds, render_whole, template_values
 from load_doctor.knowledge.reading.versions import within
 from load_doctor.tools.report.model import Report
 
@@ -24,6 +24,7 @@ class Place(IntEnum):
 
 
 _FEW_LINES = 40
+_TELLING_LENGTH = 5
 
 _GENERIC = -48
 _OTHER_ENGINE = -14
@@ -41,6 +42,10 @@ class Match:
     score: float
     groups: dict[str, str]
     quote: str
+    subject: str
+    """The text that it matched in: one error, or the rest of the log."""
+    spelled: int
+    """How many characters of the match the signature spells out."""
     in_range: bool
     """False when the report states a version that the case does not affect."""
 
@@ -62,6 +67,24 @@ def match_cases(report: Report, entries: list[Entry]) -> list[Match]:
                     matches.append(match)
                 break
     return sorted(matches, key=lambda match: (-match.score, match.code))
+
+
+def match_bare_error(report: Report, entries: list[Entry]) -> Match | None:
+    """The best case for an error that came without the traceback that would confirm it."""
+    if report.error is None or report.error.frames:
+        return None
+    relaxed = [
+        entry.model_copy(update={"case": entry.case.model_copy(update={"context": []})})
+        for entry in entries
+        if entry.case.context and _suits_engine(entry.case, report.engine)
+    ]
+    # A signature that spells out no more than the exception's type rests wholly on its context.
+    least = len(report.error.type or "") + _TELLING_LENGTH
+    for match in match_cases(report, relaxed):
+        cause = render_whole(match.case.cause, template_values(report, report.engine, match.groups))
+        if match.place == Place.ROOT and match.in_range and match.spelled >= least and cause:
+            return match
+    return None
 
 
 @dataclass(frozen=True)
@@ -123,9 +146,10 @@ def _weighed(
         return None
     other_engine = not _suits_engine(case, report.engine)
     outside_range = within(case.affected, report) is False
+    spelled = _certain_length(best)
     score = (
         place
-        + min(_certain_length(best), 90) / 10
+        + min(spelled, 90) / 10
         + _PER_CONTEXT * min(len(context), 2)
         + _GENERIC * case.generic
         + _UNCERTAIN * (case.confidence == "possible")
@@ -133,7 +157,17 @@ def _weighed(
         + _OUTSIDE_RANGE * outside_range
         + _OWN_CASE * entry.own
     )
-    return Match(entry.code, case, place, score, groups, _quote(best), not outside_range)
+    return Match(
+        entry.code,
+        case,
+        place,
+        score,
+        groups,
+        _quote(best),
+        best.string,
+        spelled,
+        not outside_range,
+    )
 
 
 def _quote(hit: re.Match[str]) -> str:

@@ -38,6 +38,7 @@ ENVIRONMENT.globals.update(
 
 
 def template_values(report: Report, engine: str | None, groups: Mapping[str, str]) -> Values:
+    vllm_version = report.version if report.engine == "vllm" else report.packages.get("vllm")
     return {
         "engine": engine,
         "engine_name": engines.name(engine),
@@ -47,7 +48,7 @@ def template_values(report: Report, engine: str | None, groups: Mapping[str, str
         "model": report.model,
         "gpus": report.gpus,
         "packages": report.packages,
-        "has_architecture": partial(functions.has_architecture, report.version),
+        "has_architecture": partial(functions.has_architecture, vllm_version),
         "flag": partial(engines.flag, engine),
         **{name: _typed(text) for name, text in groups.items()},
     }

@@ -192,7 +192,7 @@ def _exception(raised: re.Match[str], message: str, trace: _Traceback) -> RootEr
 def _rank(error: RootError, otherwise: Rank) -> Rank:
     first_line = str(error).partition("\n")[0][:600]
     if wordings.WRAPPER.search(first_line) and not _carries_cause(first_line):
-        return Rank.WRAPPER
+        return Rank.SIGNAL if wordings.CORE_KILLED.search(first_line) else Rank.WRAPPER
     return Rank.FOLLOW_ON if wordings.FOLLOW_ON.search(first_line) else otherwise
 
 

@@ -5,8 +5,8 @@ from typing import Literal
 from pydantic import BaseModel
 
 Kind = Literal["failure", "wrapper-only", "no-failure"]
-Stage = Literal["start", "request", "serving"]
-Topic = Literal["speed", "quality", "request", "crash", "question", "healthy"]
+Stage = Literal["start", "request", "serving", "training"]
+Topic = Literal["speed", "quality", "request", "crash", "training", "question", "healthy"]
 
 
 class Frame(BaseModel, frozen=True):
@@ -46,6 +46,7 @@ class Report(BaseModel, frozen=True):
     warnings: list[str] = []
     """The lines of `text` that the program itself went on from."""
     stage: Stage = "start"
-    """`request`: the engine had started. `serving`: it had also answered requests."""
+    """`request`: the engine had started. `serving`: it had also answered requests.
+    `training`: the error is a training run's."""
     topic: Topic | None = None
     """What a report is about when it is no load failure."""

@@ -33,8 +33,12 @@ def _read(raw: str) -> Report:
     root = choose_root(found)
     text = "\n".join(line.text for line in lines)
 
-    before = "\n".join(line.text for line in lines[: root.last + 1]) if root else text
-    stage = stage_of(before, text, root.error.frames if root else [])
+    # A prefix names the module that logged the line, which tells the engine and the stage.
+    logged = [line.prefix + line.text for line in lines]
+    whole = "\n".join(logged)
+    before = "\n".join(logged[: root.last + 1]) if root else whole
+    engine = stated.engine_of(whole)
+    stage = stage_of(before, whole, root.error.frames if root else [], engine)
     # Words such as "cannot" and "failed" also stand in complaints about speed or quality.
     vague = root and root.rank == Rank.VAGUE and lines[root.first].level != "error"
     if root and vague and not root.error.frames and topic_of(text, stage, has_error=False):
@@ -48,7 +52,6 @@ def _read(raw: str) -> Report:
 
     rest = [f for f in found if root and str(f.error) != str(root.error)]
     causes = [f for f in rest if f.rank <= Rank.SIGNAL]
-    engine = stated.engine_of("\n".join(line.prefix + line.text for line in lines))
     command = stated.command_of(text)
     return Report(
         engine=engine,

@@ -2,7 +2,7 @@
 
 import re
 
-from load_doctor.tools.report.model import Frame, Stage, Topic
+from load_doctor.tools.report.model import Frame, Report, Stage, Topic
 from load_doctor.tools.report.wordings import any_of
 
 _STARTED = any_of(
@@ -13,10 +13,12 @@ _START_FAILED = any_of(
     r"core initialization failed|(?:core|proc(?:ess)?|shard \d+) failed to start|ShardCannotStart",
     r"WorkerProc initialization|Initialization failed\. |Capture cuda graph failed",
     r"error loading (?:model|llama server)|(?:failed|unable) to load model|process has terminated",
+    # Uvicorn binds its port after it has said that the start-up is complete.
+    r"error while attempting to bind on address",
 )
 _READY = any_of(
     r"Application startup complete|fired up and ready|server is listening on|all slots are idle",
-    r"llama runner started in|(?m:^Connected$)|Uvicorn running on",
+    r"llama runner started in|(?m:\bConnected$)|Uvicorn running on",
 )
 _ASKED = any_of(
     r"(?:Received|Added|Aborted|Aborting) request|Dumping (?:input data|scheduler)",
@@ -33,17 +35,46 @@ _ASKED = any_of(
     r"failed to find (?:free space|a memory slot)|(?:Prefill|Decode) transfer failed",
     r"Prefill batch[.,]|update_slots|in one (?:request|prompt)"
     r"|multimodal tokens to \d+ placeholders",
+    r"\b(?:chat)?cmpl-[0-9a-f]{8}|input (?:length )?exceeds (?:the )?context length",
+    r"llama_decode: failed to decode|(?:Client|Server) error '[45]\d\d .{0,80}/v1/",
+    r"probability tensor contains|float values are not JSON compliant|is preempted by Preemption",
+    r"exceptions\.TemplateError: ",
+    r"ERROR.{0,30}\b(?:serving_\w+|chat_utils|\w+_tool_parser)\.py|MQLLMEngine is already dead",
+    r"Request failed during generation|srv +send_error|Writing input of failed execution",
+    r"(?:the )?first (?:request|prompt) (?:is|arrives)|when handl\w+ (?:\w+ )?requests?",
 )
 _ANSWERED = any_of(
     r"POST /(?:v1/(?:chat|comp|emb|resp)|generate|completion)\S* (?:HTTP/)?[\d.]+\"? 200",
     r"\| 200 \|.{0,60}POST +\"/(?:v1|api)/(?:chat|gen|comp|emb)|Finished request",
     r"generation throughput: (?!0\.0 )\d|Decode batch[.,]|#running-req: [1-9]|eval time = ",
+    r"output: (?!0\.00 )[\d.]+ toks/s",
+    # NCCL numbers its collectives, and a start needs far fewer than these.
+    r"(?:SeqNum=|NCCL work: )\d{4}",
 )
 _LONG_RUN = any_of(
     r"after (?:\w+ ){0,4}(?:hours?|days?|a while|some time|\d+ requests)",
     r"under (?:\w+ )?(?:load|concurrency)|(?:stress|load) test|high concurrency",
     r"(?:serves?|runs?|running|works?) (?:\w+ )?(?:normally|fine|well) "
     r"(?:at first|for \w+ (?:h|m))",
+    r"(?:crash|die|hang)\w* (?:\w+ )?(?:occasionally|randomly|sporadically|intermittently)",
+    r"(?:occasional|random|sporadic|intermittent)(?:ly)? (?:\w+ )?crash|(?:once|twice|times) a day",
+    r"heavy (?:use|load|traffic)|(?:live|production) traffic|\d+ concurrent (?:\w+ )?requests",
+    r"bench_serving|benchmark_serving|bench serve|of uptime|运行一段时间|压测|高并发",
+)
+_TRAINING = any_of(
+    r"\b(?:_?inner_training_loop|training_step|run_backward|update_(?:actor|policy|critic))\b",
+    r"\b(?:loss|accelerator|autograd)\.backward\(|optimizer\.step\(|\{'loss': \d|backward pass",
+)
+_TRAINING_WORDS = any_of(
+    r"(?:during|while|when) (?:\w+ )?(?:training|fine-?tuning)|to (?:train|fine-?tune)\b",
+    r"per_device_train_batch_size|trainer\.train\(|fine_?tune\w*\.(?:py|sh)",
+)
+_ANY_TIME = any_of(
+    r"out of memory|illegal memory access|device-side assert|launch failure|Watchdog caught",
+    r"CUBLAS_STATUS_(?:EXECUTION_FAILED|INTERNAL_ERROR)|DeviceLost|Memory access fault",
+)
+_STARTING = any_of(
+    r"\b(?:start|load|launch(?:es|ing)\b|deploy)|init|warm|captur|profil|create_weights|启动|加载"
 )
 _START_FUNCTION = any_of(
     r"load_(?:model|weights)|from_(?:engine_args|vllm_config)|init_(?:device|worker|executor)",
@@ -82,12 +113,16 @@ _STUCK = any_of(
 _NO_PROSE = re.compile(r"Avg prompt|#running-req|^Flags:|^Vulnerability|\w=\S{1,200}, \w+=")
 
 
-def stage_of(before: str, whole: str, frames: list[Frame]) -> Stage:
+def stage_of(before: str, whole: str, frames: list[Frame], engine: str | None) -> Stage:
     """`before` is the log up to the root error. Only its last start of the engine counts."""
     functions = [(frame.function or "").rpartition(".")[2] for frame in frames]
     # Some servers load a model when a request asks for it, so signs of a start come first.
     if any(map(_START_FUNCTION.search, functions)) or _START_FAILED.search(whole):
         return "start"
+    # Trainers start engines too, so next to an engine only a training step counts.
+    told = engine is None and _TRAINING_WORDS.search(whole) and _ANY_TIME.search(whole)
+    if told or _TRAINING.search(before):
+        return "training"
     starts = [found.start() for found in _STARTED.finditer(before)]
     start = starts[-1] if starts else 0
     run = before[start:]
@@ -97,12 +132,19 @@ def stage_of(before: str, whole: str, frames: list[Frame]) -> Stage:
     return "request" if asked or _READY.search(run) else "start"
 
 
+def may_be_later(report: Report) -> bool:
+    """Whether serving can raise the error as well, and nothing ties it to the engine's start."""
+    return bool(_ANY_TIME.search(str(report.error))) and not _STARTING.search(report.text)
+
+
 def is_ready(line: str) -> bool:
     return bool(_READY.search(line[:300]))
 
 
 def topic_of(text: str, stage: Stage, has_error: bool) -> Topic | None:
     """None for a load failure, and for a log that may have stopped on its way up."""
+    if stage == "training":
+        return "training"
     if has_error:
         return None if stage == "start" else "request" if stage == "request" else "crash"
     if stage == "start" and (_STUCK.search(text) or _STARTED.search(text)):

@@ -29,8 +29,8 @@ WRAPPER = any_of(
     r"childfailederror|processraisedexception|process \d+ terminated with the following error",
     r"raytaskerror|(?:actordied|rayactor)error|the actor died",
     r"executor worker (?:returned error|died)",
-    r"llama runner process (?:has terminated|no longer running)\W*"
-    r"(?:exit status \d+|-?\d+|error)?\W*$",
+    r"llama runner (?:process )?(?:(?:has )?terminated|no longer running)\W*(?:error\W*)?"
+    r"(?:exit status (?:\d+|0xc0000(?:005|409))|-?\d+)?\W*$",
     r"(?:failed|unable) to (?:load (?:the )?(?:clip |multimodal |draft )?model|create "
     r"(?:llama_)?context)"
     r"(?: (?:from(?: file)?|with model))?\W*(?:\S*[/\\].{0,400}|\S+\.(?:gguf|bin)\W*)?$(?<!\w\w: )",
@@ -76,9 +76,12 @@ KILLED = re.compile(
     r"(?:: 9)?(?:\s*$|\s{2,}| (?:python|vllm|\./))"
 )
 
+CORE_KILLED = re.compile(r"Failed core proc\(s\): \{[^}]{0,200}: -9\b")
+
 # Errors of native code and of shells, which name a cause.
 NATIVE = any_of(
     r"^\S{0,200}(?: serve)?: error: |^error: |^fatal(?: error)?: |^panic: |panicked at",
+    r"Watchdog caught collective|No kernel named _Z",
     r"error (?:loading (?:model|vocab)|while (?:loading shared libraries|handling argument))",
     r"^what\(\): |ggml_(?:assert|abort)|(?:cuda|hip|rocm|cublas|rocblas|vulkan|sycl|metal) error\b",
     r"nccl warn |out of memory|undefined symbol|symbol lookup error|version .{1,30} not found",

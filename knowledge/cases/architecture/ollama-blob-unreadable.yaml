@@ -3,6 +3,7 @@ family: architecture
 engines: [ollama]
 affected: any
 signatures:
+  - 'error loading model \S{0,200}?sha256[-:]'
   - 'unable to load model: .{0,200}?sha256[-:]'
 confidence: possible
 generic: true

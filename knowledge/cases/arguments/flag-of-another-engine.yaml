@@ -12,7 +12,8 @@ fixes:
   - summary: >-
       Replace {{ option }} with {{ {"--max-model-len": "--context-length", "--gpu-memory-utilization":
       "--mem-fraction-static", "--max-num-seqs": "--max-running-requests", "--enforce-eager": "the flags
-      that disable CUDA graphs"}.get(option, "nothing: remove it, as SGLang needs no switch for this") }}.
+      that disable CUDA graphs", "--enable-reasoning": "--reasoning-parser and the parser's name",
+      "--enable-auto-tool-choice": "--tool-call-parser and the parser's name"}.get(option, "nothing: remove it, as SGLang needs no switch for this") }}.
     kind: args
     safety: safe
 sources:

@@ -6,7 +6,7 @@ affected: any
 signatures:
   - 'Sleep mode is not supported on current platform'
   - 'Sleep mode can only be used for one instance per process'
-  - 'cumem allocator is not (?:available|supported)'
+  - 'c[ua]mem allocator is not (?:available|supported)'
 cause: >-
   Sleep mode needs vLLM's own allocator, which exists on some platforms only and serves one engine per
   process.

@@ -8,7 +8,7 @@ when: has_architecture(arch)
 confidence: possible
 cause: vLLM has had {{ arch }} since {{ first_version(arch) }}, so its module probably failed to import. Some releases report that as an unsupported architecture.
 fixes:
-  - summary: Mend the import error that is logged above this one; often a package or vLLM's compiled extension is missing.
+  - summary: Mend the import error that is logged above this one; often vLLM's compiled extension or a package is missing, or NumPy 2 meets packages built for 1.x (install numpy==1.26.4).
     kind: package
     safety: manual
   - summary: Reinstall or upgrade vLLM in a fresh environment, and start it outside a source checkout.

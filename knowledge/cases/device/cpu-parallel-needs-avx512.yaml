@@ -7,7 +7,7 @@ signatures:
   - '_OpNamespace\W{1,4}_C\W{0,2} object has no attribute \W{0,2}init_shm_manager'
 cause: The shared-memory all-reduce of the CPU back end is compiled only for AVX-512.
 fixes:
-  - summary: Upgrade vLLM to 0.8.5 or later, which falls back on torch.distributed.
+  - summary: Upgrade vLLM to 0.9.0 or later, which falls back on torch.distributed.
     kind: package
     safety: risky
     command: pip install -U vllm

@@ -5,7 +5,7 @@ signatures:
   - 'FlashAttention (?:only supports|is only supported on) Ampere GPUs or newer'
   - 'Expected is_sm(?:90|8x|80) \|\| is_sm'
   - '(?:Error|Exception): .{0,80}FA2 is only supported on devices with compute capability >= ?8'
-  - 'AssertionError: Unsupported FA version: None'
+  - 'Error: Unsupported FA version: None'
 cause: FlashAttention 2 needs compute capability 8.0, and it was chosen on an older GPU such as a T4,
   V100 or RTX 20.
 fixes:

@@ -4,9 +4,10 @@ affected: any
 signatures:
   - 'The (?:expanded )?size of (?:the )?tensor (?:a )?\(\d+\) must match'
 context:
-  - '--enable-expert-parallel|enable_expert_parallel\W{1,3}True|ep[-_]size\W{1,3}[2-9]'
+  - '(?P<expert_parallel>--enable-expert-parallel|enable_expert_parallel\W{1,3}True|ep[-_]size\W{1,3}[2-9])'
   - 'in _?load_w\w+'
 confidence: possible
+when: expert_parallel
 cause: >-
   With expert parallelism each rank holds whole experts, and this model's loader probably still cuts them
   as for tensor parallelism.

@@ -9,7 +9,7 @@ captures:
   - 'Tried to allocate (?P<asked>[\d.]+ [KMG]iB)'
   - 'total capaci?ty of (?P<total>[\d.]+ GiB) of which (?P<free>[\d.]+ \w+) is free'
 cause: >-
-  The GPU ran out of memory while the engine started.{% if asked and free %} It asked for {{ asked }} with
+  The GPU ran out of memory.{% if asked and free %} It asked for {{ asked }} with
   {{ free }} of {{ total }} free.{% endif %}
 fixes:
   - summary: >-

@@ -8,7 +8,6 @@ signatures:
   - '(?:died with|terminated (?:with|by)|received|killed by) (?:signal )?\W?(?:Signals\.)?SIGKILL'
   - '(?:shutdown with|on|by) signal 9\b'
   - 'Signal 9 \(SIGKILL\)'
-  - 'Failed core proc\(s\): \{[^}]{0,60}: -9\b'
 unless:
   - 'Received sigquit|Scheduler hit an exception|some potential root causes'
 generic: true

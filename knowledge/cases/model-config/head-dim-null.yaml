@@ -2,7 +2,7 @@ title: head_dim is null in the config
 family: model-config
 affected: any
 signatures:
-  - 'unsupported operand type\(s\) for \S{0,12}(?: or pow\(\))?: \W{0,3}(?:int\W{0,3} and \W{0,3}NoneType|NoneType\W{0,3} and \W{0,3}(?:int|float))'
+  - 'unsupported operand type\(s\) for [*/%]{1,2}(?: or pow\(\))?: \W{0,3}(?:int\W{0,3} and \W{0,3}NoneType|NoneType\W{0,3} and \W{0,3}(?:int|float))'
 context:
   - head_dim|head_size|mi[sx]tral
 cause: head_dim is null. From 4.52 on, transformers leaves it so for Mistral and Mixtral, and this engine multiplies by it.

@@ -6,15 +6,18 @@ affected: vllm<0.2.2
 signatures:
   - 'ZeroDivisionError\W{1,3}(?:float floor division|float divmod|integer division or modulo|float division|division)'
 context:
-  - 'profile_num_available_blocks|// cache_block_size'
+  - '(?P<counting>profile_num_available_blocks|// cache_block_size)'
+when: counting
+captures:
+  - 'tensor.parallel.size\W{1,3}(?P<tp>\d{1,3})\b'
 cause: >-
   The model has fewer key/value heads than the tensor parallel size. vLLM before 0.2.2 divides them
-  without replicating (4 // 8 = 0 heads per GPU), so a cache block has size 0 and the block count divides
-  by it. Memory is not the problem.
+  without replicating, which leaves {{ "each of the %d GPUs" % tp if tp else "each GPU" }} no heads. A cache
+  block then has size 0, and the block count divides by it. Memory is not the problem.
 fixes:
   - summary: >-
-      Lower --tensor-parallel-size to a divisor of num_key_value_heads in config.json: 1, 2 or 4 for a
-      model with 4 KV heads, such as Yi-6B.
+      Lower --tensor-parallel-size to a divisor of num_key_value_heads in config.json, such as 1, 2 or 4
+      if it has 4.
     kind: args
     safety: tradeoff
     gives_up: gpus

@@ -7,7 +7,7 @@ signatures:
   - path should be string, bytes, os\.PathLike or integer, not NoneType
   - NoneType\W{0,3} object has no attribute \W{0,3}endswith
 context:
-  - vocab_file|merges_file|tokenization_\w+\.py|sentencepiece|convert_slow_tokenizer
+  - vocab_file|merges_file|tokenization_\w+\.py|sentencepiece|convert_slow_tokenizer|TypeError. not a string
 cause: 'The tokenizer class got no path for its vocabulary: tokenizer.model, vocab.json or merges.txt is missing, or a slow tokenizer was asked of a model that has only tokenizer.json.'
 fixes:
   - summary: Copy the base model's tokenizer files (tokenizer.json, tokenizer_config.json, tokenizer.model, or vocab.json and merges.txt) into the folder, or re-download them.

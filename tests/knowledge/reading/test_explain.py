@@ -78,6 +78,11 @@ def test_a_wrapper_alone_gets_the_lines_to_send_and_how(log, lines, how):
         ("ERROR 03-04 10:00:07 [a.py:1] Cannot use FA 3\nApplication startup complete.", "started"),
         ("openai.BadRequestError: Error code: 400 - the list is empty", "request"),
         (f'"POST /v1/completions HTTP/1.1" 200 OK\n{OUT_OF_MEMORY}', "serving"),
+        ("Watchdog caught collective operation timeout: WorkNCCL(SeqNum=88210, Op", "serving"),
+        (f"It crashes about twice a day.\n{OUT_OF_MEMORY}", "serving"),
+        ("ERROR 03-04 10:00:07 [serving_chat.py:9] ValueError: no such role", "request"),
+        (f'  File "trainer.py", line 9, in training_step\n    go()\n{OUT_OF_MEMORY}', "training"),
+        (f"This happens while fine-tuning on two cards.\n{OUT_OF_MEMORY}", "training"),
     ],
 )
 def test_what_is_no_load_failure_gets_no_confident_answer(text, about):
@@ -85,6 +90,43 @@ def test_what_is_no_load_failure_gets_no_confident_answer(text, about):
     assert answer.status == "out-of-scope"
     assert about in answer.note
     assert all(finding.confidence == "possible" for finding in answer.findings)
+
+
+def test_an_error_that_serving_raises_too_is_likely_only_with_a_sign_of_the_start():
+    assert verdict(OUT_OF_MEMORY) == ("gpu-out-of-memory", "possible")
+    assert verdict(f"INFO Starting to load model acme/chat\n{OUT_OF_MEMORY}")[1] == "likely"
+
+
+def test_an_engine_that_a_trainer_fails_to_start_is_a_load_failure():
+    assert verdict(f"vLLM fails when I try to train with it.\n{HEADS}") == verdict(HEADS)
+
+
+def test_a_general_case_does_not_repeat_a_specific_one():
+    log = f'  File "vllm/worker.py", line 9, in capture_model\n    go()\n{OUT_OF_MEMORY}'
+    assert [finding.code for finding in explain(log).findings] == ["cuda-graph-oom"]
+
+
+def test_a_second_error_keeps_its_own_finding():
+    codes = [finding.code for finding in explain(f"{HEADS}\n{OUT_OF_MEMORY}").findings]
+    assert (codes[0], len(codes)) == ("heads-not-divisible", 2)
+
+
+def test_a_killed_engine_core_is_a_possible_memory_kill_unless_an_error_came_first():
+    killed = WRAPPER.replace("{}", "{'EngineCore': -9}")
+    assert explain(killed).status == "explained"
+    assert verdict(killed) == ("engine-core-killed", "possible")
+    assert verdict(f"{HEADS}\n{killed}") == verdict(HEADS)
+
+
+def test_an_error_without_its_traceback_gets_the_case_that_the_frames_would_confirm():
+    assert verdict("vLLM stops with\nKeyError: 'type'") == ("rope-type-key-absent", "possible")
+    elsewhere = "  File \"vllm/serve.py\", line 3, in run\n    go()\nKeyError: 'type'"
+    assert verdict(elsewhere)[0] != "rope-type-key-absent"
+
+
+@pytest.mark.parametrize("error", ["KeyError: 'colour'", "AssertionError"])
+def test_an_exceptions_type_alone_picks_no_case(error):
+    assert verdict(f"vLLM stops with\n{error}")[0] == "defect-suspected"
 
 
 def test_a_hang_is_placed_by_its_last_lines():
