@@ -69,6 +69,14 @@ BLUEPRINTS = {
     ),
 }
 _OUTLINE = Blueprint(layer=(), complete=False)
+OUTLINES = (
+    _OUTLINE,
+    replace(_OUTLINE, trunks=("model.decoder.",)),
+    replace(_OUTLINE, trunks=("gpt_neox.",), embedding="embed_in"),
+    replace(_OUTLINE, trunks=("transformer.",), embedding="word_embeddings", stack="h"),
+    replace(_OUTLINE, trunks=("transformer.",), embedding="wte", stack="h"),
+)
+"""How Transformers' other types name their trunk: as Llama, OPT, NeoX, Falcon or GPT-J do."""
 # Engines also take these projections in one piece.
 _FUSED = {**dict.fromkeys(_ATTENTION[:3], "self_attn.qkv_proj")}
 _FUSED |= dict.fromkeys(_MLP[:2], "mlp.gate_up_proj")
@@ -125,6 +133,11 @@ class Anatomy:
             return scales.shape[1]
         return 0
 
+    def columns(self, module: str) -> int:
+        weight = self.tensors.get(f"{module}.weight")
+        plain = weight and len(weight.shape) == 2 and weight.dtype.startswith(("F", "BF"))
+        return weight.shape[1] if weight and plain else 0
+
     def uniform(self, module: str) -> int:
         """The outputs of a module in every layer that has it; 0 if the layers differ."""
         found = {self.rows(self.in_layer(number, module)) for number in self.layers} - {0}
@@ -174,11 +187,16 @@ def anatomy_of(facts: Facts, model_type: object = None) -> Anatomy | None:
 
 
 def outline_of(facts: Facts) -> Anatomy | None:
-    """Also for any other type of Transformers' own that names its tensors as Llama does."""
-    usual = {"model.embed_tokens.weight", "model.norm.weight"} <= facts.checkpoint.tensors.keys()
+    """Also for any other text model of Transformers' own, as far as its trunk is recognized."""
+    named = (
+        o for o in OUTLINES if f"{o.trunks[0]}{o.embedding}.weight" in facts.checkpoint.tensors
+    )
+    return anatomy_of(facts) or _anatomy(facts, next(named, None) if is_native(facts) else None)
+
+
+def is_native(facts: Facts) -> bool:
     native = facts.abilities.model_types.get(str(facts.config.get("model_type")))
-    plain = native == facts.architecture and not facts.shape.prefix and not facts.shape.experts
-    return anatomy_of(facts) or _anatomy(facts, _OUTLINE if usual and plain else None)
+    return native == facts.architecture and not facts.shape.prefix
 
 
 def _anatomy(facts: Facts, blueprint: Blueprint | None) -> Anatomy | None:

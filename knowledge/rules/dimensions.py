@@ -9,6 +9,7 @@ from load_doctor.knowledge.remedies import edit_config, in_config, stated
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.tensor_names import is_wrapped
 from load_doctor.knowledge.rules.tensor_set import lost
+from load_doctor.tools.checkpoint.shape import Shape
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.findings import Finding, Fix
 
@@ -18,6 +19,7 @@ CODES = {
     "config-dimension-wrong": "A width in the config is not that of the tensors.",
     "config-count-wrong": "The config counts other layers or experts than the tensors have.",
 }
+_WIDENING = ("mlp.up_proj", "mlp.fc1", "fc1", "mlp.dense_h_to_4h")
 _USUAL_HEAD_DIMS = (128, 64, 256, 96, 80, 32)
 
 
@@ -27,8 +29,10 @@ def check(facts: Facts) -> Iterator[Finding]:
         return
     widths = list(_widths(facts, anatomy))
     # The heads follow from the hidden size, so that is put right first.
-    yield from widths or (_heads(facts, anatomy) if anatomy.blueprint.complete else ())
-    yield from _count(facts, "layers", set(anatomy.layers))
+    yield from widths or _heads(facts, anatomy)
+    # Other mixtures of experts count their layers in ways of their own.
+    if anatomy.blueprint.complete or not facts.shape.experts:
+        yield from _count(facts, "layers", set(anatomy.layers))
     if anatomy.experts:
         yield from _count(facts, "experts", min(anatomy.experts.values(), key=len))
 
@@ -51,34 +55,31 @@ def _set(facts: Facts, values: dict[str, Any]) -> Fix:
     return edit_config(facts, f"Set {listed}", values)
 
 
-def _widths(facts: Facts, anatomy: Anatomy) -> Iterator[Finding]:
-    shape, plan = facts.shape, anatomy.blueprint
-    dense = anatomy.uniform("mlp.up_proj") or anatomy.uniform("mlp.gate_up_proj") // 2
+def _measured(shape: Shape, anatomy: Anatomy) -> Iterator[tuple[str, int, str]]:
+    """Each key of the config, with what the tensors make it; 0 where they do not tell."""
+    plan, embedding = anatomy.blueprint, anatomy.embedding
+    yield shape.key("vocab"), anatomy.rows(embedding), "the embedding has {} rows"
+    if not {"word_embed_proj_dim", "embedding_size"} & shape.config.keys():
+        yield shape.key("hidden"), anatomy.columns(embedding), "the embedding is {} wide"
+    yield "n_positions", anatomy.rows(f"{anatomy.trunk}wpe"), "there are {} position embeddings"
+    if plan.complete or not shape.experts:
+        dense = max(map(anatomy.uniform, _WIDENING)) or anatomy.uniform("mlp.gate_up_proj") // 2
+        if shape.config.get("n_inner") and plan.complete:
+            dense = anatomy.columns(anatomy.in_layer(0, "mlp.c_fc"))
+        yield shape.key("intermediate"), dense, "the feed-forward layers are {} wide"
     expert = anatomy.uniform(f"{plan.experts}.0.{plan.expert[1]}")
-    width_key = "intermediate" if plan.expert[0] == "w1" else "expert_width"
-    measured = {
-        shape.key("vocab"): (anatomy.rows(anatomy.embedding), "the embedding has {} rows"),
-        shape.key("hidden"): (
-            anatomy.rows(anatomy.trunk + plan.outer[-1]),
-            "the final norm is {} wide",
-        ),
-        "n_positions": (anatomy.rows(f"{anatomy.trunk}wpe"), "there are {} position embeddings"),
-        shape.key("intermediate"): (dense, "the feed-forward layers are {} wide"),
-    }
-    if not plan.complete:
-        # Some types state a feed-forward width that they then scale or round.
-        measured = {
-            key: seen for key, seen in measured.items() if key in ("vocab_size", "hidden_size")
-        }
-    if expert:
-        measured[shape.key(width_key)] = (expert, "the experts are {} wide")
-    for key, (actual, seen) in measured.items():
-        if (
-            actual
-            and shape.config.get(key) != actual
-            and (key in shape.config or _lacks(facts, key))
-        ):
-            cause = f"{key} is {shape.config.get(key, 'not given')}, and the weights have {actual}"
+    width = "intermediate" if plan.expert[0] == "w1" else "expert_width"
+    yield shape.key(width), expert, "the experts are {} wide"
+    shared = anatomy.uniform("mlp.shared_expert.up_proj")
+    yield "shared_expert_intermediate_size", shared, "the shared expert is {} wide"
+
+
+def _widths(facts: Facts, anatomy: Anatomy) -> Iterator[Finding]:
+    config = facts.shape.config
+    for key, actual, seen in _measured(facts.shape, anatomy):
+        given = config.get(key) is not None or (anatomy.blueprint.complete and _lacks(facts, key))
+        if actual and given and config.get(key) != actual and not isinstance(config.get(key), list):
+            cause = f"{key} is {config.get(key, 'not given')}, and the weights have {actual}"
             yield _finding(facts, cause, [key], seen.format(actual), [_set(facts, {key: actual})])
 
 
@@ -90,7 +91,14 @@ def _lacks(facts: Facts, key: str) -> bool:
 def _heads(facts: Facts, anatomy: Anatomy) -> Iterator[Finding]:
     shape = facts.shape
     queries, keys = anatomy.uniform("self_attn.q_proj"), anatomy.uniform("self_attn.k_proj")
+    if anatomy.blueprint.complete and (fused := anatomy.uniform("self_attn.qkv_proj")):
+        queries = anatomy.columns(anatomy.in_layer(0, "self_attn.o_proj"))
+        keys = (fused - queries) // 2
     size = shape.stated("head_dim") or anatomy.blueprint.head_dim or shape.head_dim
+    # Other types may gate their queries or have defaults of their own: only KV heads are judged.
+    judged = shape.heads * size == queries and shape.stated("kv_heads") and not shape.experts
+    if not (anatomy.blueprint.complete or judged):
+        return
     if not queries or not keys or (shape.heads * size, shape.kv_heads * size) == (queries, keys):
         return
     names = [shape.key(dimension) for dimension in ("heads", "kv_heads", "head_dim")]

@@ -1,4 +1,4 @@
-"""After nonsense: config values that no shape can check, against the published ones."""
+"""After a failed launch: config values that no shape can check, against the published ones."""
 
 from collections.abc import Iterator
 
@@ -9,32 +9,30 @@ from load_doctor.tools.findings import Finding
 from load_doctor.tools.launch.symptoms import DEGENERATE
 
 STAGE = Stage.SILENT
-CODES = {
-    "config-not-as-published": "The output is nonsense, and the config is not the weights' own."
-}
-_COMPUTED_WITH = (
-    *("num_attention_heads", "num_key_value_heads", "head_dim", "n_head", "num_experts_per_tok"),
-    *("hidden_act", "activation_function", "rms_norm_eps", "rope_theta", "rope_scaling"),
-)
+CODES = {"config-not-as-published": "The launch failed, and the config is not the weights' own."}
+_BOOKKEEPING = ("_name_or_path", "transformers_version", "use_cache", "torch_dtype", "dtype")
+_CONFIG_ERRORS = ("KeyError", "TypeError", "AssertionError", "ZeroDivision", "Validation")
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    if not (facts.report and facts.report.error and facts.report.error.type == DEGENERATE):
+    error = facts.report and facts.report.error
+    if not error or not facts.config or not (published := facts.checkpoint.published_config):
         return
-    published = facts.checkpoint.published_config
-    keys = [
-        key for key in _COMPUTED_WITH if published and facts.config.get(key) != published.get(key)
-    ]
-    if keys and "rope_parameters" not in facts.config:
-        values = {key: published[key] for key in keys if key in published}
+    # A newer Transformers saves more keys, so one that was never published is not a difference.
+    own = facts.checkpoint.config
+    keys = [k for k in published if own.get(k) != published[k] and k not in _BOOKKEEPING]
+    keys = [key for key in keys if not (key.startswith("rope_") and "rope_parameters" in own)]
+    nonsense = error.type == DEGENERATE
+    named = any(key in error.message or repr(own.get(key)) in error.message for key in keys)
+    if keys and (nonsense or named or any(kind in str(error.type) for kind in _CONFIG_ERRORS)):
+        values = {key: published[key] for key in keys}
+        restore = edit_config(facts, "Restore the published values, and lose your edits", values)
         yield Finding(
             code="config-not-as-published",
             family="model-config",
-            confidence="proven",
+            confidence="likely" if nonsense or named else "possible",
             cause=f"These weights were published with another {', '.join(keys)}",
             evidence=[stated(facts, *keys), f"published: {values}"],
-            fixes=[
-                edit_config(facts, "Restore the published values", values, set(keys) - set(values))
-            ],
+            fixes=[restore.model_copy(update={"safety": "tradeoff"})],
             location=in_config(facts, keys[0]),
         )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 
-from load_doctor.knowledge.anatomy import HEAD, Blueprint, anatomy_of
+from load_doctor.knowledge.anatomy import HEAD, OUTLINES, Blueprint, anatomy_of, is_native
 from load_doctor.knowledge.rules import Stage
 from load_doctor.tools import units
 from load_doctor.tools.changes.kinds import EditTensors
@@ -63,9 +63,12 @@ def renaming(facts: Facts) -> dict[str, str]:
     tensors = facts.checkpoint.tensors
     anatomy, joined = anatomy_of(facts), " ".join(tensors)
     marked = any(mark in joined for mark in _MARKS)
-    if not marked and not anatomy:
+    prefix = "" if anatomy or not is_native(facts) else _common_prefix(tensors)
+    if not (marked or anatomy or prefix):
         return {}
-    names = {n: _WRAPPERS.sub("", n) if marked else n for n in tensors}
+    names = {
+        n: _WRAPPERS.sub("", n.removeprefix(prefix)) if marked or prefix else n for n in tensors
+    }
     if anatomy:
         names = {old: _INNER.sub("", new) for old, new in names.items()}
         moved = _to_trunk(names.values(), anatomy.blueprint)
@@ -78,6 +81,18 @@ def renaming(facts: Facts) -> dict[str, str]:
             taken.add(new)
             rename[old] = new
     return rename
+
+
+def _common_prefix(names: Collection[str]) -> str:
+    """What stands before every name, the trunk's own among them."""
+    ends = tuple(f".{outline.trunks[0]}{outline.embedding}.weight" for outline in OUTLINES)
+    embedding = next((name for name in names if name.endswith(ends)), "")
+    prefix = next(
+        (embedding.removesuffix(end) + "." for end in ends if embedding.endswith(end)), ""
+    )
+    # Loaders know the text part of a multimodal model under that name.
+    shared = "language_model" not in prefix and all(name.startswith(prefix) for name in names)
+    return prefix if shared else ""
 
 
 def _to_trunk(names: Collection[str], blueprint: Blueprint) -> dict[str, str]:

@@ -31,6 +31,7 @@ _TRAINING = re.compile(
     r"|num_batches_tracked|running_(mean|var)|freqs_cis|rotary_emb|grad|amax|\w+_(ema|stats|count))"
     r"(\.|$)"
 )
+_PROJECTION = re.compile(r"\b(([qo]|up|down|out)_proj|fc[12]|dense\w*|query_key_value)\.")
 _LAYER = re.compile(r"(.*?\.(?:layers|h|blocks)\.)(\d+)\.(.*)")
 
 
@@ -78,10 +79,13 @@ def _gaps(facts: Facts) -> list[str]:
         inside.add(name.removeprefix(prefix))
     for start, layers in stacks.items():
         (usual, count), *_ = Counter(map(frozenset, layers.values())).most_common()
-        # The first and last layers are often special.
-        odd = [n for n, names in layers.items() if names < usual and 0 < n < max(layers)]
-        if odd and count == len(layers) - 1 > 2:
-            return [f"{start}{odd[0]}.{name}" for name in sorted(usual - layers[odd[0]])]
+        odd = next((number for number, names in layers.items() if names < usual), None)
+        if odd is None or not count == len(layers) - 1 > 2:
+            continue
+        absent = sorted(usual - layers[odd])
+        # The first and last layers often go without a norm or a gate, but not a projection.
+        if 0 < odd < max(layers) or all(map(_PROJECTION.search, absent)):
+            return [f"{start}{odd}.{name}" for name in absent]
     return []
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from load_doctor.knowledge.anatomy import HEAD, Anatomy, anatomy_of
+from load_doctor.knowledge.anatomy import HEAD, Anatomy, outline_of
 from load_doctor.knowledge.remedies import edit_config, in_config, restore_by_hand, stated
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.tensor_names import is_wrapped
@@ -27,8 +27,16 @@ _BIASES = {
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    anatomy = anatomy_of(facts)
-    if anatomy and anatomy.layers and not is_wrapped(facts):
+    anatomy = outline_of(facts)
+    if anatomy is None or not anatomy.layers or is_wrapped(facts):
+        return
+    if not anatomy.blueprint.complete:
+        # Neither the default nor the head's name is known, but only a head has so many rows.
+        rows = anatomy.rows(anatomy.embedding)
+        tall = sum(tensor.shape[:1] == (rows,) for tensor in anatomy.tensors.values())
+        if facts.config.get(TIE) is False and tall == 1 and not anatomy.has(HEAD):
+            yield _no_head(facts, f"{HEAD}.weight")
+    else:
         yield from _tying(facts, anatomy)
         if facts.config.get("model_type") == "llama":
             yield from _biases(facts, anatomy)

@@ -1,5 +1,9 @@
 import pytest
 
+from load_doctor.knowledge.rules import published_config
+from load_doctor.tools.facts import Inspector
+from load_doctor.tools.launch.symptoms import DEGENERATE
+from load_doctor.tools.report.model import Report, RootError
 from tests.hub_server import COMMIT
 from tests.patients import CLASSES, Patient, config_of, fingerprint, tiny, weights
 
@@ -109,7 +113,8 @@ def test_prediction_layers_are_never_counted_as_layers(model):
 def test_the_outline_is_checked_in_any_architecture(model):
     model.edit_config(architectures=["StableLmForCausalLM"], model_type="stablelm")
     sound = config_of(model)
-    model.edit_config(vocab_size=5, num_hidden_layers=2)
+    model.edit_config(vocab_size=5, num_hidden_layers=2, intermediate_size=8, num_key_value_heads=4)
+    model.rename(lambda name: f"net.{name}")
     assert config_of(Patient(model).repaired()) == sound
 
 
@@ -143,3 +148,19 @@ def test_no_value_in_a_config_trips_a_rule(model, value):
     for key in (*sound, "quantization_config", "rope_scaling", "auto_map", "text_config"):
         model.edit_config(*config_of(model).keys() - sound.keys() - {key}, **sound | {key: value})
         assert "rule-failed?" not in Patient(model).codes, key
+
+
+def test_after_a_failure_the_published_config_is_suspected_only_if_it_differs(model, hub):
+    hub.publish("acme/tiny", model.path)
+    model.record_download(COMMIT)
+
+    def suspected(kind, message):
+        inspector = Inspector(Patient(model).command, origin_hint="acme/tiny")
+        report = Report(error=RootError(type=kind, message=message))
+        return [f.confidence for f in published_config.check(inspector.facts((), report))]
+
+    assert suspected(DEGENERATE, "nonsense") == []
+    model.edit_config(rope_theta=3)
+    assert suspected(DEGENERATE, "nonsense") == ["likely"]
+    assert suspected("KeyError", "'factor'") == ["possible"]
+    assert suspected("OutOfMemoryError", "no room") == []
