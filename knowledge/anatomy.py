@@ -196,7 +196,8 @@ def outline_of(facts: Facts) -> Anatomy | None:
 
 def is_native(facts: Facts) -> bool:
     native = facts.abilities.model_types.get(str(facts.config.get("model_type")))
-    return native == facts.architecture and not facts.shape.prefix
+    served = native == facts.architecture and native in facts.abilities.architectures
+    return served and not facts.shape.prefix and facts.shape.layers > 0
 
 
 def _anatomy(facts: Facts, blueprint: Blueprint | None) -> Anatomy | None:
