@@ -27,7 +27,7 @@ lint: setup
 
 test: lint engines bot-tools
 	$(MAKE) -C editors/vscode test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist worksteal
 
 evals: setup engines
 	scripts/evals.sh
