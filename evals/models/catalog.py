@@ -12,7 +12,9 @@ VERSION = 1
 TINY = {
     "tiny-llama": Tiny(),
     "tiny-llama-head-80": Tiny(hidden=320, head=80),
-    "tiny-llama-6-heads": Tiny(hidden=384, heads=6, kv_heads=6, head=64, width=512, layers=1),
+    "tiny-qwen3-6-heads": Tiny(
+        "qwen3", hidden=384, heads=6, kv_heads=6, head=64, width=512, layers=1
+    ),
     "tiny-llama-4-kv-heads": Tiny(hidden=512, heads=16, kv_heads=4),
     "tiny-qwen2": Tiny("qwen2"),
     "tiny-qwen3": Tiny("qwen3", head=64),

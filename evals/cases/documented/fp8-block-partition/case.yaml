@@ -2,7 +2,8 @@ title: A rank whose share of a matrix is not whole FP8 blocks
 source: https://github.com/sgl-project/sglang/issues/5405
 family: parallelism
 engine: sglang
-model: tiny-llama-6-heads
+# SGLang's Llama renames block scales as it loads them, and then skips them.
+model: tiny-qwen3-6-heads
 setup:
   - run: quantize.py
   # With no GPU, SGLang's FP8 kernel runs in Triton's interpreter.
