@@ -113,12 +113,12 @@ def proposal_parts(proposal: Proposal) -> Iterator[RenderableType]:
 
 def result_parts(result: Result, seen: Iterable[Finding] = ()) -> Iterator[RenderableType]:
     """`seen` holds the findings that were shown already, for approval."""
-    if result.error:
+    shown = {(finding.code, finding.cause) for finding in seen}
+    if result.error and not (shown and result.status == "fixed"):
         kind = f"{result.error.type}: " if result.error.type else ""
         message = " ".join(result.error.message.split())
         yield labelled("root error", kind + message[:400] + "\u2026" * (len(message) > 400))
         yield Text()
-    shown = {(finding.code, finding.cause) for finding in seen}
     for finding in result.findings:
         if (finding.code, finding.cause) not in shown:
             yield from finding_parts(finding)

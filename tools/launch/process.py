@@ -16,6 +16,7 @@ from load_doctor.tools.command import Command
 from load_doctor.tools.vault import Vault
 
 GUARD = Path(__file__).with_name("guard.py")
+LAST_WORDS_SECONDS = 0.3
 LONGEST_LINE = 1 << 16
 
 
@@ -25,6 +26,7 @@ class Process:
     def __init__(self, command: Command, log: Path, on_line: Callable[[str], None]) -> None:
         self.log = log
         self.started = time.monotonic()
+        self._dismissed = False
         self._lifeline: int | None
         watched, self._lifeline = os.pipe()
         try:
@@ -53,7 +55,7 @@ class Process:
             while line := output.readline(LONGEST_LINE):
                 line = vault.masked(line)
                 with suppress(OSError):
-                    log.write(line)
+                    log.write("" if self._dismissed else line)
                 on_line(line)
 
     @property
@@ -82,6 +84,10 @@ class Process:
 
     def stop(self) -> None:
         if self._lifeline is not None:
+            # An engine that is told to stop logs errors of its own, which are no cause of anything.
+            with suppress(subprocess.TimeoutExpired):
+                self._guard.wait(LAST_WORDS_SECONDS)
+            self._dismissed = self.exit_code is None
             lifeline, self._lifeline = self._lifeline, None
             os.close(lifeline)
         self._guard.wait()

@@ -66,7 +66,6 @@ def fix(
     as_json: Json = False,
 ) -> int:
     """Repair a launch, and relaunch the engine to prove it."""
-    from load_doctor.agent import driver
     from load_doctor.cli.approval import Approver
     from load_doctor.tools.launch.request import read_request
     from load_doctor.tools.report.read import read_file
@@ -84,15 +83,15 @@ def fix(
         model=model_of(model, base_url, investigate),
         investigate=investigate,
     )
-    approver = Approver(yes, as_json)
+    command = command_of(words, file) if words or file or not resume else None
+    report, approver = read_file(log) if log else None, Approver(yes, as_json)
+    from load_doctor.agent import driver  # Slow to import, so bad usage is answered first.
+
     try:
-        if resume:
-            result, state = driver.resume(
-                resume, command_of(words, file) if words or file else None, approver
-            )
+        if command and not resume:
+            result, state = driver.start(command, options, approver, report)
         else:
-            report = read_file(log) if log else None
-            result, state = driver.start(command_of(words, file), options, approver, report)
+            result, state = driver.resume(resume or "", command, approver)
     finally:
         approver.clear()
     print_result(result, as_json, approver.shown)
