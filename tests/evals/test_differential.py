@@ -10,7 +10,7 @@ import pytest
 
 from load_doctor.evals.suite import LOOPBACK_ONLY, can_isolate
 
-SEED = os.environ.get("DIFFERENTIAL_SEED", "1")
+SEED = os.environ.get("DIFFERENTIAL_SEED", "2")
 
 
 @pytest.mark.slow
