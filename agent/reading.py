@@ -22,7 +22,7 @@ def read_report(state: State, model: str | None = None) -> None:
     from load_doctor.knowledge.reading.bundle import read_back
     from load_doctor.knowledge.reading.explain import explain_report
 
-    if state.report is None or is_off("rules"):
+    if state.report is None or is_off("rules") or is_off("recall"):
         return
     explanation = explain_report(state.report)
     found = [*_remembered(state.report, model), *explanation.findings]
@@ -59,7 +59,12 @@ def recall(state: State, notice: Callable[[str], None]) -> None:
         query = str(report.error)
     else:
         query = errors[0].cause if errors else ""
-    if query and state.status != "out-of-scope" and query != state.recalled:
+    if (
+        query
+        and not is_off("recall")
+        and state.status != "out-of-scope"
+        and query != state.recalled
+    ):
         from load_doctor.knowledge.recall import api
 
         state.recalled = query
