@@ -51,7 +51,7 @@ def build(bench: Bench, checkpointer: BaseCheckpointSaver[str]) -> Graph:
     graph.add_edge(START, "intake")
     add("intake", lambda state, _: reading.intake(state), "inspect")
     add("inspect", _inspect, "recall")
-    add("recall", lambda state, bench: reading.recall(state, bench.frontend.notice), "diagnose")
+    add("recall", _recall, "diagnose")
     add("diagnose", diagnosis.diagnose, _after_diagnosis)
     add("investigate", investigate, _after_diagnosis)
     add("approve", _approve, _after_approval)
@@ -74,6 +74,12 @@ def load(stored: Stored, bench: Bench) -> State:
 def _inspect(state: State, bench: Bench) -> None:
     bench.make(state.steps)
     diagnosis.inspect(state, bench)
+
+
+def _recall(state: State, bench: Bench) -> None:
+    """With no error to go by, only the result needs it, so it waits until the engine is loading."""
+    if state.report or state.options.model:
+        reading.recall(state, bench.frontend.notice)
 
 
 def _after_diagnosis(state: State) -> str:

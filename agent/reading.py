@@ -53,7 +53,8 @@ def _remembered(report: Report, model: str | None) -> list[Finding]:
 
 
 def recall(state: State, notice: Callable[[str], None]) -> None:
-    errors = [finding for finding in state.findings if finding.severity == "error"]
+    answered = [step.finding for step in (*state.steps, *state.proposal)]
+    errors = [finding for finding in state.findings if finding.severity == "error"] or answered
     report = state.report
     if report and report.error and report.kind == "failure":
         query = str(report.error)

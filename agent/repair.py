@@ -1,6 +1,6 @@
 """The nodes that act: apply, relaunch, verify, learn and conclude."""
 
-from load_doctor.agent import forms
+from load_doctor.agent import forms, reading
 from load_doctor.agent.answer import with_fix_first
 from load_doctor.agent.attempts import note_attempt, note_failure
 from load_doctor.agent.bench import Bench
@@ -72,6 +72,7 @@ def relaunch(state: State, bench: Bench) -> None:
     state.symptom = None
     number = len(state.attempts) + 1
     bench.trial = trial = forms.open_trial(state, bench.inspector, call, bench.run.log(number))
+    reading.recall(state, bench.frontend.notice)
     try:
         if not trial.wait(lambda stage: bench.frontend.progress(f"launch {number}: {stage}")):
             note_failure(state, bench, trial, None)
@@ -132,6 +133,7 @@ def conclude(state: State, bench: Bench) -> None:
     if patched or state.status in ("fixed", "healthy"):
         forms.deliver(state, bench.inspector, bench.make(state.steps))
         return
+    reading.recall(state, bench.frontend.notice)
     state.status, state.final = "not-fixed", None
     failed = [step.fix.changes for step in state.refuted]
     state.findings = [

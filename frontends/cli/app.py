@@ -72,4 +72,6 @@ def main() -> None:
         code = 130
     except OSError as error:
         code = _complain(str(error))
+    # Spares the collector a last walk through every imported module.
+    gc.freeze()
     sys.exit(code if isinstance(code, int) else 0)

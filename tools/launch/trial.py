@@ -14,7 +14,7 @@ from load_doctor.tools.launch.symptoms import STALLED, Rejected
 from load_doctor.tools.launch.watch import Watch
 from load_doctor.tools.machine import spare_port
 
-POLL_SECONDS = 0.25
+POLL_SECONDS = 0.15
 _KEY_VARIABLES = {"vllm": "VLLM_API_KEY"}
 
 
