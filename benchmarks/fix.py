@@ -1,6 +1,7 @@
 """Time a repair against a plain launch of real vLLM, and weigh the rewriting of a 2 GB shard.
 
 Run `.venv/bin/python -m benchmarks.fix` after `make engines`. It exits 1 if a limit is missed.
+With `--one-process`, vLLM runs its worker inside the engine's process, and starts sooner.
 """
 
 import json
@@ -83,6 +84,8 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         os.environ.update(VLLM_ENV, DOCTOR_HOME=str(folder / "home"))
+        if "--one-process" not in sys.argv:
+            del os.environ["VLLM_ENABLE_V1_MULTIPROCESSING"]
         small = wrapped(folder / "small")
         rounds = [(plain_launch(smollm.snapshot()), repair(small)) for _ in range(ROUNDS)]
         large = wrapped(folder / "large", VOCABULARY)

@@ -187,7 +187,7 @@ def anatomy_of(facts: Facts, model_type: object = None) -> Anatomy | None:
 
 
 def outline_of(facts: Facts) -> Anatomy | None:
-    """Also for any other text model of Transformers' own, as far as its trunk is recognized."""
+    """Also for any other dense text model of Transformers' own whose trunk is recognized."""
     named = (
         o for o in OUTLINES if f"{o.trunks[0]}{o.embedding}.weight" in facts.checkpoint.tensors
     )
@@ -197,7 +197,9 @@ def outline_of(facts: Facts) -> Anatomy | None:
 def is_native(facts: Facts) -> bool:
     native = facts.abilities.model_types.get(str(facts.config.get("model_type")))
     served = native == facts.architecture and native in facts.abilities.architectures
-    return served and not facts.shape.prefix and facts.shape.layers > 0
+    # Other mixtures of experts count their layers and widths in ways of their own.
+    shape = facts.shape
+    return served and not shape.prefix and shape.layers > 0 and not shape.experts
 
 
 def _anatomy(facts: Facts, blueprint: Blueprint | None) -> Anatomy | None:

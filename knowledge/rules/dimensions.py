@@ -30,9 +30,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     widths = list(_widths(facts, anatomy))
     # The heads follow from the hidden size, so that is put right first.
     yield from widths or _heads(facts, anatomy)
-    # Other mixtures of experts count their layers in ways of their own.
-    if anatomy.blueprint.complete or not facts.shape.experts:
-        yield from _count(facts, "layers", set(anatomy.layers))
+    yield from _count(facts, "layers", set(anatomy.layers))
     if anatomy.experts:
         yield from _count(facts, "experts", min(anatomy.experts.values(), key=len))
 
@@ -62,11 +60,10 @@ def _measured(shape: Shape, anatomy: Anatomy) -> Iterator[tuple[str, int, str]]:
     if not {"word_embed_proj_dim", "embedding_size"} & shape.config.keys():
         yield shape.key("hidden"), anatomy.columns(embedding), "the embedding is {} wide"
     yield "n_positions", anatomy.rows(f"{anatomy.trunk}wpe"), "there are {} position embeddings"
-    if plan.complete or not shape.experts:
-        dense = max(map(anatomy.uniform, _WIDENING)) or anatomy.uniform("mlp.gate_up_proj") // 2
-        if shape.config.get("n_inner") and plan.complete:
-            dense = anatomy.columns(anatomy.in_layer(0, "mlp.c_fc"))
-        yield shape.key("intermediate"), dense, "the feed-forward layers are {} wide"
+    dense = max(map(anatomy.uniform, _WIDENING)) or anatomy.uniform("mlp.gate_up_proj") // 2
+    if shape.config.get("n_inner") and plan.complete:
+        dense = anatomy.columns(anatomy.in_layer(0, "mlp.c_fc"))
+    yield shape.key("intermediate"), dense, "the feed-forward layers are {} wide"
     expert = anatomy.uniform(f"{plan.experts}.0.{plan.expert[1]}")
     width = "intermediate" if plan.expert[0] == "w1" else "expert_width"
     yield shape.key(width), expert, "the experts are {} wide"
@@ -96,7 +93,7 @@ def _heads(facts: Facts, anatomy: Anatomy) -> Iterator[Finding]:
         keys = (fused - queries) // 2
     size = shape.stated("head_dim") or anatomy.blueprint.head_dim or shape.head_dim
     # Other types may gate their queries or have defaults of their own: only KV heads are judged.
-    judged = shape.heads * size == queries and shape.stated("kv_heads") and not shape.experts
+    judged = shape.heads * size == queries and shape.stated("kv_heads")
     if not (anatomy.blueprint.complete or judged):
         return
     if not queries or not keys or (shape.heads * size, shape.kv_heads * size) == (queries, keys):
