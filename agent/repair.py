@@ -1,5 +1,7 @@
 """The nodes that act: apply, relaunch, verify, learn and conclude."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 from load_doctor.agent import forms, reading
 from load_doctor.agent.answer import with_fix_first
 from load_doctor.agent.attempts import note_attempt, note_failure
@@ -72,7 +74,10 @@ def relaunch(state: State, bench: Bench) -> None:
     state.symptom = None
     number = len(state.attempts) + 1
     bench.trial = trial = forms.open_trial(state, bench.inspector, call, bench.run.log(number))
-    reading.recall(state, bench.frontend.notice)
+    # Off the main thread: a signal raised inside a native import can end the process
+    # before it can roll back.
+    with ThreadPoolExecutor(1) as pool:
+        pool.submit(reading.recall, state, bench.frontend.notice).result()
     try:
         if not trial.wait(lambda stage: bench.frontend.progress(f"launch {number}: {stage}")):
             note_failure(state, bench, trial, None)
