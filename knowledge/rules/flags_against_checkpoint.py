@@ -21,7 +21,6 @@ CODES = {
 }
 _NEED_QUANTIZED = ("awq", "gptq", "marlin", "compressed", "modelopt", "quark", "squeezellm", "aqlm")
 _METHOD_FAMILIES = ("awq", "gptq", "bitsandbytes", "compressed", "fp8", "gguf")
-_FORMATS = {"safetensors": "safetensors", "pt": "pickle", "npcache": "pickle", "gguf": "gguf"}
 
 
 def check(facts: Facts) -> Iterator[Finding]:
@@ -74,9 +73,8 @@ def _quantization(facts: Facts) -> Iterator[Finding]:
 
 def _load_format(facts: Facts) -> Iterator[Finding]:
     asked, checkpoint = facts.call.get("load_format") or "", facts.checkpoint
-    wanted = _FORMATS.get(asked)
     no_native = asked == "mistral" and not checkpoint.native
-    if checkpoint.format and (no_native or wanted not in (None, checkpoint.format)):
+    if checkpoint.format and (no_native or checkpoint.preferred not in (None, checkpoint.format)):
         yield Finding(
             code="load-format-mismatch",
             family="arguments",
