@@ -1,4 +1,4 @@
-"""Writing a GGUF file again with other metadata or tensors."""
+"""Writing GGUF files with faults in their metadata or tensors."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,6 +13,7 @@ def rewrite(
     metadata: Mapping[str, Any] = {},
     tensors: Mapping[str, list[int] | None] = {},
     per_part: int = 0,
+    unstack: bool = False,
 ) -> None:
     """None removes a key, or the tensors whose names begin so. `{int64: 5}` states a type."""
     reader = gguf.GGUFReader(path)
@@ -33,11 +34,25 @@ def rewrite(
         elif value is not None:
             writer.add_key_value(key, value, gguf.GGUFValueType.get_type(value))
     for tensor in reader.tensors:
-        if not tensor.name.startswith(tuple(tensors)):
+        if unstack and "_exps" in tensor.name:
+            for number, data in enumerate(tensor.data):
+                name = tensor.name.replace("_exps", f".{number}")
+                writer.add_tensor(name, data, raw_dtype=tensor.tensor_type)
+        elif not tensor.name.startswith(tuple(tensors)):
             writer.add_tensor(tensor.name, tensor.data, raw_dtype=tensor.tensor_type)
     for name, shape in tensors.items():
         if shape:
             writer.add_tensor(name, np.ones(shape, np.float32))
+    finish(writer)
+
+
+def write_projector(path: Path, kind: str) -> None:
+    """The header of a vision projector, with too few tensors to load."""
+    writer = gguf.GGUFWriter(path, "clip")
+    writer.add_type("mmproj")
+    writer.add_bool("clip.has_vision_encoder", True)
+    writer.add_string("clip.projector_type", kind)
+    writer.add_tensor("mm.0.weight", np.ones((128, 64), np.float16))
     finish(writer)
 
 

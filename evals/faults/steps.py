@@ -1,5 +1,6 @@
 """The steps from which a case is built. Each public function here is one."""
 
+import codecs
 import hashlib
 import json
 import re
@@ -115,6 +116,20 @@ def untie(scene: Scene) -> None:
 
 
 @_step
+def fuse_experts(scene: Scene) -> None:
+    """As Transformers 5 holds them: `experts.gate_up_proj` and `experts.down_proj`."""
+    tensors = scene.model.tensors()
+    for router in [name for name in tensors if name.endswith(".mlp.gate.weight")]:
+        stem, count = router.replace("gate.weight", "experts"), tensors[router].shape[0]
+        for parts in (("gate", "up"), ("down",)):
+            each = [tensors.pop(f"{stem}.{n}.{p}_proj.weight") for n in range(count) for p in parts]
+            rows, columns = each[0].shape
+            shape, data = (count, rows * len(parts), columns), b"".join(t.data for t in each)
+            tensors[f"{stem}.{'_'.join(parts)}_proj"] = Stored(each[0].dtype, shape, data)
+    scene.model.save(tensors)
+
+
+@_step
 def record_download(scene: Scene) -> None:
     """As if SmolLM2 had been fetched with `hf download --local-dir`."""
     scene.model.record_download(smollm.snapshot().name)
@@ -166,6 +181,19 @@ def copy_in(scene: Scene, name: str) -> None:
 
 
 @_step
+def copy_from_snapshot(scene: Scene, name: str) -> None:
+    """A file of SmolLM2's checkpoint goes into the model's folder."""
+    shutil.copyfile(smollm.snapshot() / name, scene.model.path / name)
+
+
+@_step
+def byte_order_mark(scene: Scene, name: str) -> None:
+    """As some editors on Windows save a file."""
+    path = scene.model.path / name
+    path.write_bytes(codecs.BOM_UTF8 + path.read_bytes())
+
+
+@_step
 def write_json(scene: Scene, file: str, **values: Any) -> None:
     (scene.model.path / file).write_text(json.dumps(values))
 
@@ -185,6 +213,17 @@ def gguf_tensors(scene: Scene, **shapes: list[int] | None) -> None:
 @_step
 def split(scene: Scene, tensors_per_part: int) -> None:
     gguf.rewrite(scene.model.path / GGUF, per_part=tensors_per_part)
+
+
+@_step
+def unstack_experts(scene: Scene) -> None:
+    """`blk.0.ffn_up_exps.weight` becomes `blk.0.ffn_up.0.weight` and so on."""
+    gguf.rewrite(scene.model.path / GGUF, unstack=True)
+
+
+@_step
+def add_projector(scene: Scene, kind: str) -> None:
+    gguf.write_projector(scene.model.path / "mmproj-f16.gguf", kind)
 
 
 @_step
