@@ -12,12 +12,30 @@ from load_doctor.tools.launch.trial import Trial
 from load_doctor.tools.report.model import Report, RootError
 from load_doctor.tools.report.read import read_file
 
+_LOST = "it ended before it wrote why"
+_QUICK = 30
+"""Seconds that a launch may take and be repeated for the sake of its log."""
+
 
 def note_attempt(state: State, trial: Trial, outcome: Outcome, detail: str) -> None:
     changes = [step.fix.summary for step in state.steps]
     seconds = round(trial.process.seconds, 1)
     state.attempts.append(Attempt(changes=changes, outcome=outcome, seconds=seconds, detail=detail))
     state.launched = list(state.steps)
+
+
+def note_lost_error(state: State, bench: Bench, trial: Trial) -> bool:
+    """True if the engine's last lines were lost, and one more launch would soon show them."""
+    bench.stop()
+    again = bool(state.attempts) and state.attempts[-1].detail == _LOST
+    room = len(state.attempts) + 1 < state.options.max_attempts
+    quick = trial.process.exit_code == 1 and trial.process.seconds < _QUICK
+    if again or not (trial.engine.loses_log_end and room and quick) or _logged(trial).error:
+        return False
+    launched = state.launched
+    note_attempt(state, trial, "failed", _LOST)
+    state.launched = launched
+    return True
 
 
 def note_failure(state: State, bench: Bench, trial: Trial, rejected: Rejected | None) -> None:
@@ -58,11 +76,15 @@ def _take_back(state: State, index: int) -> None:
     state.launched = list(state.steps)
 
 
-def _report(trial: Trial, rejected: Rejected | None, bench: Bench) -> Report:
+def _logged(trial: Trial) -> Report:
     try:
-        report = read_file(str(trial.process.log))
+        return read_file(str(trial.process.log))
     except DoctorError:
-        report = Report()
+        return Report()
+
+
+def _report(trial: Trial, rejected: Rejected | None, bench: Bench) -> Report:
+    report = _logged(trial)
     error, text = report.error, report.text
     crashed = error is not None and report.kind == "failure"
     if rejected and not (crashed and rejected.kind == symptoms.REQUEST):

@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from load_doctor.agent import forms, reading
 from load_doctor.agent.answer import with_fix_first
-from load_doctor.agent.attempts import note_attempt, note_failure
+from load_doctor.agent.attempts import note_attempt, note_failure, note_lost_error
 from load_doctor.agent.bench import Bench
 from load_doctor.agent.diagnosis import model_of, planner_of
 from load_doctor.agent.frontend import Proposal
@@ -13,7 +13,7 @@ from load_doctor.tools.changes.kinds import FetchFile, InstallChange
 from load_doctor.tools.errors import DoctorError
 from load_doctor.tools.findings import Fix
 from load_doctor.tools.forms.script_trial import ScriptTrial
-from load_doctor.tools.launch.symptoms import Rejected
+from load_doctor.tools.launch.symptoms import ADDRESS, Rejected
 from load_doctor.tools.launch.verify import verify as climb
 from load_doctor.tools.report.model import RootError
 
@@ -79,10 +79,15 @@ def relaunch(state: State, bench: Bench) -> None:
     with ThreadPoolExecutor(1) as pool:
         pool.submit(reading.recall, state, bench.frontend.notice).result()
     try:
-        if not trial.wait(lambda stage: bench.frontend.progress(f"launch {number}: {stage}")):
-            note_failure(state, bench, trial, None)
+        if trial.wait(lambda stage: bench.frontend.progress(f"launch {number}: {stage}")):
+            return
     except Rejected as rejected:
         note_failure(state, bench, trial, rejected)
+        return
+    if note_lost_error(state, bench, trial):
+        relaunch(state, bench)
+    else:
+        note_failure(state, bench, trial, None)
 
 
 def verify(state: State, bench: Bench) -> None:
@@ -95,6 +100,9 @@ def verify(state: State, bench: Bench) -> None:
             seen = trial.verify()
         else:
             seen = climb(trial, state.options.request, state.options.untrained)
+        # The trial had an address of its own, and the user's may have been taken meanwhile.
+        if problem := bench.inspector.facts(changes_of(state.steps)).address:
+            raise Rejected(ADDRESS, f"its own address cannot be used: {problem.detail}")
     except Rejected as rejected:
         note_failure(state, bench, trial, rejected)
         return

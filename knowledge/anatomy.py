@@ -163,8 +163,16 @@ class Anatomy:
                 *(f"{plan.experts}.{e}.{p}" for e in experts for p in plan.expert),
             ]
             absent = [f"{m}.weight" for m in wanted if not {m, _FUSED.get(m)} & held]
+            absent += self._lost_experts(names) if not experts else []
             absent += [f"{m}.bias" for m in plan.biased if m in held and f"{m}.bias" not in names]
             yield from (self.in_layer(number, name) for name in absent)
+
+    def _lost_experts(self, names: set[str]) -> list[str]:
+        """Of a layer that has a router, and no expert in any form."""
+        plan = self.blueprint
+        routed = plan.experts and any(name.endswith(".gate.weight") for name in names)
+        stored = any(re.search(r"\.(experts|switch_mlp)\.", name) for name in names)
+        return [f"{plan.experts}.0.{p}.weight" for p in plan.expert if routed and not stored]
 
     def unexpected(self) -> Iterator[tuple[str, bool]]:
         """Each tensor that belongs to no module, and whether it lies inside a layer."""

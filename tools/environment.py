@@ -5,13 +5,17 @@ import re
 import shlex
 import shutil
 import subprocess
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from load_doctor.tools.changes.kinds import Change, ChangePackages, PatchSource
 from load_doctor.tools.command import Command
+
+if TYPE_CHECKING:
+    from packaging.requirements import Requirement
 
 PROBE_SECONDS = 20
 # find_spec locates a top-level package without running it. The working folder may be a
@@ -81,6 +85,19 @@ class Environment:
     def version(self, name: str) -> str | None:
         package = self.packages.get(normalized(name))
         return package.version if package else None
+
+    def required_by(self, name: str) -> Iterator["Requirement"]:
+        """What an installed package needs on this interpreter, without its extras."""
+        from packaging.requirements import InvalidRequirement, Requirement
+
+        package, python = self.packages.get(name), self.python_version or ""
+        markers = {"python_full_version": python, "python_version": python.rpartition(".")[0]}
+        for line in package.requirements() if package else []:
+            with suppress(InvalidRequirement):
+                requirement = Requirement(line)
+                marker = requirement.marker
+                if not marker or marker.evaluate({"extra": "", **(markers if python else {})}):
+                    yield requirement
 
     def source(self, relative: str) -> Path | None:
         """The installed file or folder at a path such as `transformers/models`."""

@@ -24,7 +24,13 @@ from load_doctor.tools.environment import Environment, read_environment
 from load_doctor.tools.errors import DoctorError
 from load_doctor.tools.forms.form import Form
 from load_doctor.tools.forms.seen_from import machine_at
-from load_doctor.tools.machine import AddressProblem, Machine, address_problem, read_machine
+from load_doctor.tools.machine import (
+    AddressProblem,
+    Machine,
+    address_problem,
+    read_machine,
+    socket_problem,
+)
 from load_doctor.tools.report.model import Report
 
 _FORMATS = {"safetensors": "safetensors", "pt": "pickle", "npcache": "pickle", "gguf": "gguf"}
@@ -120,7 +126,11 @@ class Facts:
         form = self.form
         if form and (form.launch.script or (form.site and form.site.ports is not None)):
             return None
-        if not self.machine.here or port > 65535 or self.call.get("port") == "0":
+        if not self.machine.here or self.call.named("--headless"):
+            return None
+        if file := self.engine.socket_file(self.call):
+            return None if form and form.contained else socket_problem(self.call.command.path(file))
+        if port > 65535 or self.call.get("port") == "0":
             return None
         return address_problem(self.call.get("host") or self.engine.default_host, port)
 
@@ -172,7 +182,7 @@ class Inspector:
         source = self._source(call, form)
         stored = gguf_files(source) if self.engine.gguf_only else source.files
         checkpoint = Checkpoint(
-            source,
+            replace(source, file=source.file and files.final_name(source.file, changes)),
             files.edited(stored, changes, self.fetched),
             self.depth,
             _FORMATS.get(call.get("load_format") or ""),

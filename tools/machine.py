@@ -106,6 +106,15 @@ def address_problem(host: str, port: int) -> AddressProblem | None:
     return None
 
 
+def socket_problem(path: Path) -> AddressProblem | None:
+    """Why a Unix socket could not be made there. No engine removes an old one."""
+    if os.path.lexists(path):
+        return AddressProblem(True, "a file of that name exists")
+    if not os.access(path.parent, os.W_OK | os.X_OK):
+        return AddressProblem(False, f"{path.parent} is no folder that this user may write to")
+    return None
+
+
 def _holder(port: int) -> str:
     import psutil
 

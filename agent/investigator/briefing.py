@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable
 
+from load_doctor.agent.ablation import is_off
 from load_doctor.agent.investigator import text_tools
 from load_doctor.agent.investigator.conclusion import Conclude, Propose
 from load_doctor.agent.investigator.prompt import render
@@ -12,11 +13,13 @@ from load_doctor.agent.state import Step
 
 
 def tools_for(scene: Scene) -> list[type[Tool]]:
+    off = text_tools.SearchKnowledge if is_off("recall") else None
+    reading = [tool for tool in text_tools.TOOLS if tool is not off]
     if scene.planner is None:
-        return [*text_tools.TOOLS, Conclude]
+        return [*reading, Conclude]
     from load_doctor.agent.investigator import checkpoint_tools, engine_tools
 
-    return [*text_tools.TOOLS, *checkpoint_tools.TOOLS, *engine_tools.TOOLS, Propose]
+    return [*reading, *checkpoint_tools.TOOLS, *engine_tools.TOOLS, Propose]
 
 
 def briefing(scene: Scene, masked: Callable[[str], str]) -> Message:

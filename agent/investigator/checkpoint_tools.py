@@ -94,13 +94,14 @@ class Tensors(Tool):
 def _values(tensor: Tensor, raw: bytes) -> str:
     import numpy as np
 
-    raw = raw[: len(raw) // 2 * 2]
     if raw and tensor.dtype == "BF16":
         values = (np.frombuffer(raw, "<u2").astype("<u4") << 16).view("<f4")
     elif raw and tensor.dtype in _NUMPY:
         values = np.frombuffer(raw, _NUMPY[tensor.dtype])
     else:
-        return f"first bytes: {raw[:32].hex(' ')}"
+        # Some quantizers keep their settings as JSON in a tensor of bytes.
+        is_text = re.search(rb"[ -~]{16}", raw[:200])
+        return f"first bytes: {raw[:200]!r}" if is_text else f"first bytes: {raw[:32].hex(' ')}"
     first = ", ".join(f"{value:.4g}" for value in values[:8])
     return f"{first}; of the first {len(values)}: min {values.min():.4g}, max {values.max():.4g}"
 

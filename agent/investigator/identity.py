@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from load_doctor.knowledge.rules.quantized_tensors import placeholders
 from load_doctor.knowledge.rules.tensor_set import is_leftover
 from load_doctor.tools import units
 from load_doctor.tools.changes.kinds import EditTensors
@@ -92,13 +93,21 @@ def _is_count(key: str) -> bool:
 def check_edit(change: EditTensors, facts: Facts) -> None:
     if change.texts:
         raise DoctorError("the content of a tensor cannot be changed")
+    if change.split or change.stack:
+        raise DoctorError("cutting and stacking tensors is left to the rules")
     if absent := [n for n in (*change.rename, *change.drop) if n not in facts.checkpoint.tensors]:
         raise DoctorError(f"there is no tensor {units.some(absent)}; give whole names")
-    if real := [name for name in change.drop if not is_leftover(name)]:
-        raise DoctorError(f"the model would lose its weights {units.some(real)}")
+    if real := _weights_among(change.drop, facts):
+        allowed = "only a trainer's state, a buffer or a scalar placeholder may go"
+        raise DoctorError(f"the model would lose its weights {units.some(real)}; {allowed}")
     for old, new in change.rename.items():
         if _numbers(old) != _numbers(new) or (is_leftover(new) and not is_leftover(old)):
             raise DoctorError(f"as {new}, {old} would have another place in the model")
+
+
+def _weights_among(names: list[str], facts: Facts) -> list[str]:
+    dummies = set(placeholders(facts))
+    return [name for name in names if not is_leftover(name) and name not in dummies]
 
 
 def _numbers(name: str) -> list[str]:
@@ -115,7 +124,7 @@ def check_tensors(before: Facts, after: Facts) -> None:
         for name, tensor in old.tensors.items()
         if (tensor.file, tensor.start) not in places
         and not (name in new.tensors and tensor.file not in new.loaded)
-        and not (tensor.file in awaited or is_leftover(name))
+        and tensor.file not in awaited
     ]
-    if lost:
+    if lost := _weights_among(lost, before):
         raise DoctorError(f"the model would lose its weights {units.some(lost)}")

@@ -74,6 +74,8 @@ class Loop:
                 useful |= not isinstance(error, _Malformed)
                 self._show(call, text)
             results.append(Message(role="tool", text=self._bounded(text), answers=call.id))
+        if len(reply.calls) > MOST_CALLS:
+            results.append(Message(role="user", text=f"Only the first {MOST_CALLS} calls ran."))
         # Added together, so that an interruption leaves no call without its result.
         self.messages += [reply.model_copy(update={"calls": calls}), *results]
         return useful

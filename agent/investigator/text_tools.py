@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from load_doctor.agent.ablation import is_off
 from load_doctor.agent.investigator.tool import Scene, Tool, listed, page
 from load_doctor.tools.errors import DoctorError
 from load_doctor.tools.findings import Similar
@@ -51,8 +50,6 @@ class SearchKnowledge(Tool):
     def run(self, scene: Scene) -> str:
         from load_doctor.knowledge.recall.api import recall
 
-        if is_off("recall"):
-            raise DoctorError("the knowledge base is switched off")
         return listed(citable(scene, recall(self.query[:1000], notice=lambda text: None)))
 
 

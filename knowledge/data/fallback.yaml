@@ -115,11 +115,13 @@
 - code: damage-suspected
   family: checkpoint-corrupt
   cause: A file of the model seems to be missing, cut short or damaged.
-  type: {'Safetensor|Unpickling|BadZip': 6, 'JSONDecode|UnicodeDecode|EOFError': 2.5}
+  # No content of a file makes code name what does not exist, or call a function wrongly.
+  type: {'Safetensor|Unpickling|BadZip': 6, 'JSONDecode|UnicodeDecode|EOFError': 2.5, 'NameError': -4}
   wording:
     'corrupt|truncated|incomplete|unexpected(?:ly reached)? (?:end of|eof)|deserializ|checksum|digest|\bmagic\b|zip archive|git.lfs|file bounds|failed to read': 5
     'expecting (?:value|property)|unterminated string|codec can.t decode': 3
     '\.(?:safetensors|bin|gguf|pth?)\b': 1.5
+    'unexpected keyword argument|positional arguments?': -4
     'no such file.{0,300}\.(?:safetensors|bin)\b|(?:no|any) (?:model )?weights': 5
   frame: {'safetensors/|torch/serialization|weights_iterator|gguf_reader|zipfile': 4}
   fixes:

@@ -15,7 +15,13 @@ from load_doctor.tools.home import home, write_text
 from load_doctor.tools.secrets import printable
 
 # Replayed on another model that fails with the same words, these would load the wrong weights.
-_BRINGS_FILES = (kinds.SetModel, kinds.LinkFile, kinds.FetchFile, kinds.WriteFile)
+_BRINGS_FILES = (
+    kinds.SetModel,
+    kinds.LinkFile,
+    kinds.FetchFile,
+    kinds.WriteFile,
+    kinds.RenameFiles,
+)
 _EDITS_FILES = (kinds.EditJson, kinds.EditTensors, kinds.HideFile)
 
 

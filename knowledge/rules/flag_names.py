@@ -1,12 +1,15 @@
 """Words on the command line that the engine's parser does not know."""
 
 import difflib
+import os
 import re
 import shlex
 from collections.abc import Iterator
+from itertools import takewhile
 
 from load_doctor.knowledge.remedies import edit_args
 from load_doctor.knowledge.rules import Stage
+from load_doctor.tools.changes.kinds import Change, EditArgs, SetModel
 from load_doctor.tools.engines.arguments import Argument, is_flag
 from load_doctor.tools.engines.base import Successor
 from load_doctor.tools.facts import Facts
@@ -39,7 +42,7 @@ def check(facts: Facts) -> Iterator[Finding]:
             if before and switch and argument.values[0].lower() in _TRUTH:
                 yield _valued_switch(facts, before, argument.values[0])
             else:
-                yield _stray(facts, argument.values[0])
+                yield _torn_path(facts, before) or _stray(facts, argument.values[0])
         before = argument
 
 
@@ -113,6 +116,23 @@ def _valued_switch(facts: Facts, switch: Argument, value: str) -> Finding:
     fix = edit_args(f"Write {add[0]} alone" if add else "Leave it out", [switch.typed, value], add)
     cause = f"{switch.typed} is a switch, and takes no value"
     return _finding("switch-given-value", cause, f"{switch.typed} {value}", [fix])
+
+
+def _torn_path(facts: Facts, start: Argument | None) -> Finding | None:
+    """A path with spaces that was not quoted, if its words together name something."""
+    call = facts.call
+    if start is None or len(start.values) != 1:
+        return None
+    later = takewhile(lambda a: not a.typed, call.arguments[call.arguments.index(start) + 1 :])
+    words = [argument.values[0] for argument in later]
+    path = " ".join([*start.values, *words])
+    if not os.path.exists(call.command.path(path)):  # noqa: PTH110
+        return None
+    changes: list[Change] = [EditArgs(remove=words, add=[start.typed, path] * bool(start.typed))]
+    if not start.typed:
+        changes.append(SetModel(path=path))
+    fix = Fix(kind="args", safety="safe", summary=f"Write {shlex.quote(path)}", changes=changes)
+    return _finding("stray-argument", f"The path {path} has a space, and no quotes", path, [fix])
 
 
 def _stray(facts: Facts, word: str) -> Finding:

@@ -3,11 +3,10 @@
 import shlex
 from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import PurePath
 
 from load_doctor.knowledge.remedies import edit_args
 from load_doctor.knowledge.rules import Stage
-from load_doctor.knowledge.rules.gguf_model import CONVERT_AGAIN, is_model, proven
+from load_doctor.knowledge.rules.gguf_model import beside, is_model, proven, use_file
 from load_doctor.tools import units
 from load_doctor.tools.changes.kinds import ChangePackages, SetModel
 from load_doctor.tools.checkpoint.checkpoint import SHARD
@@ -24,8 +23,6 @@ CODES = {
     "gguf-required": "llama.cpp was given weights that are not GGUF.",
     "gguf-unsupported": "A GGUF file was given to an engine that cannot read one.",
     "gguf-not-a-model": "The GGUF file is a projector, an adapter or an importance matrix.",
-    "gguf-wrong-part": "The command names a later part of a split GGUF.",
-    "gguf-parts-mismatch": "The parts of a split GGUF are misnamed or do not belong together.",
 }
 PLUGIN = "vllm-gguf-plugin"
 _OTHER_WEIGHTS = {"safetensors": "safetensors weights", "pickle": "PyTorch weights"}
@@ -47,23 +44,10 @@ def check(facts: Facts) -> Iterator[Finding]:
         stored = checkpoint.weights[source.file]
         if not is_model(stored):
             yield _not_a_model(facts, source.file, stored)
-        elif stored.metadata.get("split.count") not in (None, 0, 1):
-            yield from _split(facts, source.file, stored)
     elif not source.file and any(format_of(name) == "gguf" for name in checkpoint.files):
         yield _needs_a_file(facts)
     else:
         yield _required(facts)
-
-
-def _beside(facts: Facts, name: str) -> str:
-    source = facts.checkpoint.source
-    given = PurePath(source.reference)
-    return str((given.parent if source.file else given) / name)
-
-
-def _use(facts: Facts, name: str) -> Fix:
-    path = _beside(facts, name)
-    return Fix(kind="args", safety="safe", summary=f"Load {path}", changes=[SetModel(path=path)])
 
 
 def _models_here(facts: Facts) -> list[str]:
@@ -76,7 +60,7 @@ def _models_here(facts: Facts) -> list[str]:
 def _pick(facts: Facts) -> list[Fix]:
     names = _models_here(facts)
     if len(names) == 1:
-        return [_use(facts, names[0])]
+        return [use_file(facts, names[0])]
     summary = f"Name one of {units.some(names, 6)}" if names else "Name the model's own GGUF file"
     return [Fix(kind="args", safety="manual", summary=summary)]
 
@@ -116,13 +100,13 @@ def _required(facts: Facts) -> Finding:
     fixes = []
     if names := _models_here(facts):
         # Nothing proves that a GGUF file nearby holds these weights.
-        summary = f"If it is the same model, name {units.some(_beside(facts, n) for n in names)}"
+        summary = f"If it is the same model, name {units.some(beside(facts, n) for n in names)}"
         fixes.append(Fix(kind="args", safety="manual", summary=summary))
     if held:
         convert = [
             "python",
             "convert_hf_to_gguf.py",
-            _beside(facts, "."),
+            beside(facts, "."),
             "--outfile",
             "model.gguf",
         ]
@@ -173,43 +157,15 @@ def _not_a_model(facts: Facts, file: str, stored: WeightFile) -> Finding:
         kind, ("a multimodal projector", "--mmproj")
     )
     use = f", and this one with {flag}" if flag else ""
-    models = units.some(_beside(facts, name) for name in _models_here(facts))
+    models = units.some(beside(facts, name) for name in _models_here(facts))
     summary = f"Name the model{f' ({models})' if models else ''} with -m{use}"
     architecture = stored.metadata.get("general.architecture")
     evidence = f"{file}: general.type = {kind}, general.architecture = {architecture}"
-    fix = Fix(kind="args", safety="manual", summary=summary)
-    return proven("gguf-not-a-model", "arguments", f"{file} is {what}, not a model", evidence, fix)
-
-
-def _split(facts: Facts, file: str, stored: WeightFile) -> Iterator[Finding]:
-    checkpoint, count = facts.checkpoint, stored.metadata["split.count"]
-    number = stored.metadata.get("split.no", 0)
-    if type(count) is not int or type(number) is not int:
-        return
-    ending = f"-{number + 1:05d}-of-{count:05d}.gguf"
-    stated = f"{file}: split.no = {number}, split.count = {count}"
-    if not file.endswith(ending):
-        cause = f"{file} is part {number + 1} of {count}, and llama.cpp finds the parts by name"
-        summary = f"Give the parts one name that ends in their numbers: this one's is {ending}"
-        fix = Fix(kind="checkpoint", safety="manual", summary=summary)
-        yield proven("gguf-parts-mismatch", "checkpoint-mismatch", cause, stated, fix)
-    elif number:
-        first = f"{file.removesuffix(ending)}-00001-of-{count:05d}.gguf"
-        cause = f"{file} is part {number + 1} of {count}, and llama.cpp must be given the first"
-        fixes = [_use(facts, first)] if first in checkpoint.files else [CONVERT_AGAIN]
-        yield proven("gguf-wrong-part", "arguments", cause, stated, *fixes)
-    elif checkpoint.complete and (odd := _odd_part(facts, stored)):
-        cause = f"The parts of {file} do not make up one model"
-        yield proven("gguf-parts-mismatch", "checkpoint-mismatch", cause, odd, CONVERT_AGAIN)
-
-
-def _odd_part(facts: Facts, first: WeightFile) -> str | None:
-    checkpoint = facts.checkpoint
-    for index, name in enumerate(checkpoint.loaded):
-        if (stated := checkpoint.weights[name].metadata.get("split.no")) != index:
-            return f"{name}: split.no = {stated}, where {index} belongs"
-    total, held = first.metadata.get("split.tensors.count"), len(checkpoint.tensors)
-    edited = any(checkpoint.files[name].edits for name in checkpoint.loaded)
-    if total != held and not edited:
-        return f"{checkpoint.source.file}: split.tensors.count = {total}, and the parts hold {held}"
-    return None
+    fixes = [Fix(kind="args", safety="manual", summary=summary)]
+    # An adapter's base must be chosen with care. A projector only adds a sense to its model.
+    if flag == "--mmproj" and len(names := _models_here(facts)) == 1:
+        summary = f"Load {models}, the only model beside it; images need --mmproj as well"
+        update = {"safety": "tradeoff", "summary": summary}
+        fixes.insert(0, use_file(facts, names[0]).model_copy(update=update))
+    cause = f"{file} is {what}, not a model"
+    return proven("gguf-not-a-model", "arguments", cause, evidence, *fixes)

@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import PurePath
 from typing import Any
 
-from load_doctor.tools.changes.kinds import EditArgs
+from load_doctor.tools.changes.kinds import EditArgs, SetModel
 from load_doctor.tools.checkpoint.weights import Tensor, WeightFile
 from load_doctor.tools.engines.llamacpp.program import holds
 from load_doctor.tools.facts import Facts
@@ -29,6 +30,18 @@ def proven(
     return Finding(
         code=code, family=family, confidence="proven", cause=cause, evidence=shown, fixes=[*fixes]
     )
+
+
+def beside(facts: Facts, name: str) -> str:
+    """The path of a file in the model's folder, written as the command writes that folder."""
+    source = facts.checkpoint.source
+    given = PurePath(source.reference)
+    return str((given.parent if source.file else given) / name)
+
+
+def use_file(facts: Facts, name: str) -> Fix:
+    path = beside(facts, name)
+    return Fix(kind="args", safety="safe", summary=f"Load {path}", changes=[SetModel(path=path)])
 
 
 def is_model(stored: WeightFile) -> bool:

@@ -56,6 +56,8 @@ def check(facts: Facts) -> Iterator[Finding]:
     expected = _expected(model, measured)
     routers = (name for name in expected if "ffn_gate_inp" in name)
     needed = [*expected, *(name.replace("gate_inp", "down_exps") for name in routers)]
+    # Experts that are stored one by one have a rule of their own.
+    needed = [n for n in needed if n.replace("_exps", ".0") not in model.tensors]
     if missing := [name for name in needed if name not in model.tensors]:
         cause = f"{model.file} lacks {units.counted(len(missing), 'tensor')} that it needs"
         evidence = [f"missing: {units.some(missing)}", model.shown(model.key("block_count"))]

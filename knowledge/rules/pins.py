@@ -1,10 +1,10 @@
-"""Installed packages against what the engine's own metadata requires."""
+"""Installed packages against what the engine, and what it runs through, require."""
 
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from packaging.requirements import InvalidRequirement, Requirement
+from packaging.requirements import Requirement
 from packaging.version import InvalidVersion
 
 from load_doctor.knowledge.rules import Stage
@@ -16,7 +16,7 @@ from load_doctor.tools.findings import Finding, Fix
 from load_doctor.tools.report.model import RootError
 
 STAGE = Stage.HOST
-CODES = {"pin-broken": "A package is not at a version that the engine requires."}
+CODES = {"pin-broken": "A package is not at a version that the engine or its libraries require."}
 # How code fails when the package under it is another version than it was written for.
 _SKEW = ("ImportError", "ModuleNotFoundError", "AttributeError", "TypeError", "OSError")
 _COMPILED_AGAINST_TORCH = re.compile(r"undefined symbol: _ZN?K?\d+(c10|at|torch)")
@@ -26,11 +26,18 @@ def check(facts: Facts) -> Iterator[Finding]:
     environment = facts.environment
     if facts.engine.package in environment.moving:
         return
-    broken = [
-        r for r in _requirements(environment, facts.engine.package) if _broken(environment, r)
-    ]
+    owner = facts.engine.package or ""
+    broken = [r for r in environment.required_by(owner) if _broken(environment, r)]
     error = facts.report.error if facts.report else None
     blamed = [requirement for requirement in broken if error and _blames(error, requirement)]
+    needer = f"{facts.engine.title} {facts.version}"
+    for name in _on_the_way(environment, error) if error and not blamed else ():
+        unmet = (r for r in environment.required_by(name) if _broken(environment, r))
+        if blamed := [
+            requirement for requirement in unmet if error and _blames(error, requirement)
+        ]:
+            needer = f"{name} {environment.version(name)}"
+            break
     # Builds for other devices leave packages out on purpose, so absence alone says nothing.
     shown = blamed or [r for r in broken if environment.version(r.name)]
     if not shown:
@@ -48,7 +55,7 @@ def check(facts: Facts) -> Iterator[Finding]:
         family="dependency",
         confidence="proven",
         severity="error" if blamed else "warning",
-        cause=f"{facts.engine.title} {facts.version} requires another version of {names}"
+        cause=f"{needer} requires another version of {names}"
         + (", and the launch failed there" if blamed else ", which may or may not matter"),
         evidence=[
             f"{r.name}: {environment.version(r.name) or 'not'} installed, "
@@ -59,15 +66,11 @@ def check(facts: Facts) -> Iterator[Finding]:
     )
 
 
-def _requirements(environment: Environment, engine: str | None) -> Iterator[Requirement]:
-    package, python = environment.packages.get(engine or ""), environment.python_version or ""
-    markers = {"python_full_version": python, "python_version": python.rpartition(".")[0]}
-    for line in package.requirements() if package else []:
-        with suppress(InvalidRequirement):
-            requirement = Requirement(line)
-            marker = requirement.marker
-            if not marker or marker.evaluate({"extra": "", **(markers if python else {})}):
-                yield requirement
+def _on_the_way(environment: Environment, error: RootError) -> list[str]:
+    """The installed packages that the error passed through."""
+    found = (re.search(r"-packages/(\w+)/", frame.path) for frame in error.frames)
+    names = dict.fromkeys(normalized(match[1]) for match in found if match)
+    return [name for name in names if name not in environment.moving]
 
 
 def _broken(environment: Environment, requirement: Requirement) -> bool:

@@ -50,10 +50,15 @@ def _described_elsewhere(facts: Facts) -> bool:
     return "hf_quant_config.json" in files or bool(files and facts.call.get("quantization"))
 
 
-def _placeholders(facts: Facts) -> Iterator[Finding]:
+def placeholders(facts: Facts) -> list[str]:
+    """Scalars that are named as a layer's weight, beside its packed one."""
     tensors = facts.checkpoint.tensors
     scalars = (n for n, tensor in tensors.items() if not tensor.shape and n.endswith(".weight"))
-    dummies = [n for n in scalars if any(n[: -len("weight")] + kind in tensors for kind in _PACKED)]
+    return [n for n in scalars if any(n[: -len("weight")] + kind in tensors for kind in _PACKED)]
+
+
+def _placeholders(facts: Facts) -> Iterator[Finding]:
+    dummies = placeholders(facts)
     if dummies and facts.engine.refuses_extra_tensors:
         count = units.counted(len(dummies), "scalar")
         fix = Fix(

@@ -49,11 +49,18 @@ def _flag_changes(call: Invocation, argument: Argument, advice: str) -> list[Cha
     if moved := re.match(r"use (--[\w-]+) <N> instead of (--[\w-]+) <N>", advice):
         size = call.value(moved[2])
         return [EditArgs(remove=[*gone, moved[2]], add=[moved[1], size] if size else [])]
-    # Of llama.cpp's two successors, the first is for a draft model.
-    either = re.fullmatch(r"use (--spec-draft[\w-]+) or --[\w-]+", advice)
-    if either and "ngram" not in (call.value("--spec-type") or ""):
-        return [EditArgs(remove=gone, add=[either[1], *argument.values])]
-    return []
+    # llama.cpp has a successor for each kind of speculation, and * stands for the kind.
+    kinds = (call.value("--spec-type") or "").split(",")
+    stems = [kind if kind.startswith("ngram") else "draft" for kind in kinds]
+    offered = re.findall(r"--spec-[\w*-]+", advice)
+    meant = [
+        flag
+        for stem in dict.fromkeys(stems)
+        for flag in (name.replace("ngram-*", stem) for name in offered)
+        if flag.startswith(f"--spec-{stem}-") and flag in call.abilities.spellings
+    ]
+    added = [word for flag in meant for word in (flag, *argument.values)]
+    return [EditArgs(remove=gone, add=added)] if added else []
 
 
 def _variable_changes(name: str, value: str, advice: str) -> list[Change]:

@@ -2,11 +2,13 @@
 
 import json
 import shutil
+import socket
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+import trustme
 
 from load_doctor.evals.models import smollm
 from tests.ggufs import LLAMA_SERVER, refusal, tiny_gguf
@@ -16,8 +18,8 @@ pytestmark = pytest.mark.engine
 DOCTOR = Path(sys.executable).with_name("doctor")
 
 
-def fix(model, *flags, options=()):
-    command = [LLAMA_SERVER, "-m", model, "-t", "1", "--port", str(free_port()), *flags]
+def fix(model, *flags, options=(), program=LLAMA_SERVER):
+    command = [program, "-m", model, "-t", "1", "--port", str(free_port()), *flags]
     done = subprocess.run(
         [DOCTOR, "fix", "--yes", "--json", *options, "--", *command], capture_output=True, text=True
     )
@@ -68,3 +70,99 @@ def test_a_split_is_rewritten_in_an_overlay_until_undo(tmp_path):
 
     subprocess.run([DOCTOR, "undo", result["run"]], check=True, capture_output=True)
     assert not Path(result["command"][2]).exists()
+
+
+@pytest.mark.parametrize(
+    ("names", "given"),
+    [
+        (["model.gguf", "m-00002-of-00003.gguf", "m-00003-of-00003.gguf"], 0),
+        (["m-00001-of-00003.gguf", "m-00002-of-00003 (1).gguf", "m-00003-of-00003.gguf"], 0),
+        (["m-00001-of-00003.gguf", "m-00003-of-00003.gguf", "m-00002-of-00003.gguf"], 0),
+        (["c.gguf", "b.gguf", "a.gguf"], 2),
+    ],
+)
+def test_misnamed_parts_get_their_names_in_an_overlay(tmp_path, names, given):
+    folder = tmp_path / "model"
+    folder.mkdir()
+    for part, name in zip(tiny_gguf(tmp_path / "m.gguf", per_part=8), names, strict=True):
+        part.rename(folder / name)
+    assert refusal([LLAMA_SERVER, "-m", folder / names[given]], tmp_path / "log")
+
+    result = fix(folder / names[given], options=["--untrained"])
+    assert (result["status"], codes(result)) == ("fixed", {"gguf-parts-mismatch"})
+    assert {path.name for path in folder.iterdir()} == set(names)
+    assert refusal(result["command"], tmp_path / "log") == ""
+
+
+def test_a_certificate_is_part_of_the_trial(tmp_path):
+    (model,) = tiny_gguf(tmp_path / "m.gguf")
+    key, certificate = tmp_path / "key.pem", tmp_path / "cert.pem"
+    flags = ["--ssl-key-file", key, "--ssl-cert-file", certificate]
+
+    missing = fix(model, *flags, options=["--untrained"])
+    assert (missing["status"], codes(missing)) == ("not-fixed", {"tls-file-missing"})
+
+    issued = trustme.CA().issue_cert("llm.example.com")
+    issued.private_key_pem.write_to_path(key)
+    certificate.write_text("cut short")
+    assert fix(model, *flags, options=["--untrained"])["status"] == "not-fixed"
+
+    issued.cert_chain_pems[0].write_to_path(certificate)
+    assert fix(model, *flags, options=["--untrained"])["status"] == "healthy"
+
+
+def test_a_taken_port_is_never_healthy_even_if_no_rule_saw_it(tmp_path, monkeypatch):
+    (model,) = tiny_gguf(tmp_path / "m.gguf")
+    monkeypatch.setenv("DOCTOR_WITHOUT", "inspection")
+    with socket.create_server(("127.0.0.1", 0)) as holder:
+        result = fix(model, "--port", str(holder.getsockname()[1]), options=["--untrained"])
+    assert result["status"] == "not-fixed"
+    assert "address-unusable" in codes(result)
+
+
+def test_a_unix_socket_is_an_address_too(tmp_path, monkeypatch):
+    (model,) = tiny_gguf(tmp_path / "m.gguf")
+    monkeypatch.chdir(tmp_path)
+    result = fix(model, "--host", "llm.sock", options=["--untrained"])
+    assert (result["status"], result["command"][-1]) == ("healthy", "llm.sock")
+
+    Path("llm.sock").touch()
+    assert subprocess.run(result["command"], capture_output=True, timeout=60).returncode == 1
+    assert codes(fix(model, "--host", "llm.sock", options=["--untrained"])) == {"socket-unusable"}
+
+
+@pytest.mark.parametrize(
+    ("flags", "kept"),
+    [
+        ("--chat-template-kwargs {enable_thinking:false}", '{"enable_thinking": false}'),
+        ("--spec-type ngram-mod --draft-max 64", "--spec-ngram-mod-n-max 64"),
+        ("--spec-type ngram-simple --spec-ngram-size-m 8", "--spec-ngram-simple-size-m 8"),
+        ("--grammar-file My Rules/any one.gbnf", "--grammar-file My Rules/any one.gbnf"),
+        ("--seed 3 -ot exps=CUDA0", "--seed 3"),
+    ],
+)
+def test_a_repair_keeps_what_the_flags_meant(tmp_path, monkeypatch, flags, kept):
+    (model,) = tiny_gguf(tmp_path / "m.gguf")
+    monkeypatch.chdir(tmp_path)
+    Path("My Rules").mkdir()
+    Path("My Rules/any one.gbnf").write_text("root ::= [ -~]+")
+    assert refusal([LLAMA_SERVER, "-m", model, *flags.split()], tmp_path / "log")
+    result = fix(model, *flags.split(), options=["--untrained"])
+    assert result["status"] == "fixed"
+    assert " ".join(result["command"]).endswith(kept)
+
+
+@pytest.mark.parametrize(("losses", "status", "launches"), [(1, "fixed", 3), (9, "not-fixed", 2)])
+def test_a_launch_that_lost_its_log_is_repeated_once(tmp_path, losses, status, launches):
+    (model,) = tiny_gguf(tmp_path / "m.gguf")
+    lossy = tmp_path / "llama-server"
+    lossy.write_text(
+        f"""#!/bin/sh
+        [ "$1" = -m ] && echo >> "$0.runs" && [ "$(wc -l < "$0.runs")" -le {losses} ] &&
+            exec > /dev/null 2>&1
+        exec {LLAMA_SERVER} "$@"
+        """
+    )
+    lossy.chmod(0o755)
+    result = fix(model, "-ot", "exps=CUDA0", options=["--untrained"], program=lossy)
+    assert (result["status"], len(result["attempts"])) == (status, launches)

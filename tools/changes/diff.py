@@ -53,6 +53,9 @@ def _change(before: Facts, after: Facts, change: kinds.Change) -> Iterator[str]:
             yield f"+ {change.file}, from {change.source}"
         case kinds.HideFile():
             yield f"- {change.file}"
+        case kinds.RenameFiles():
+            for old_name, new_name in change.names.items():
+                yield from (f"- {old_name}", f"+ {new_name}")
         case kinds.FetchFile():
             origin = change.copy_of or f"{change.repo} at {(change.revision or 'main')[:10]}"
             if change.in_place:
@@ -107,5 +110,10 @@ def _tensors(change: kinds.EditTensors) -> Iterator[str]:
     yield from (f"- {name}" for name in change.drop[: 2 * SHOWN_TENSORS])
     yield from (f"+ {name} = {text}" for name, text in islice(change.texts.items(), SHOWN_TENSORS))
     rest = max(0, len(change.rename) - SHOWN_TENSORS) + max(0, len(change.drop) - 2 * SHOWN_TENSORS)
+    for whole, parts in islice(change.split.items(), SHOWN_TENSORS):
+        yield from (f"- {whole}", f"+ {units.some(parts, 1)}")
+    for whole, members in islice(change.stack.items(), SHOWN_TENSORS):
+        yield from (f"- {units.some(members, 1)}", f"+ {whole}")
+    rest += max(0, len(change.split) - SHOWN_TENSORS) + max(0, len(change.stack) - SHOWN_TENSORS)
     if rest:
         yield f"  and {rest} more"

@@ -75,14 +75,25 @@ class HideFile(BaseModel, frozen=True):
     file: str
 
 
+class RenameFiles(BaseModel, frozen=True):
+    """Give files other names in the overlay. A command that names one of them follows it."""
+
+    op: Literal["rename"] = "rename"
+    names: dict[str, str]
+
+
 class EditTensors(BaseModel, frozen=True):
-    """Rename or drop tensors. The files that hold them, and the index, are written anew."""
+    """Rename, drop or regroup tensors. Their files, and the index, are written anew."""
 
     op: Literal["tensors"] = "tensors"
     rename: dict[str, str] = {}
     drop: list[str] = []
     texts: dict[str, str] = {}
     """New content, of the same length, for byte tensors that hold text. Safetensors only."""
+    split: dict[str, dict[str, list[int]]] = {}
+    """Tensors to cut up, each with the names and shapes of its parts in order. Safetensors only."""
+    stack: dict[str, list[str]] = {}
+    """New tensors, each with those of one file that it is stacked from. GGUF only."""
 
 
 class FetchFile(BaseModel, frozen=True):
@@ -120,6 +131,8 @@ class PatchSource(BaseModel, frozen=True):
 
 
 CommandChange = EditArgs | SetModel | SetEnv | EditLaunch
-CheckpointChange = EditJson | WriteFile | LinkFile | HideFile | EditTensors | FetchFile
+CheckpointChange = (
+    EditJson | WriteFile | LinkFile | HideFile | RenameFiles | EditTensors | FetchFile
+)
 InstallChange = ChangePackages | PatchSource
 Change = Annotated[CommandChange | CheckpointChange | InstallChange, Field(discriminator="op")]

@@ -1,6 +1,7 @@
 """A repaired checkpoint in its own folder: the changed files, and links to the rest."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 
@@ -8,6 +9,7 @@ from load_doctor.tools import home
 from load_doctor.tools.changes.fetch import downloaded
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint
 from load_doctor.tools.checkpoint.files import Entry
+from load_doctor.tools.checkpoint.pieces import pieces_of
 from load_doctor.tools.checkpoint.weights import format_of, readers
 from load_doctor.tools.errors import DoctorError
 
@@ -41,8 +43,8 @@ def _is_edited(checkpoint: Checkpoint, name: str) -> bool:
     # The first part of a split GGUF counts the tensors of all parts.
     if checkpoint.weights[name].metadata.get("split.no") == 0 and any(e.drop for e in entry.edits):
         return True
-    stored = _reader(name).read(name, entry).tensors if not entry.awaited else ()
-    return any(entry.final_name(t) != t or entry.final_text(t) is not None for t in stored)
+    stored = _reader(name).read(name, entry).tensors if not entry.awaited else {}
+    return pieces_of(stored, entry) != pieces_of(stored, replace(entry, edits=()))
 
 
 def _reader(name: str) -> ModuleType:

@@ -69,7 +69,7 @@ def preview(change: ChangePackages, environment: Environment) -> PackagePlan:
         kept=str(home.home() / "packages" / uuid.uuid4().hex[:12]),
     )
     targets: dict[str, str | None] = {normalized(r.name): None for r in unwanted}
-    targets |= _resolve(plan, [str(requirement) for requirement in wanted]) if wanted else {}
+    targets |= _resolve_gently(plan, wanted, environment) if wanted else {}
     installed, moves = plan.installed(), []
     for name, new in sorted(targets.items()):
         old = installed.get(name)
@@ -165,6 +165,23 @@ def _run(plan: PackagePlan, action: str, *words: str) -> subprocess.CompletedPro
     if done.returncode:
         raise DoctorError(f"the installer refused: {' '.join(done.stderr.split())[-400:]}")
     return done
+
+
+def _resolve_gently(
+    plan: PackagePlan, wanted: list[Requirement], environment: Environment
+) -> dict[str, str]:
+    """Installers take the newest release, even if another installed package rules it out."""
+    names, asked = {normalized(r.name) for r in wanted}, list(map(str, wanted))
+    bounds = {
+        f"{requirement.name}{requirement.specifier}"
+        for owner in environment.packages.keys() - names
+        for requirement in environment.required_by(owner)
+        if normalized(requirement.name) in names and requirement.specifier
+    }
+    if bounds:
+        with suppress(DoctorError):
+            return _resolve(plan, [*asked, *sorted(bounds)])
+    return _resolve(plan, asked)
 
 
 def _resolve(plan: PackagePlan, wanted: list[str]) -> dict[str, str]:

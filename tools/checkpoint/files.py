@@ -17,6 +17,7 @@ from load_doctor.tools.changes.kinds import (
     FetchFile,
     HideFile,
     LinkFile,
+    RenameFiles,
     WriteFile,
 )
 from load_doctor.tools.checkpoint import hub
@@ -90,6 +91,9 @@ def edited(files: Files, changes: Iterable[Change], fetched: Mapping[str, Path])
             view[change.file] = Entry.of_path(Path(change.source))
         elif isinstance(change, HideFile):
             view.pop(change.file, None)
+        elif isinstance(change, RenameFiles):
+            moved = {new: view.pop(old) for old, new in change.names.items() if old in view}
+            view = dict(sorted((view | moved).items()))
         elif isinstance(change, FetchFile):
             path = fetched.get(change.file)
             view[change.file] = (
@@ -98,6 +102,14 @@ def edited(files: Files, changes: Iterable[Change], fetched: Mapping[str, Path])
         elif isinstance(change, EditTensors):
             _edit_tensors(view, change)
     return view
+
+
+def final_name(name: str, changes: Iterable[Change]) -> str:
+    """What a file is called after the changes."""
+    for change in changes:
+        if isinstance(change, RenameFiles):
+            name = change.names.get(name, name)
+    return name
 
 
 def _load(view: Files, name: str) -> dict[str, Any]:
@@ -138,8 +150,9 @@ def _edit_tensors(view: dict[str, Entry], change: EditTensors) -> None:
         elif name.endswith(".index.json") and not entry.awaited:
             index, dropped = _load(view, name), set(change.drop)
             index["weight_map"] = {
-                change.rename.get(tensor, tensor): file
+                new: file
                 for tensor, file in index.get("weight_map", {}).items()
                 if tensor not in dropped
+                for new in change.split.get(tensor) or [change.rename.get(tensor, tensor)]
             }
             view[name] = Entry.of_text(dump_json(index))

@@ -61,11 +61,11 @@ def nearby_ggufs(reference: str, command: Command) -> list[str]:
                 p for p in folder.iterdir() if (m := SHARD.fullmatch(p.name)) and m["stem"] == stem
             )
             whole = (p for p in respelt(folder / f"{stem}.gguf") if p.is_file())
-            same = (p for p in whole if _tags(p.name) == _tags(stem))
+            same = (p for p in whole if quantization_tags(p.name) == quantization_tags(stem))
             if found := list(same) or sorted(parts)[:1]:
                 break
     return [str(file) for file in found]
 
 
-def _tags(name: str) -> list[str]:
+def quantization_tags(name: str) -> list[str]:
     return _QUANTIZATION.findall(name.lower().removesuffix(".gguf").replace("-", "_"))

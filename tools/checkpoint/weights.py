@@ -13,6 +13,7 @@ from typing import Any, Literal, NamedTuple
 from load_doctor.tools.checkpoint import formats
 from load_doctor.tools.checkpoint.files import Entry
 from load_doctor.tools.checkpoint.hub import HubError, Record
+from load_doctor.tools.checkpoint.pieces import pieces_of
 
 _POINTER = re.compile(rb"version https://git-lfs\S+\s+oid sha256:([0-9a-f]{64})\s+size (\d+)")
 _TRAINER_STATE = re.compile(r"(training_args|optimizer|scheduler|scaler|rng_state|adapter_model)")
@@ -107,5 +108,5 @@ def read_weights(name: str, entry: Entry) -> WeightFile:
         return WeightFile(kind, damage=Damage("unreadable", f"cannot be read: {error.strerror}"))
     if not entry.edits:
         return stored
-    renamed = ((entry.final_name(old), tensor) for old, tensor in stored.tensors.items())
-    return replace(stored, tensors={new: tensor for new, tensor in renamed if new is not None})
+    pieces = pieces_of(stored.tensors, entry)
+    return replace(stored, tensors={new: piece.tensor for new, piece in pieces.items()})

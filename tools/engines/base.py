@@ -83,6 +83,8 @@ class Abilities(BaseModel, frozen=True):
     runs_on_cpu: bool = False
     prefers_stored_head: bool = False
     """Whether it reads a stored output matrix although the config ties it to the embedding."""
+    skips_fused_experts: list[str] = []
+    """The model types whose loader passes over experts that are stored in one tensor."""
     retired: dict[str, str] = {}
     """Flags and variables that it recognizes only to refuse them, each with its own advice."""
     library_words: list[str] = []
@@ -150,7 +152,11 @@ class Engine(ABC):
     allow_long_context: ClassVar[str | None] = None
     """The variable that lets a context pass the model's limit."""
     refuses_extra_tensors: ClassVar[bool] = True
+    loses_log_end: ClassVar[bool] = False
+    """Whether it can exit before its last lines are written."""
     ready_route: ClassVar[str] = "/health"
+    tls_flags: ClassVar[tuple[str, ...]] = ("--ssl-certfile", "--ssl-keyfile", "--ssl-ca-certs")
+    """Each names a file."""
     completion_options: ClassVar[Mapping[str, object]] = {}
     """Added to the request that shows whether it answers at all."""
     stages: ClassVar[Sequence[tuple[str, str]]] = ()
@@ -203,8 +209,12 @@ class Engine(ABC):
         return []
 
     def trial_flags(self, call: Invocation) -> tuple[str, ...]:
-        """Flags to leave out of a trial launch, because they would take it off loopback HTTP."""
+        """Flags to leave out of a trial launch, because they would keep the doctor out."""
         return ()
+
+    def socket_file(self, call: Invocation) -> str | None:
+        """The Unix socket that it is to listen on, in the place of a port."""
+        return None
 
     def score(self, client: httpx.Client, model: str, text: str) -> list[tuple[int, float]]:
         """The log-probability of each token of `text` after the first, with its offset there."""

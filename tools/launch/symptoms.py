@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from load_doctor.tools.findings import Family, Finding, Fix
 
+ADDRESS = "AddressUnusable"
 DEGENERATE = "DegenerateOutput"
 SKIPPED = "SkippedWeights"
 REQUEST = "RequestFailed"
@@ -20,6 +21,12 @@ class Symptom:
 
 
 SYMPTOMS = {
+    ADDRESS: Symptom(
+        "address-unusable",
+        "arguments",
+        "The trial passed, and the command's own address cannot be listened on.",
+        "Free that address, or give another",
+    ),
     DEGENERATE: Symptom(
         "output-degenerate",
         "checkpoint-corrupt",

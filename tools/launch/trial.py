@@ -28,11 +28,16 @@ class Trial:
         private = private.edited([private.setting(host="127.0.0.1", port=self.port)])
         variable = _KEY_VARIABLES.get(call.engine.name, "")
         key = call.get("api_key") or call.command.environ().get(variable)
+        # Whether the flags that it was given add up to TLS is the engine's to decide.
+        secure = any(map(private.value, call.engine.tls_flags))
+        self._schemes = ("https", "http") if secure else ("http",)
         self.client = httpx.Client(
             base_url=f"http://127.0.0.1:{self.port}",
             headers={"Authorization": f"Bearer {key}"} if key else {},
             timeout=timeout,
             trust_env=False,
+            # The certificate is for the user's own address. What is checked is who holds the port.
+            verify=False,
         )
         self.watch = Watch(call.engine)
         self.process = self._start(private, log)
@@ -59,9 +64,11 @@ class Trial:
         return False
 
     def _is_ready(self) -> bool:
-        with suppress(httpx.HTTPError):
-            reply = self.client.get(self.engine.ready_route, timeout=min(10, self.timeout))
-            return reply.is_success and self.process.listens_on(self.port)
+        for scheme in self._schemes:
+            self.client.base_url = self.client.base_url.copy_with(scheme=scheme)
+            with suppress(httpx.HTTPError):
+                reply = self.client.get(self.engine.ready_route, timeout=min(10, self.timeout))
+                return reply.is_success and self.process.listens_on(self.port)
         return False
 
     def stop(self) -> None:

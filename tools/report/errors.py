@@ -37,7 +37,7 @@ _NEW_RECORD = re.compile(
     r"|Loading "
     r"|(?:\(\S+\) )?(?:\S+@\S+[:\s].{0,200}[$#]|PS \w:)|\S+\.py:\d+: |Collecting env|frame #\d"
     r"|terminate called|Exception raised from|Before submitting|\*\*[A-Z]|"
-    r"(?:vllm serve|python3? -m) )"
+    r"(?:vllm serve|python3? -m) |.{0,80}\"(?:GET|POST) /\S* HTTP/)"
 )
 _BARE_LOOKUP = re.compile(r"(?:KeyError|StopIteration|IndexError|\S*Empty)$")
 

@@ -69,6 +69,8 @@ def propose(scene, *changes):
         ({"op": "tensors", "rename": {"model.layers.1.mlp.weight": "x.9.w"}}, "another place"),
         ({"op": "tensors", "rename": {"loss_scale": "model.norm.weight"}}, "lose its weights"),
         ({"op": "tensors", "texts": {"loss_scale": "1234"}}, "content of a tensor"),
+        ({"op": "tensors", "stack": {"x": ["model.norm.weight"]}}, "left to the rules"),
+        ({"op": "rename", "names": {"model.safetensors": "x.txt"}}, "left to the rules"),
         ({"op": "hide", "file": "model.safetensors"}, "holds the model's weights"),
         (write("model.safetensors", ""), "another model"),
         (write("model.safetensors.index.json", '{"weight_map": {"a": "b"}}'), "lose its weights"),

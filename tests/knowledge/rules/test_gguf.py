@@ -261,8 +261,23 @@ def test_a_later_part_of_a_split(tmp_path):
     confirm(inspect(parts[1]), tmp_path / "log", "gguf-wrong-part", "first split", True)
 
 
-def test_a_renamed_part(tmp_path):
-    first, *_ = tiny_gguf(tmp_path / "m.gguf", per_part=8)
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["m-Q4_0.gguf", "m-Q8_0-00002-of-00003.gguf", "m-Q8_0-00003-of-00003.gguf"],
+        ["m.gguf", "base-00002-of-00003.gguf", "tuned-00003-of-00003.gguf"],
+        ["m.gguf", "m-00002-of-00003.gguf", "lost.txt"],
+    ],
+)
+def test_parts_that_may_not_be_one_model_keep_their_names(tmp_path, names):
+    parts = tiny_gguf(tmp_path / "x.gguf", per_part=8)
+    first, *_ = [part.rename(tmp_path / name) for part, name in zip(parts, names, strict=True)]
+    confirm(inspect(first), tmp_path / "log", "gguf-parts-mismatch", "split file name", False)
+
+
+def test_a_part_that_is_there_twice_is_not_chosen(tmp_path):
+    first, second, _ = tiny_gguf(tmp_path / "m.gguf", per_part=8)
+    shutil.copy(second, tmp_path / "other.gguf")
     renamed = first.rename(tmp_path / "model.gguf")
     confirm(inspect(renamed), tmp_path / "log", "gguf-parts-mismatch", "split file name", False)
 

@@ -54,3 +54,18 @@ def test_the_log_picks_the_one_to_change(tmp_path, kind, message, wanted):
     (finding,) = trial(tmp_path, versions, RootError(type=kind, message=message)).findings()
     assert finding.blocks_launch and finding.fixes[0].safety == "risky"
     assert finding.fixes[0].changes[0].install == [wanted]
+
+
+def test_a_library_on_the_way_has_requirements_too(tmp_path):
+    packages = {"vllm-0.33.0": ["transformers"], "transformers-5.19.0": ["regex>=2025"]}
+    environment = installed(tmp_path / "site", packages | {"regex-2019.1": ()})
+
+    def findings(frames):
+        error = RootError(type="ImportError", message="regex>=2025 is required", frames=frames)
+        report = Report(error=error)
+        return Trial(pins, tmp_path, SMOL, environment=environment, report=report).findings()
+
+    (finding,) = findings(INSIDE)
+    assert finding.cause.startswith("transformers 5.19.0 requires")
+    assert finding.fixes[0].changes[0].install == ["regex>=2025"]
+    assert findings([]) == []

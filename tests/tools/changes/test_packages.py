@@ -138,3 +138,17 @@ def test_nothing_to_do_and_nothing_to_be_had(environment):
 def test_only_names_are_taken(text):
     with pytest.raises(DoctorError, match="not the name of a package"):
         preview(ChangePackages(install=[text]), Environment(python=Path(sys.executable)))
+
+
+def test_an_upgrade_stays_within_what_other_packages_allow(tmp_path, environment):
+    index = tmp_path / "index"
+    wheel(index, "delta", "1", "beta<3")
+    wheel(index, "beta", "3")
+    install(preview(ChangePackages(install=["delta"]), environment))
+    environment = read_environment(Command(argv=[str(environment.python)]), 0, "alpha")
+
+    def moved(requirement):
+        return preview(ChangePackages(install=[requirement]), environment).lines()
+
+    assert moved("beta>=2") == ["- beta==1", "+ beta==2"]
+    assert moved("beta>=3") == ["- beta==1", "+ beta==3"]

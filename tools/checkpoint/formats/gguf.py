@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from load_doctor.tools import units
 from load_doctor.tools.checkpoint.files import Entry
+from load_doctor.tools.checkpoint.pieces import pieces_of
 from load_doctor.tools.checkpoint.weights import Damage, Tensor, WeightFile
 from load_doctor.tools.errors import DoctorError
 
@@ -196,7 +197,8 @@ def rewritten(name: str, entry: Entry) -> Iterator[bytes]:
     if stored.damage:
         raise DoctorError(f"{name} cannot be edited: it {stored.damage.detail}")
     header = _Header(entry).parse()
-    kept = {old: new for old in stored.tensors if (new := entry.final_name(old)) is not None}
+    kept = pieces_of(stored.tensors, entry)
+    kinds = {stored.tensors[old].dtype: described.type for old, described in header.tensors.items()}
     lead = header.data[: header.metadata_end]
     _LENGTH.pack_into(lead, 8, len(kept))
     if header.types.get("split.tensors.count") == "i32":
@@ -205,14 +207,12 @@ def rewritten(name: str, entry: Entry) -> Iterator[bytes]:
         total = header.metadata["split.tensors.count"] - len(dropped)
         struct.pack_into("<i", lead, header.places["split.tensors.count"], max(0, total))
     offset = 0
-    for old, new in kept.items():
-        (dimensions, kind, _), tensor = header.tensors[old], stored.tensors[old]
-        text, rank = new.encode(), len(dimensions)
-        layout = f"<Q{len(text)}sI{rank}QIQ"
-        lead += struct.pack(layout, len(text), text, rank, *dimensions, kind, offset)
-        offset += header.padded(tensor.end - tensor.start)
+    for new, piece in kept.items():
+        text, dimensions = new.encode(), piece.tensor.shape[::-1]
+        layout, kind = f"<Q{len(text)}sI{len(dimensions)}QIQ", kinds[piece.tensor.dtype]
+        lead += struct.pack(layout, len(text), text, len(dimensions), *dimensions, kind, offset)
+        offset += header.padded(piece.size)
     yield bytes(lead).ljust(header.padded(len(lead)), b"\0")
-    for tensor in map(stored.tensors.__getitem__, kept):
-        for start in range(tensor.start, tensor.end, CHUNK):
-            yield entry.read(start, min(CHUNK, tensor.end - start))
-        yield bytes(-(tensor.end - tensor.start) % header.alignment)
+    for piece in kept.values():
+        yield from piece.content(entry)
+        yield bytes(-piece.size % header.alignment)

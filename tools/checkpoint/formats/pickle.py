@@ -10,8 +10,8 @@ from typing import Any
 from load_doctor.tools import units
 from load_doctor.tools.checkpoint.files import Entry
 from load_doctor.tools.checkpoint.formats.opcodes import Unsupported, trace
-from load_doctor.tools.checkpoint.formats.safetensors import CHUNK
 from load_doctor.tools.checkpoint.formats.state_dict import Storage, View, pickled, views_of
+from load_doctor.tools.checkpoint.pieces import CHUNK
 from load_doctor.tools.checkpoint.weights import Damage, WeightFile
 from load_doctor.tools.errors import DoctorError
 

@@ -7,12 +7,12 @@ from typing import Any
 
 from load_doctor.tools import units
 from load_doctor.tools.checkpoint.files import Entry
+from load_doctor.tools.checkpoint.pieces import pieces_of
 from load_doctor.tools.checkpoint.weights import Damage, Tensor, WeightFile
 
 SUFFIXES = (".safetensors",)
 HEADER_LIMIT = 100_000_000  # The library's own.
 MAX_RANK = 32
-CHUNK = 8 << 20
 BITS = {
     **dict.fromkeys(("F64", "I64", "U64", "C64"), 64),
     **dict.fromkeys(("F32", "I32", "U32"), 32),
@@ -70,23 +70,14 @@ def rewritten(name: str, entry: Entry) -> Iterator[bytes]:
     """The file with the entry's edits made, as a stream."""
     stored = read(name, entry)
     header: dict[str, object] = {"__metadata__": stored.metadata} if stored.metadata else {}
-    kept, offset = [], 0
-    for old, tensor in sorted(stored.tensors.items(), key=lambda item: item[1].start):
-        if (new := entry.final_name(old)) is not None:
-            end = offset + tensor.end - tensor.start
-            header[new] = {
-                "dtype": tensor.dtype,
-                "shape": tensor.shape,
-                "data_offsets": [offset, end],
-            }
-            kept.append((tensor, entry.final_text(old)))
-            offset = end
+    kept = sorted(pieces_of(stored.tensors, entry).items(), key=lambda item: item[1].tensor.start)
+    offset = 0
+    for new, piece in kept:
+        place, offset = [offset, offset + piece.size], offset + piece.size
+        tensor = piece.tensor
+        header[new] = {"dtype": tensor.dtype, "shape": tensor.shape, "data_offsets": place}
     encoded = json.dumps(header, separators=(",", ":")).encode()
     encoded += b" " * (-len(encoded) % 8)
     yield len(encoded).to_bytes(8, "little") + encoded
-    for tensor, text in kept:
-        if text is not None:
-            yield text.encode()
-            continue
-        for start in range(tensor.start, tensor.end, CHUNK):
-            yield entry.read(start, min(CHUNK, tensor.end - start))
+    for _, piece in kept:
+        yield from piece.content(entry)

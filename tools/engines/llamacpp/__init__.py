@@ -32,7 +32,9 @@ class LlamaCpp(Engine):
     default_port = 8080
     formats = ("gguf",)
     abbreviates = False
+    loses_log_end = True
     successors = SUCCESSORS
+    tls_flags = ("--ssl-cert-file", "--ssl-key-file")
     spellings: ClassVar[Mapping[Setting, tuple[str, ...]]] = {
         "model": ("--model", "-m"),
         "chat_template": ("--chat-template",),
@@ -106,7 +108,11 @@ class LlamaCpp(Engine):
 
     def trial_flags(self, call: Invocation) -> tuple[str, ...]:
         listed = ("--api-key",) if "," in (call.get("api_key") or "") else ()
-        return ("--ssl-key-file", "--ssl-cert-file", "--api-prefix", "--api-key-file", *listed)
+        return ("--api-prefix", "--api-key-file", *listed)
+
+    def socket_file(self, call: Invocation) -> str | None:
+        host = call.get("host") or ""
+        return host if host.endswith(".sock") else None
 
     def conflicts(self, call: Invocation) -> list[Conflict]:
         return list(conflicts(call))

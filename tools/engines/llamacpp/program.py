@@ -79,6 +79,8 @@ def _declared(entry: str) -> tuple[Flag, str]:
     traits: dict[str, Any] = {"takes": "many" if re.fullmatch(r"\w+ \w+", hint) else "one"}
     if listed := re.fullmatch(r"\{([\w,]+)\}", hint) or re.search(r"values: ([\w, ]+) \(", text):
         traits["choices"] = tuple(re.findall(r"\w+", listed[1]))
+    if hint in ("JSON", "SCHEMA") or "valid json object" in text:
+        traits["type"] = "json"
     traits |= _PARTICULARS.get(main, {})
     variable = re.search(r"\(env: (\w+)\)", text)
     return Flag(

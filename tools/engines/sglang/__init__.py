@@ -114,7 +114,8 @@ class Sglang(Engine):
         return "cpu" if chosen == "cpu" else "unknown"
 
     def trial_flags(self, call: Invocation) -> tuple[str, ...]:
-        return ("--ssl-keyfile", "--ssl-certfile", "--ssl-ca-certs", "--ssl-keyfile-password")
+        """With it, SGLang checks its own certificate, which need not name loopback."""
+        return ("--ssl-ca-certs",)
 
     def conflicts(self, call: Invocation) -> list[Conflict]:
         return list(conflicts(call))

@@ -39,6 +39,11 @@ def read_abilities(environment: Environment) -> Abilities:
         quantizations=sorted(set(re.findall(r'"([\w-]+)": \w+Config', methods))),
         load_formats=named.get("LOAD_FORMAT_CHOICES", []),
         plugins=environment.plugins("sglang"),
+        skips_fused_experts=[
+            kind
+            for kind in ("qwen2_moe", "qwen3_moe")
+            if (loader := _text(srt / f"models/{kind}.py")) and "experts.gate_up_proj" not in loader
+        ],
         retired=removed | _retired_variables(srt / "environ.py"),
     )
 

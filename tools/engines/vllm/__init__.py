@@ -125,7 +125,10 @@ class Vllm(Engine):
         return super().device(call, has_gpu)
 
     def trial_flags(self, call: Invocation) -> tuple[str, ...]:
-        return ("--uds", "--ssl-keyfile", "--ssl-certfile", "--ssl-ca-certs", "--ssl-cert-reqs")
+        return ("--uds", "--ssl-cert-reqs")
+
+    def socket_file(self, call: Invocation) -> str | None:
+        return call.value("--uds")
 
     def conflicts(self, call: Invocation) -> list[Conflict]:
         from load_doctor.tools.engines.vllm.conflicts import conflicts
