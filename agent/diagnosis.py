@@ -9,7 +9,7 @@ from load_doctor.knowledge.rules import RULE_FAILED
 from load_doctor.tools.changes.kinds import CommandChange
 from load_doctor.tools.facts import Facts
 
-_NO_ERROR_TO_READ = ("output-degenerate", "output-untested")
+_NO_ERROR_TO_READ = ("output-degenerate", "output-untested", "text-garbled", "address-unusable")
 
 
 def planner_of(state: State, context: Context) -> Planner:

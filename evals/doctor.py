@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from load_doctor.agent.result import Result
 from load_doctor.evals.judge import Request
 from load_doctor.tools.command import Command
+from load_doctor.tools.errors import DoctorError
 
 _MAIN = "from load_doctor.cli.app import main; main()"
 
@@ -61,6 +62,11 @@ def fix(problem: Problem, without: str = "") -> Repair:
     result = _run(problem, words, without)
     if result is None:
         return Repair(trouble="the doctor printed no result")
+    # A server that is down says nothing about its model, so the case is left to be run again.
+    unheard = result.exit_code and not (result.usage and result.usage.steps)
+    for note in result.notes if unheard and problem.model else ():
+        if note.startswith(f"The model {problem.model} "):
+            raise DoctorError(note)
     final = Command(
         argv=result.command, env=problem.command.env | result.env, cwd=problem.command.cwd
     )

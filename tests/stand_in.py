@@ -22,12 +22,16 @@ class Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         asked = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        if self.path.endswith("tokenize"):
+            back = "thebakeropens" if MODE == "garbles" else "<s>the baker opens his shop"
+            return self.reply({"tokens": [1], "prompt": back})
         words = asked.get("prompt", "").split()
         half = len(words) // 2
         costs = {"nonsense": (11, 11), "forgetful": (3, 3)}.get(MODE, (3, 0.1))
         scores = [None] + [-costs[index > half] for index in range(len(words))]
+        scores = [None] * len(scores) if MODE == "nan" else scores
         logprobs = {"tokens": [*words, ""], "token_logprobs": scores}
-        self.reply({"choices": [{"text": '{"age": "ten"}', "logprobs": logprobs}]})
+        return self.reply({"choices": [{"text": '{"age": "ten"}', "logprobs": logprobs}]})
 
     def reply(self, body):
         self.send_response(200)

@@ -123,6 +123,7 @@ def test_it_stops_at_the_limit_and_rolls_back(stand_in, model, monkeypatch, doct
         ("nonsense", "output-degenerate"),
         ("forgetful", "output-degenerate"),
         ("skips", "weights-skipped"),
+        ("garbles", "text-garbled"),
     ],
 )
 def test_an_engine_that_merely_starts_is_not_healthy(stand_in, mode, code):
@@ -143,6 +144,12 @@ def test_untrained_skips_that_one_step_and_says_so(stand_in):
     result = api.fix(stand_in("nonsense"), Options(untrained=True))
     assert result.status == "healthy"
     assert "--untrained" in result.notes[0]
+
+
+def test_even_untrained_weights_must_give_numbers(stand_in):
+    result = api.fix(stand_in("nan"), Options(untrained=True))
+    assert (result.status, outcomes(result)) == ("not-fixed", ["unverified"])
+    assert "NaN" in result.attempts[0].detail
 
 
 @pytest.mark.parametrize(("kind", "status"), [("string", "healthy"), ("integer", "not-fixed")])

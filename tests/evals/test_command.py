@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.loopback import free_port
+
 DOCTOR = Path(sys.executable).with_name("doctor")
 
 
@@ -30,6 +32,17 @@ def test_a_case_is_judged_reported_resumed_and_compared(tmp_path):
     compared = run("--compare", "old.json", "new.json", cwd=tmp_path)
     assert compared.returncode == 0
     assert "skipped -> fixed" in compared.stdout
+
+
+@pytest.mark.engine
+def test_a_model_that_is_down_is_not_scored(tmp_path, monkeypatch):
+    monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{free_port()}/v1")
+    done = run(
+        "--suite", "faults", "--case", "llama-lost-layer", "--model", "m", "--json", cwd=tmp_path
+    )
+    (case,) = json.loads(done.stdout)["cases"]
+    assert (done.returncode, case["outcome"]) == (1, "skipped")
+    assert "could not be reached" in case["detail"]
 
 
 @pytest.mark.parametrize(

@@ -157,6 +157,8 @@ class Engine(ABC):
     ready_route: ClassVar[str] = "/health"
     tls_flags: ClassVar[tuple[str, ...]] = ("--ssl-certfile", "--ssl-keyfile", "--ssl-ca-certs")
     """Each names a file."""
+    text_fields: ClassVar[tuple[str, str]] = ("prompt", "prompt")
+    """Where /tokenize takes its text, and where /detokenize gives it."""
     completion_options: ClassVar[Mapping[str, object]] = {}
     """Added to the request that shows whether it answers at all."""
     stages: ClassVar[Sequence[tuple[str, str]]] = ()

@@ -6,6 +6,7 @@ from load_doctor.tools.findings import Family, Finding, Fix
 
 ADDRESS = "AddressUnusable"
 DEGENERATE = "DegenerateOutput"
+GARBLED = "GarbledText"
 SKIPPED = "SkippedWeights"
 REQUEST = "RequestFailed"
 STALLED = "Stalled"
@@ -33,6 +34,12 @@ SYMPTOMS = {
         "The engine starts, and the model's output is nonsense.",
         "Restore the weights, config and tokenizer from a copy that is known to be good. "
         "For random test weights, give --untrained",
+    ),
+    GARBLED: Symptom(
+        "text-garbled",
+        "tokenizer",
+        "The engine starts, and its tokenizer does not give back the text that it took.",
+        "Restore the tokenizer's files from a copy that is known to be good",
     ),
     SKIPPED: Symptom(
         "weights-skipped", "checkpoint-mismatch", "The engine went on without some weights."

@@ -1,14 +1,23 @@
 """Whether an engine that reports ready really serves its model."""
 
 import math
+import re
 from collections.abc import Mapping
+from contextlib import suppress
 from statistics import fmean
 from typing import Any
 
 import httpx
 
 from load_doctor.tools.launch import request
-from load_doctor.tools.launch.symptoms import DEGENERATE, REQUEST, SKIPPED, UNTESTED, Rejected
+from load_doctor.tools.launch.symptoms import (
+    DEGENERATE,
+    GARBLED,
+    REQUEST,
+    SKIPPED,
+    UNTESTED,
+    Rejected,
+)
 from load_doctor.tools.launch.trial import Trial
 
 PASSAGE = (
@@ -19,6 +28,7 @@ MAX_SURPRISE = 5.5
 """Nats per token of the passage. docs/safety.md has what sound and damaged models score."""
 MAX_SURPRISE_AGAIN = 1.5
 """Of the passage's second copy, which any model whose attention works can read off the first."""
+WORDS = "the baker opens his shop"
 SENTENCES = ["A dog is running in the park.", "A puppy runs across the grass.", "Tax law changed."]
 
 
@@ -49,7 +59,10 @@ def _climb(trial: Trial, own: Mapping[str, Any] | None, untrained: bool) -> list
     reply = client.post("/v1/completions", json={**asked, **trial.engine.completion_options})
     if reply.is_success and reply.json().get("choices"):
         seen = ["answered a request"]
-        if not untrained:
+        if untrained:
+            _test_numbers(client, {**asked, **trial.engine.completion_options})
+        else:
+            _test_tokenizer(trial, model)
             seen.append(_test_language(trial, model, listed[0].get("max_model_len")))
     elif (vectors := _embed(client, model)) is not None:
         seen = ["embedded a text", *([] if untrained else [judge_embeddings(vectors)])]
@@ -63,6 +76,29 @@ def _climb(trial: Trial, own: Mapping[str, Any] | None, untrained: bool) -> list
         request.send(client, own, [entry["id"] for entry in listed])
         seen.append("answered your request")
     return seen
+
+
+def _test_numbers(client: httpx.Client, asked: Mapping[str, Any]) -> None:
+    """Even random weights give numbers. Memory that was never loaded tends to give NaN."""
+    reply = client.post("/v1/completions", json={**asked, "logprobs": 1})
+    scored = (reply.json()["choices"][0].get("logprobs") if reply.is_success else None) or {}
+    values = scored.get("token_logprobs") or [t["logprob"] for t in scored.get("content", [])]
+    # JSON has no NaN: an engine writes null, or fails to write its reply.
+    unwritable = not reply.is_success and re.search(r"\bnan\b", reply.text, re.IGNORECASE)
+    if unwritable or (values and all(value is None or math.isnan(value) for value in values)):
+        raise Rejected(DEGENERATE, "it computes NaN, so a weight is damaged or was not loaded")
+
+
+def _test_tokenizer(trial: Trial, model: str) -> None:
+    """A large model reads text without its spaces well enough to pass the test of language."""
+    taken, given = trial.engine.text_fields
+    # Older releases lack these routes.
+    with suppress(httpx.HTTPStatusError, LookupError):
+        reply = trial.client.post("/tokenize", json={"model": model, taken: WORDS})
+        tokens = reply.raise_for_status().json()["tokens"]
+        reply = trial.client.post("/detokenize", json={"model": model, "tokens": tokens})
+        if WORDS not in (back := reply.raise_for_status().json()[given]).lower():
+            raise Rejected(GARBLED, f"its tokenizer turns {WORDS!r} into {back[:80]!r}")
 
 
 def _test_language(trial: Trial, model: str, context: int | None) -> str:

@@ -33,6 +33,7 @@ class LlamaCpp(Engine):
     formats = ("gguf",)
     abbreviates = False
     loses_log_end = True
+    text_fields = ("content", "content")
     successors = SUCCESSORS
     tls_flags = ("--ssl-cert-file", "--ssl-key-file")
     spellings: ClassVar[Mapping[Setting, tuple[str, ...]]] = {

@@ -25,6 +25,7 @@ class Sglang(Engine):
     name = "sglang"
     title = "SGLang"
     package = "sglang"
+    text_fields = ("prompt", "text")
     default_port = 30000
     default_memory_fraction = 0.88
     allow_long_context = "SGLANG_ALLOW_OVERWRITE_LONGER_CONTEXT_LEN"
