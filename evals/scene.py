@@ -9,7 +9,8 @@ from pathlib import Path
 
 from load_doctor.evals.case import Case
 from load_doctor.evals.engines import RECIPES
-from load_doctor.evals.faults.steps import Scene, perform
+from load_doctor.evals.faults.stage import Scene
+from load_doctor.evals.faults.steps import perform
 from load_doctor.evals.models.catalog import place
 from load_doctor.tools import home
 from load_doctor.tools.command import Command

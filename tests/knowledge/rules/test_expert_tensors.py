@@ -6,8 +6,9 @@ from pathlib import Path
 import gguf
 import pytest
 
-from load_doctor.evals.faults import steps
 from load_doctor.evals.faults.checkpoint import Copy
+from load_doctor.evals.faults.stage import Scene
+from load_doctor.evals.faults.steps import ggufs, tensors
 from load_doctor.evals.models.catalog import place
 from load_doctor.knowledge.rules import run_rules
 from load_doctor.tools.changes.overlay import write_overlay
@@ -22,7 +23,7 @@ LLAMA = f"{ENGINES}/llama.cpp/bin/llama-server -m model/model.gguf"
 
 @pytest.fixture
 def scene(tmp_path):
-    return steps.Scene(tmp_path, ENGINES, tmp_path, 0, ExitStack())
+    return Scene(tmp_path, ENGINES, tmp_path, 0, ExitStack())
 
 
 def inspect(scene, line):
@@ -40,15 +41,15 @@ def repaired(scene, line, code):
 
 
 def gguf_tensors(folder):
-    tensors = gguf.GGUFReader(folder / "model.gguf").tensors
-    return {t.name: (t.tensor_type, list(t.shape), t.data.tobytes()) for t in tensors}
+    stored = gguf.GGUFReader(folder / "model.gguf").tensors
+    return {t.name: (t.tensor_type, list(t.shape), t.data.tobytes()) for t in stored}
 
 
 @pytest.mark.parametrize("shards", [1, 3])
 def test_fused_experts_are_cut_apart_for_sglang(scene, shards):
     place("tiny-qwen3-moe", scene.model.path)
     healthy = scene.model.tensors()
-    steps.fuse_experts(scene)
+    tensors.fuse_experts(scene)
     if shards > 1:
         scene.model.reshard(shards)
     assert Copy(repaired(scene, SGLANG, "experts-fused")).tensors() == healthy
@@ -57,20 +58,20 @@ def test_fused_experts_are_cut_apart_for_sglang(scene, shards):
 
 def test_a_router_without_experts_has_lost_them(scene):
     place("tiny-qwen3-moe", scene.model.path)
-    steps.drop_tensors(scene, r"layers\.1\.mlp\.experts")
+    tensors.drop_tensors(scene, r"layers\.1\.mlp\.experts")
     assert [finding.code for finding in inspect(scene, SGLANG)[1]] == ["tensors-missing"]
 
 
 def test_the_experts_of_an_old_gguf_are_stacked(scene):
     place("tiny-qwen3-moe.gguf", scene.model.path)
     healthy = gguf_tensors(scene.model.path)
-    steps.unstack_experts(scene)
+    ggufs.unstack_experts(scene)
     assert gguf_tensors(repaired(scene, LLAMA, "gguf-experts-unstacked")) == healthy
 
 
 def test_a_lost_expert_is_not_passed_over(scene):
     place("tiny-qwen3-moe.gguf", scene.model.path)
-    steps.unstack_experts(scene)
-    steps.gguf_tensors(scene, **{"blk.0.ffn_up.1.": None})
+    ggufs.unstack_experts(scene)
+    ggufs.gguf_tensors(scene, **{"blk.0.ffn_up.1.": None})
     (finding,) = inspect(scene, LLAMA)[1]
     assert not any(fix.changes for fix in finding.fixes)

@@ -1,0 +1,50 @@
+"""Steps that change what surrounds the model: the host, its variables and the engine."""
+
+import shutil
+import socket
+import subprocess
+from pathlib import Path
+
+from load_doctor.evals.faults import installation
+from load_doctor.evals.faults.stage import Scene
+from load_doctor.tools.errors import DoctorError
+
+
+def take_port(scene: Scene) -> None:
+    scene.held.enter_context(socket.create_server(("127.0.0.1", scene.port)))
+
+
+def env(scene: Scene, **values: str) -> None:
+    scene.env |= values
+
+
+def work_is_home(scene: Scene) -> None:
+    scene.env["HOME"] = str(scene.work)
+
+
+def copy_program(scene: Scene, name: str) -> None:
+    """One file of the installation's `bin` goes into the folder in which the command runs."""
+    shutil.copy(scene.installation / "bin" / name, scene.work / name)
+
+
+def install(scene: Scene, requirements: list[str]) -> None:
+    for requirement in requirements:
+        installation.install(requirement, scene.own_packages())
+
+
+def plant(scene: Scene, path: str, old: str, new: str) -> None:
+    """Edit a source file in a copy of the environment."""
+    installation.edit(scene.own_packages() / path, old, new)
+
+
+def component(scene: Scene) -> None:
+    """Put a launcher that makes the case's one real call in the place of vLLM's server."""
+    installation.add_launcher(scene.own_packages(), scene.files / "call.py")
+
+
+def run(scene: Scene, script: str) -> None:
+    """A script of the case's folder, in the engine's interpreter, since it needs torch."""
+    command: list[Path | str] = [scene.installation / "bin/python", "-P", scene.files / script]
+    done = subprocess.run(command, cwd=scene.model.path, capture_output=True, text=True)
+    if done.returncode:
+        raise DoctorError(f"{script} failed: {done.stderr.strip()[-300:]}")
