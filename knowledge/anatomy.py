@@ -163,16 +163,18 @@ class Anatomy:
                 *(f"{plan.experts}.{e}.{p}" for e in experts for p in plan.expert),
             ]
             absent = [f"{m}.weight" for m in wanted if not {m, _FUSED.get(m)} & held]
-            absent += self._lost_experts(names) if not experts else []
+            absent += self._lost_from_mixture(names)
             absent += [f"{m}.bias" for m in plan.biased if m in held and f"{m}.bias" not in names]
             yield from (self.in_layer(number, name) for name in absent)
 
-    def _lost_experts(self, names: set[str]) -> list[str]:
-        """Of a layer that has a router, and no expert in any form."""
-        plan = self.blueprint
-        routed = plan.experts and any(name.endswith(".gate.weight") for name in names)
-        stored = any(re.search(r"\.(experts|switch_mlp)\.", name) for name in names)
-        return [f"{plan.experts}.0.{p}.weight" for p in plan.expert if routed and not stored]
+    def _lost_from_mixture(self, names: set[str]) -> Iterator[str]:
+        """A layer that is not dense needs a router, and its experts in some form."""
+        experts = self.blueprint.experts
+        if experts and not any(name.startswith("mlp.down_proj.") for name in names):
+            if not any(re.match(r"\w+\.gate\.", name) for name in names):
+                yield experts.replace("experts", "gate.weight")
+            if not any(re.match(r"\w+\.(experts\.(\d|down|w2)|switch_mlp)", n) for n in names):
+                yield f"{experts}.0.{self.blueprint.expert[2]}.weight"
 
     def unexpected(self) -> Iterator[tuple[str, bool]]:
         """Each tensor that belongs to no module, and whether it lies inside a layer."""

@@ -86,6 +86,11 @@ class Environment:
         package = self.packages.get(normalized(name))
         return package.version if package else None
 
+    def major(self, name: str) -> int:
+        """The first number of a package's version, or 0."""
+        first = (self.version(name) or "").partition(".")[0]
+        return int(first) if first.isdecimal() else 0
+
     def required_by(self, name: str) -> Iterator["Requirement"]:
         """What an installed package needs on this interpreter, without its extras."""
         from packaging.requirements import InvalidRequirement, Requirement

@@ -21,6 +21,7 @@ _BRINGS_FILES = (
     kinds.FetchFile,
     kinds.WriteFile,
     kinds.RenameFiles,
+    kinds.JoinFiles,
 )
 _EDITS_FILES = (kinds.EditJson, kinds.EditTensors, kinds.HideFile)
 

@@ -113,6 +113,8 @@ def _contradiction(facts: Facts, model_type: str) -> Iterator[Finding]:
         misfits = [
             any(a.missing()) or any(inside for _, inside in a.unexpected()) for a in (own, other)
         ]
+        # Tensors with Qwen2's biases fit Llama too, which would leave the biases out.
+        misfits[0] |= bool(other.blueprint.biased and not own.blueprint.biased and not misfits[1])
         if misfits[0] != misfits[1]:
             meant = model_type if misfits[0] else named
             cause = f"The config names two architectures, and the tensors are a {types[meant]}'s"

@@ -31,6 +31,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     # The heads follow from the hidden size, so that is put right first.
     yield from widths or _heads(facts, anatomy)
     yield from _count(facts, "layers", set(anatomy.layers))
+    yield from _layer_types(facts, anatomy)
     if anatomy.experts:
         yield from _count(facts, "experts", min(anatomy.experts.values(), key=len))
 
@@ -144,6 +145,19 @@ def _count(facts: Facts, dimension: str, numbers: set[int]) -> Iterator[Finding]
             values["layer_types"] = (kinds * stored)[: stored - spare]
         cause = f"{key} is {shape.config.get(key, 'not given')}, and the weights have {stored}"
         yield _finding(facts, cause, [key], seen, [_set(facts, values)])
+
+
+def _layer_types(facts: Facts, anatomy: Anatomy) -> Iterator[Finding]:
+    """A tool that prunes or stacks layers often leaves this list as it was."""
+    kinds, layers = facts.shape.config.get("layer_types"), facts.shape.layers
+    judged = anatomy.blueprint.complete and layers == len(anatomy.layers)
+    if not judged or not isinstance(kinds, list) or len(kinds) in (0, layers):
+        return
+    fix = Fix(kind="config", safety="manual", summary="List the type of each layer that it has")
+    if kinds == kinds[:1] * len(kinds):
+        fix = edit_config(facts, f"List {layers} of them", {"layer_types": kinds[:1] * layers})
+    cause = f"layer_types has {len(kinds)} entries, and the model has {layers} layers"
+    yield _finding(facts, cause, ["layer_types"], f"{layers} layers", [fix])
 
 
 def _proves(facts: Facts, dimension: str, stored: int) -> bool:

@@ -1,7 +1,9 @@
 """llama.cpp's KV cache: its types against flash attention and the head size, and its length."""
 
+import re
 from collections.abc import Iterator
 
+from load_doctor.knowledge.remedies import edit_args
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.gguf_model import GgufModel
 from load_doctor.tools.changes.kinds import EditArgs
@@ -16,6 +18,7 @@ CODES = {
     "cache-type-needs-flash-attention": "A quantized V cache is asked for without flash attention.",
     "cache-block-misfit": "A quantized cache's blocks do not divide the head size.",
     "context-suffix-ignored": "llama.cpp reads a context such as 32k as 32 tokens.",
+    "context-below-request": "The user's request is longer than a slot's share of the context.",
 }
 _FLAGS = {"key": "--cache-type-k", "value": "--cache-type-v"}
 
@@ -24,6 +27,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     if not facts.engine.gguf_only:
         return
     yield from _suffix(facts)
+    yield from _too_short(facts)
     model, flash = GgufModel.of(facts), _has_flash_attention(facts)
     for part, flag in _FLAGS.items():
         kind = facts.call.value(flag)
@@ -88,3 +92,27 @@ def _suffix(facts: Facts) -> Iterator[Finding]:
             evidence=[f"command: {facts.call.shown('context')}"],
             fixes=[Fix(kind="args", safety="safe", summary=f"Write {meant}", changes=[change])],
         )
+
+
+def _too_short(facts: Facts) -> Iterator[Finding]:
+    error, call = facts.report and facts.report.error, facts.call
+    said = error and re.search(r"request \((\d+) tokens\) exceeds .{,40}\((\d+) ", error.message)
+    if not said or not (context := call.number("context")):
+        return
+    needed, slots = int(said[1]), call.number("max_seqs", 1)
+    # A power of two leaves room for the reply.
+    longer = (1 << (needed + 64).bit_length()) * (slots if int(said[2]) < context else 1)
+    summary = f"Raise the context to {longer}, which takes more memory"
+    changes = [call.setting(context=longer)]
+    fixes = [Fix(kind="args", safety="tradeoff", summary=summary, changes=list(changes))]
+    if slots > 1 and needed < context and "--kv-unified" in facts.abilities.spellings:
+        summary = f"Let the {slots} slots share the {context} tokens, so that one may use them all"
+        fixes.insert(0, edit_args(summary, add=["--kv-unified"], safety="tradeoff"))
+    yield Finding(
+        code="context-below-request",
+        family="arguments",
+        confidence="likely",
+        cause=f"The request has {needed} tokens, and a slot holds {said[2]}",
+        evidence=[f"command: {call.shown('context')} {call.shown('max_seqs')}".strip()],
+        fixes=fixes,
+    )

@@ -8,7 +8,7 @@ from load_doctor.knowledge.remedies import edit_args
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.gguf_model import beside, is_model, proven, use_file
 from load_doctor.tools import units
-from load_doctor.tools.changes.kinds import ChangePackages, SetModel
+from load_doctor.tools.changes.kinds import Change, ChangePackages, EditArgs, SetModel
 from load_doctor.tools.checkpoint.checkpoint import SHARD
 from load_doctor.tools.checkpoint.files import Entry
 from load_doctor.tools.checkpoint.hub import REPO_ID
@@ -162,8 +162,14 @@ def _not_a_model(facts: Facts, file: str, stored: WeightFile) -> Finding:
     architecture = stored.metadata.get("general.architecture")
     evidence = f"{file}: general.type = {kind}, general.architecture = {architecture}"
     fixes = [Fix(kind="args", safety="manual", summary=summary)]
-    # An adapter's base must be chosen with care. A projector only adds a sense to its model.
-    if flag == "--mmproj" and len(names := _models_here(facts)) == 1:
+    names, base = _models_here(facts), stored.metadata.get("general.base_model.0.name")
+    files = facts.checkpoint.files
+    bases = [n for n in names if read_weights(n, files[n]).metadata.get("general.name") == base]
+    if flag == "--lora" and base and len(bases) == 1 and not facts.call.named(flag):
+        path, summary = beside(facts, bases[0]), f"Load it onto {base}, which it names as its base"
+        changes: list[Change] = [SetModel(path=path), EditArgs(add=[flag, beside(facts, file)])]
+        fixes.insert(0, Fix(kind="args", safety="safe", summary=summary, changes=changes))
+    elif flag == "--mmproj" and len(names) == 1:
         summary = f"Load {models}, the only model beside it; images need --mmproj as well"
         update = {"safety": "tradeoff", "summary": summary}
         fixes.insert(0, use_file(facts, names[0]).model_copy(update=update))

@@ -5,8 +5,10 @@ from collections.abc import Iterator
 
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.gguf_model import CONVERT_AGAIN, is_model, proven, use_file
-from load_doctor.tools.changes.kinds import RenameFiles
-from load_doctor.tools.checkpoint.gguf_source import quantization_tags
+from load_doctor.tools import units
+from load_doctor.tools.changes.kinds import JoinFiles, RenameFiles
+from load_doctor.tools.checkpoint.files import edited
+from load_doctor.tools.checkpoint.gguf_source import SLICE, quantization_tags, slice_order
 from load_doctor.tools.checkpoint.weights import WeightFile, read_weights
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.findings import Finding, Fix
@@ -15,6 +17,7 @@ STAGE = Stage.PATH
 CODES = {
     "gguf-wrong-part": "The command names a later part of a split GGUF.",
     "gguf-parts-mismatch": "The parts of a split GGUF are misnamed or do not belong together.",
+    "gguf-in-slices": "The file is the first of several plain slices, which must be joined.",
 }
 _NUMBERED = re.compile(r"(.+)-\d+-of-\d+.*")
 
@@ -24,6 +27,8 @@ def check(facts: Facts) -> Iterator[Finding]:
     if not (facts.engine.gguf_only and file and checkpoint.format == "gguf"):
         return
     stored = checkpoint.weights[file]
+    if stored.damage and (named := SLICE.fullmatch(file)):
+        yield from _slices(facts, named[1])
     count, number = stored.metadata.get("split.count"), stored.metadata.get("split.no", 0)
     if not is_model(stored) or type(count) is not int or type(number) is not int or count < 2:
         return
@@ -46,6 +51,23 @@ def check(facts: Facts) -> Iterator[Finding]:
     elif checkpoint.complete and (odd := _odd_part(facts, stored)):
         cause = f"The parts of {file} do not make up one model"
         yield _mismatch(cause, odd, _renaming(facts, file, stored) or CONVERT_AGAIN)
+
+
+def _slices(facts: Facts, whole: str) -> Iterator[Finding]:
+    files = facts.checkpoint.files
+    names = sorted((n for n in files if n.startswith(whole) and n != whole), key=slice_order)
+    change = JoinFiles(file=whole, slices=names)
+    entry = edited(files, [change], {})[whole]
+    joined = read_weights(whole, entry)
+    end = max((tensor.end for tensor in joined.tensors.values()), default=0)
+    # Only padding may follow the last tensor. Otherwise a slice is lost, or is another file's.
+    if not joined.damage and 0 <= entry.size - end < 4096:
+        summary = f"Join the {len(names)} slices"
+        fix = Fix(kind="checkpoint", safety="safe", summary=summary, changes=[change])
+        cause = f"{whole} was cut into plain slices, and llama.cpp does not join them"
+        yield proven(
+            "gguf-in-slices", "checkpoint-corrupt", cause, f"files: {units.some(names)}", fix
+        )
 
 
 def _mismatch(cause: str, evidence: str, fix: Fix) -> Finding:

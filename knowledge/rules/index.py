@@ -1,6 +1,7 @@
 """An index that disagrees with the weight files, and files that should not be read at all."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from load_doctor.knowledge.rules import Stage
 from load_doctor.tools import units
@@ -14,13 +15,16 @@ STAGE = Stage.FILES
 CODES = {
     "index-disagrees": "The index does not describe the weight files that are there.",
     "stray-weight-file": "With no index, the engine also reads a file that is not of the model.",
+    "saves-differ": "The folder holds two saves of a model, with different weights.",
 }
+_SAMPLES = 16
 
 
 def check(facts: Facts) -> Iterator[Finding]:
     checkpoint = facts.checkpoint
     if checkpoint.format != "safetensors" or checkpoint.source.file:
         return
+    yield from _rival_saves(checkpoint)
     if not checkpoint.index_name:
         yield from _strays(checkpoint)
     elif found := disagreement(checkpoint):
@@ -62,7 +66,8 @@ def disagreement(checkpoint: Checkpoint) -> tuple[str, list[str]] | None:
         covered = index.keys() - held <= {"lm_head.weight"}
         another_save = files == unlisted and _is_whole(files) and any(".0." in t for t in held)
         problem = f"names {units.some(gone, 2)}, and the tensors lie elsewhere"
-        return (problem, files) if covered or another_save else None
+        same = _agree(checkpoint, checkpoint.loaded, files)
+        return (problem, files) if (covered or another_save) and same else None
     needed = [name for name in unlisted if _belongs(checkpoint, name)]
     if needed:
         return f"leaves out {units.some(needed)}", [f for f in files if f not in unlisted] + needed
@@ -77,19 +82,56 @@ def _belongs(checkpoint: Checkpoint, name: str) -> bool:
     return bool(listed) or bool(shard and shard.group("stem", "count") in series)
 
 
-def _one_save(checkpoint: Checkpoint) -> list[str]:
-    """Sound files that hold no tensor twice. Of several saves, the only whole one."""
-    weights = checkpoint.weights
-    sound = [
-        name for name in checkpoint.candidates if weights[name].known and not weights[name].damage
-    ]
-    if _disjoint(checkpoint, sound):
-        return sound
+def _agree(checkpoint: Checkpoint, one: list[str], other: list[str]) -> bool:
+    """Whether the tensors that both lists of files hold begin alike."""
+    first, second = (
+        {name: t for file in files for name, t in checkpoint.weights[file].tensors.items()}
+        for files in (one, other)
+    )
+    shared = sorted(name for name in first.keys() & second.keys() if first[name] != second[name])
+    pairs = ((first[name], second[name]) for name in shared[:: len(shared) // _SAMPLES + 1])
+    return all(checkpoint.begin_alike(*pair) for pair in pairs)
+
+
+def _whole_saves(checkpoint: Checkpoint) -> list[list[str]]:
     saves: dict[object, list[str]] = {}
-    for name in sound:
+    for name in _sound(checkpoint):
         shard = SHARD.fullmatch(name)
         saves.setdefault(shard.group("stem", "count") if shard else name, []).append(name)
-    whole = [files for files in saves.values() if _is_whole(files)]
+    return [files for files in saves.values() if _is_whole(files)]
+
+
+def _sound(checkpoint: Checkpoint) -> list[str]:
+    weights = checkpoint.weights
+    return [n for n in checkpoint.candidates if weights[n].known and not weights[n].damage]
+
+
+def _rival_saves(checkpoint: Checkpoint) -> Iterator[Finding]:
+    """Transformers prefers a single file, and the engines prefer the index."""
+    if _disjoint(checkpoint, checkpoint.candidates):
+        return
+    for one, other in combinations(_whole_saves(checkpoint)[:4], 2):
+        if not _agree(checkpoint, one, other):
+            indexed = bool(checkpoint.index_name)
+            reads = "reads only the one in the index" if indexed else "would mix them"
+            summary = "Move the save that you do not mean out of the folder, with its index"
+            yield Finding(
+                code="saves-differ",
+                family="checkpoint-mismatch",
+                confidence="proven",
+                severity="warning" if indexed else "error",
+                cause=f"The folder holds two saves with different weights, and the engine {reads}",
+                evidence=[f"files: {units.some(files, 2)}" for files in (one, other)],
+                fixes=[Fix(kind="checkpoint", safety="manual", summary=summary)],
+            )
+            return
+
+
+def _one_save(checkpoint: Checkpoint) -> list[str]:
+    """Sound files that hold no tensor twice. Of several saves, the only whole one."""
+    if _disjoint(checkpoint, sound := _sound(checkpoint)):
+        return sound
+    whole = _whole_saves(checkpoint)
     listed = [files for files in whole if set(files) & set(checkpoint.index.values())]
     chosen = listed or whole
     return chosen[0] if len(chosen) == 1 else []

@@ -6,6 +6,7 @@ from load_doctor.knowledge.remedies import CONFIG, fetch_again, restore_by_hand
 from load_doctor.knowledge.rules import Stage
 from load_doctor.tools import units
 from load_doctor.tools.changes.kinds import LinkFile, SetEnv, SetModel
+from load_doctor.tools.checkpoint.records import LINKED
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.findings import Family, Finding, Fix
 
@@ -16,6 +17,7 @@ CODES = {
     "model-gated": "The Hub repository needs a token and an accepted licence.",
     "adapter-only": "The folder holds a LoRA adapter, not a model.",
     "config-missing": "The checkpoint has weights and no config.json.",
+    "links-lead-nowhere": "A snapshot was copied or mounted without the blobs that it links to.",
 }
 
 
@@ -27,7 +29,9 @@ def check(facts: Facts) -> Iterator[Finding]:
     if facts.engine.gguf_only and source.problem != "unreadable":
         return  # See gguf_choice.
     configured = CONFIG in files or "params.json" in files or checkpoint.format == "gguf"
-    if not source.problem and not source.file and configured:
+    if not configured and (links := _dead_links(facts)):
+        yield _dangling(facts, links)
+    elif not source.problem and not source.file and configured:
         # A trainer's output folder can hold a config, with the weights one level down.
         if not checkpoint.format and facts.nearby:
             yield _near(facts, "holds no weights")
@@ -57,6 +61,25 @@ def _finding(code: str, family: Family, cause: str, facts: Facts, *fixes: Fix | 
 
 def _manual(summary: str, command: str | None = None) -> Fix:
     return Fix(kind="args", safety="manual", summary=summary, command=command)
+
+
+def _dead_links(facts: Facts) -> list[str]:
+    checkpoint = facts.checkpoint
+    records = {} if checkpoint.source.repo else checkpoint.provenance.records
+    names = [n for n, r in records.items() if r.where == LINKED and n not in checkpoint.files]
+    return sorted(names) if CONFIG in names else []
+
+
+def _dangling(facts: Facts, names: list[str]) -> Finding:
+    """A link into the Hub cache is named by its file's hash, which proves any copy."""
+    fetches = filter(None, map(facts.checkpoint.replacement, names))
+    links = [LinkFile(file=f.file, source=f.copy_of) for f in fetches if f.copy_of]
+    summary = "Link them to the files with those hashes in the Hub cache"
+    relink = Fix(kind="checkpoint", safety="safe", summary=summary, changes=list(links))
+    by_hand = _manual("Copy the snapshot with cp -L, or mount its whole models--… folder")
+    cause = f"{units.some(names, 2)} are links into a Hub cache, and lead nowhere from here"
+    fix = relink if len(links) == len(names) else fetch_again(facts, names)
+    return _finding("links-lead-nowhere", "checkpoint-corrupt", cause, facts, fix, by_hand)
 
 
 def _near(facts: Facts, wrong: str) -> Finding:

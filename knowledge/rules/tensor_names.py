@@ -33,8 +33,12 @@ def check(facts: Facts) -> Iterator[Finding]:
         return
     adapter = [name for name in checkpoint.tensors if "lora_" in name or "_to_save" in name]
     adapter = [name for name in adapter if _LORA.search(name)]
+    apart = _adapter_apart(facts)
     if adapter and anatomy_of(facts):
         yield _unmerged(checkpoint, adapter)
+    elif apart and any(".base_layer." in name for name in checkpoint.tensors):
+        # With their names put right, these weights would pass for the tuned model.
+        yield _unmerged(checkpoint, [name for name in checkpoint.tensors if ".base_layer." in name])
     elif rename := renaming(facts):
         old, new = min(rename.items())
         yield Finding(
@@ -52,11 +56,28 @@ def check(facts: Facts) -> Iterator[Finding]:
                 )
             ],
         )
+    elif apart and checkpoint.index_name:
+        summary = "If it was never merged, serve it with the engine's LoRA flags, or merge it"
+        yield Finding(
+            code="adapter-not-merged",
+            family="checkpoint-mismatch",
+            confidence="possible",
+            severity="warning",
+            cause=f"The engine serves these weights without the adapter in {apart}",
+            fixes=[Fix(kind="args", safety="manual", summary=summary)],
+        )
+
+
+def _adapter_apart(facts: Facts) -> str | None:
+    """An adapter's file beside the weights, which the command does not ask for."""
+    asked = any("lora" in argument.name for argument in facts.call.arguments)
+    files = (name for name in facts.checkpoint.files if name.startswith("adapter_model."))
+    return None if asked else next(files, None)
 
 
 def is_wrapped(facts: Facts) -> bool:
     """While this holds, the names say nothing about what is missing or extra."""
-    return any(check(facts))
+    return any(finding.severity == "error" for finding in check(facts))
 
 
 def renaming(facts: Facts) -> dict[str, str]:

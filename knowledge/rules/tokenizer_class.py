@@ -24,7 +24,9 @@ def check(facts: Facts) -> Iterator[Finding]:
     if named in (None, _PLAIN, "TokenizersBackend") or "auto_map" in settings:
         return
     symptom = facts.report and facts.report.error and facts.report.error.type
-    rebuilds = not (facts.environment.version("transformers") or "4.").startswith("4.")
+    # SGLang puts the stored steps back, and Transformers overrules the class for many other types.
+    exposed = facts.engine.name == "vllm" and facts.config.get("model_type") == "llama"
+    rebuilds = exposed and facts.environment.major("transformers") >= 5
     # Its steps stand before the vocabulary, and after the added tokens.
     foreign = rebuilds and "Llama" in str(named) and b'"ByteLevel"' in stored.read(0, 4 << 20)
     seen = symptom == GARBLED or (foreign and symptom == DEGENERATE)
@@ -35,7 +37,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     yield Finding(
         code="tokenizer-class-wrong",
         family="tokenizer",
-        # Transformers and the engines correct some models by their name or type.
+        # Transformers also corrects some models by their name.
         confidence="likely" if seen else "possible",
         severity="error" if seen else "warning",
         cause=f"{named} brings its own rules for spaces, which may not suit this vocabulary",

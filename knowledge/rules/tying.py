@@ -20,9 +20,16 @@ CODES = {
     "config-bias-wrong": "The config and the tensors disagree on whether there are biases.",
 }
 TIE = "tie_word_embeddings"
+# By model type: each switch with its block, and the bias that must be there for it to be on.
 _BIASES = {
-    "attention_bias": ("self_attn.", "self_attn.o_proj.bias"),
-    "mlp_bias": ("mlp.", "mlp.down_proj.bias"),
+    "llama": {
+        "attention_bias": ("self_attn.", "self_attn.o_proj.bias"),
+        "mlp_bias": ("mlp.", "mlp.down_proj.bias"),
+    },
+    **{
+        kind: {"attention_bias": ("self_attn.", "self_attn.q_proj.bias")}
+        for kind in ("qwen3", "qwen3_moe")
+    },
 }
 
 
@@ -38,8 +45,7 @@ def check(facts: Facts) -> Iterator[Finding]:
             yield _no_head(facts, f"{HEAD}.weight")
     else:
         yield from _tying(facts, anatomy)
-        if facts.config.get("model_type") == "llama":
-            yield from _biases(facts, anatomy)
+        yield from _biases(facts, anatomy)
 
 
 def _finding(
@@ -80,9 +86,7 @@ def _tying(facts: Facts, anatomy: Anatomy) -> Iterator[Finding]:
 
 def _differ(checkpoint: Checkpoint, *names: str) -> bool:
     stored = [checkpoint.tensors[name] for name in names if name in checkpoint.tensors]
-    if len(stored) < len(names) or len({tensor.dtype for tensor in stored}) > 1:
-        return False
-    return len({checkpoint.sample(name, 1 << 16) for name in names}) > 1
+    return len(stored) == 2 and not checkpoint.begin_alike(*stored)
 
 
 def _no_head(facts: Facts, head: str) -> Finding:
@@ -99,18 +103,23 @@ def _no_head(facts: Facts, head: str) -> Finding:
 
 
 def _biases(facts: Facts, anatomy: Anatomy) -> Iterator[Finding]:
-    # Quantizers store biases of zeros, and older configs have their own key for real ones.
-    if facts.config.get("quantization_config") or facts.config.get("bias"):
+    # Quantizers store biases of zeros, and older configs have their own keys for real ones.
+    if any(map(facts.config.get, ("quantization_config", "bias", "qkv_bias"))):
         return
     first = min(anatomy.layers)
-    for key, (block, last) in _BIASES.items():
+    for key, (block, last) in _BIASES.get(str(facts.config.get("model_type")), {}).items():
         stored = [n for n in anatomy.layers[first] if n.startswith(block) and n.endswith(".bias")]
-        real = last in stored and any(facts.checkpoint.sample(anatomy.in_layer(first, last)))
-        if facts.config.get(key) and not stored:
+        real = any(any(facts.checkpoint.sample(anatomy.in_layer(first, n))) for n in stored)
+        fix = edit_config(facts, f"Set {key} to match", {key: real})
+        if real and last not in stored:
+            cause = f"{facts.architecture} has biases on all of {block[:-1]} or on none"
+            cause += f", and these weights lack {last}"
+            summary = "Name the architecture that it was trained as; Qwen2 has such biases"
+            fix = Fix(kind="config", safety="manual", summary=summary)
+        elif facts.config.get(key) and not stored:
             cause = f"{key} is true, and no such bias is stored"
         elif real and not facts.config.get(key):
             cause = f"{key} is not true, so the stored biases would be left out"
         else:
             continue
-        fix = edit_config(facts, f"Set {key} to match", {key: real})
         yield _finding(facts, "config-bias-wrong", key, cause, fix)

@@ -166,3 +166,16 @@ def test_a_launch_that_lost_its_log_is_repeated_once(tmp_path, losses, status, l
     lossy.chmod(0o755)
     result = fix(model, "-ot", "exps=CUDA0", options=["--untrained"], program=lossy)
     assert (result["status"], len(result["attempts"])) == (status, launches)
+
+
+@pytest.mark.parametrize(("given", "lost"), [(".part1of12", None), ("", None), (".part1of12", 7)])
+def test_plain_slices_are_joined_if_none_is_lost(tmp_path, given, lost):
+    (model,) = tiny_gguf(tmp_path / "m.gguf")
+    whole = model.read_bytes()
+    model.unlink()
+    size = len(whole) // 12 + 1
+    for n in {*range(12)} - {lost}:
+        Path(f"{model}.part{n + 1}of12").write_bytes(whole[n * size : (n + 1) * size])
+    result = fix(f"{model}{given}", options=["--untrained"])
+    assert result["status"] == ("not-fixed" if lost else "fixed")
+    assert lost or Path(result["command"][2]).read_bytes() == whole

@@ -56,6 +56,8 @@ def _change(before: Facts, after: Facts, change: kinds.Change) -> Iterator[str]:
         case kinds.RenameFiles():
             for old_name, new_name in change.names.items():
                 yield from (f"- {old_name}", f"+ {new_name}")
+        case kinds.JoinFiles():
+            yield from (*(f"- {name}" for name in change.slices), f"+ {change.file}")
         case kinds.FetchFile():
             origin = change.copy_of or f"{change.repo} at {(change.revision or 'main')[:10]}"
             if change.in_place:

@@ -82,6 +82,14 @@ class RenameFiles(BaseModel, frozen=True):
     names: dict[str, str]
 
 
+class JoinFiles(BaseModel, frozen=True):
+    """Put plain slices end to end, in the overlay. A command that names one of them follows it."""
+
+    op: Literal["join"] = "join"
+    file: str
+    slices: list[str]
+
+
 class EditTensors(BaseModel, frozen=True):
     """Rename, drop or regroup tensors. Their files, and the index, are written anew."""
 
@@ -132,7 +140,7 @@ class PatchSource(BaseModel, frozen=True):
 
 CommandChange = EditArgs | SetModel | SetEnv | EditLaunch
 CheckpointChange = (
-    EditJson | WriteFile | LinkFile | HideFile | RenameFiles | EditTensors | FetchFile
+    EditJson | WriteFile | LinkFile | HideFile | RenameFiles | JoinFiles | EditTensors | FetchFile
 )
 InstallChange = ChangePackages | PatchSource
 Change = Annotated[CommandChange | CheckpointChange | InstallChange, Field(discriminator="op")]

@@ -9,7 +9,7 @@ from load_doctor.tools import home
 from load_doctor.tools.changes.fetch import downloaded
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint
 from load_doctor.tools.checkpoint.files import Entry
-from load_doctor.tools.checkpoint.pieces import pieces_of
+from load_doctor.tools.checkpoint.pieces import CHUNK, pieces_of
 from load_doctor.tools.checkpoint.weights import format_of, readers
 from load_doctor.tools.errors import DoctorError
 
@@ -81,4 +81,6 @@ def _stream(checkpoint: Checkpoint, name: str, entry: Entry) -> Iterable[bytes]:
     if _is_edited(checkpoint, name):
         rewritten: Iterable[bytes] = _reader(name).rewritten(name, entry)
         return rewritten
+    if entry.slices:
+        return (entry.read(at, CHUNK) for at in range(0, entry.size, CHUNK))
     return downloaded(entry.remote) if entry.remote else [entry.read()]

@@ -1,5 +1,6 @@
 """Everything that is known about a checkpoint. Each part is read when a rule first asks for it."""
 
+import math
 import os
 import re
 from collections.abc import Callable, Mapping
@@ -16,6 +17,7 @@ from load_doctor.tools.checkpoint.files import Entry, Files
 from load_doctor.tools.checkpoint.hub import Record
 from load_doctor.tools.checkpoint.integrity import Inspection, Integrity, examine
 from load_doctor.tools.checkpoint.origin import Origin, find_origin, intact_copy, published
+from load_doctor.tools.checkpoint.payload import floats
 from load_doctor.tools.checkpoint.records import Provenance, read_provenance
 from load_doctor.tools.checkpoint.source import Source
 from load_doctor.tools.checkpoint.weights import (
@@ -250,10 +252,21 @@ class Checkpoint:
 
     def sample(self, tensor: str, length: int = 4096) -> bytes:
         """A tensor's first bytes."""
-        found = self.tensors[tensor]
+        return self._first_bytes(self.tensors[tensor], length)
+
+    def _first_bytes(self, tensor: Tensor, length: int) -> bytes:
         with suppress(OSError):
-            return self.files[found.file].read(found.start, min(length, found.end - found.start))
+            stored = self.files[tensor.file]
+            return stored.read(tensor.start, min(length, tensor.end - tensor.start))
         return b""
+
+    def begin_alike(self, one: Tensor, other: Tensor) -> bool:
+        """Floats of two types may differ by their rounding. Other types cannot be compared."""
+        raw = [self._first_bytes(tensor, 1 << 16) for tensor in (one, other)]
+        if one.dtype == other.dtype:
+            return raw[0] == raw[1]
+        pairs = zip(floats(one.dtype, raw[0]), floats(other.dtype, raw[1]), strict=False)
+        return all(math.isclose(a, b, rel_tol=0.01, abs_tol=1e-6) for a, b in pairs)
 
     @cached_property
     def relatives(self) -> list[Path]:

@@ -16,6 +16,7 @@ from load_doctor.tools.changes.kinds import (
     EditTensors,
     FetchFile,
     HideFile,
+    JoinFiles,
     LinkFile,
     RenameFiles,
     WriteFile,
@@ -28,7 +29,7 @@ TEXT_LIMIT = 256 << 20
 
 @dataclass(frozen=True)
 class Entry:
-    """One file: on disk, on the Hub, given as text, or still to be fetched."""
+    """One file: on disk, on the Hub, given as text, in slices, or still to be fetched."""
 
     size: int
     path: Path | None = None
@@ -36,6 +37,7 @@ class Entry:
     text: str | None = None
     awaited: FetchFile | None = None
     edits: tuple[EditTensors, ...] = field(default=())
+    slices: tuple["Entry", ...] = ()
 
     @classmethod
     def of_path(cls, path: Path) -> "Entry":
@@ -53,7 +55,13 @@ class Entry:
             with self.path.open("rb") as file:
                 file.seek(start)
                 return file.read(length)
-        return self.remote.read(start, length) if self.remote and length else b""
+        if self.remote:
+            return self.remote.read(start, length) if length else b""
+        data = b""
+        for piece in self.slices:
+            data += piece.read(start, length - len(data)) if start < piece.size else b""
+            start = max(0, start - piece.size)
+        return data
 
     def final_name(self, tensor: str) -> str | None:
         """What a stored tensor is called after the edits; None if it is dropped."""
@@ -94,6 +102,9 @@ def edited(files: Files, changes: Iterable[Change], fetched: Mapping[str, Path])
         elif isinstance(change, RenameFiles):
             moved = {new: view.pop(old) for old, new in change.names.items() if old in view}
             view = dict(sorted((view | moved).items()))
+        elif isinstance(change, JoinFiles):
+            slices = tuple(view.pop(name) for name in change.slices if name in view)
+            view[change.file] = Entry(sum(piece.size for piece in slices), slices=slices)
         elif isinstance(change, FetchFile):
             path = fetched.get(change.file)
             view[change.file] = (
@@ -109,6 +120,8 @@ def final_name(name: str, changes: Iterable[Change]) -> str:
     for change in changes:
         if isinstance(change, RenameFiles):
             name = change.names.get(name, name)
+        elif isinstance(change, JoinFiles) and name in change.slices:
+            name = change.file
     return name
 
 

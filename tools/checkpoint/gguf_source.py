@@ -13,6 +13,8 @@ from load_doctor.tools.checkpoint.weights import format_of, is_gguf
 from load_doctor.tools.command import Command
 
 _QUANTIZATION = re.compile(r"(?i)(?:[it]?q\d|b?f\d\d|mxfp\d)(?:_[a-z\d]{1,2})*")
+SLICE = re.compile(r"(.+\.gguf)(?:\.part\d+of\d+|-split-[a-z]|\.part[a-z]{1,2}|\.\d{3})")
+"""How uploaders name the plain slices of a file that is too large for a host."""
 
 
 def locate_gguf(reference: str, command: Command, hub: Hub) -> Source:
@@ -45,8 +47,15 @@ def gguf_files(source: Source) -> Files:
     return {
         name: entry
         for name, entry in source.files.items()
-        if format_of(name) == "gguf" or (name == source.file and is_gguf(entry))
+        if format_of(name) == "gguf"
+        or (name == source.file and is_gguf(entry))
+        or (SLICE.fullmatch(name) and SLICE.fullmatch(source.file or ""))
     }
+
+
+def slice_order(name: Path | str) -> tuple[int, str]:
+    """part2of12 comes before part10of12."""
+    return len(str(name)), str(name)
 
 
 def nearby_ggufs(reference: str, command: Command) -> list[str]:
@@ -60,9 +69,12 @@ def nearby_ggufs(reference: str, command: Command) -> list[str]:
             parts = (
                 p for p in folder.iterdir() if (m := SHARD.fullmatch(p.name)) and m["stem"] == stem
             )
+            slices = (
+                p for p in folder.iterdir() if (m := SLICE.fullmatch(p.name)) and m[1] == path.name
+            )
             whole = (p for p in respelt(folder / f"{stem}.gguf") if p.is_file())
             same = (p for p in whole if quantization_tags(p.name) == quantization_tags(stem))
-            if found := list(same) or sorted(parts)[:1]:
+            if found := list(same) or sorted(parts)[:1] or sorted(slices, key=slice_order)[:1]:
                 break
     return [str(file) for file in found]
 

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import struct
 from bisect import bisect_right
 from collections.abc import Mapping
 from pathlib import Path
@@ -21,6 +22,14 @@ _ABSURD = {
     "F32": (4, bytes(b for b in range(256) if b & 0x7F >= 0x4F)),
     "F16": (2, bytes(b for b in range(256) if b & 0x7C == 0x7C)),
 }
+
+
+def floats(dtype: str, raw: bytes) -> list[float]:
+    """Empty for any type but the three plain ones."""
+    if dtype == "BF16":
+        dtype, raw = "F32", b"".join(b"\0\0" + raw[at : at + 2] for at in range(0, len(raw), 2))
+    layout = {"F32": "<f", "F16": "<e"}.get(dtype)
+    return [value for (value,) in struct.iter_unpack(layout, raw)] if layout else []
 
 
 def _is_dense_matrix(name: str, tensor: Tensor) -> bool:

@@ -15,6 +15,8 @@ from load_doctor.tools.checkpoint.hub import Record, repo_of
 _DIGEST = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 _HUB_REMOTE = re.compile(r"(?:huggingface\.co|hf\.co)[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?\s*$", re.M)
 CHUNK = 4 << 20
+LINKED = "its name in the Hub cache"
+"""The record of a link to a blob, whether that is there or not."""
 
 
 @dataclass
@@ -43,7 +45,7 @@ def _hub_cache(root: Path, found: Provenance) -> None:
         if blob.parent.name == "blobs" and _DIGEST.fullmatch(blob.name):
             listed = found.records.get(path.name)
             size = listed.size if listed and listed.digest == blob.name else None
-            found.records[path.name] = Record(blob.name, "its name in the Hub cache", size)
+            found.records[path.name] = Record(blob.name, LINKED, size)
             if blob.parent.parent.name.startswith("models--"):
                 found.repo = found.repo or repo_of(blob.parent.parent)
 

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import random
 
@@ -131,3 +132,59 @@ def test_a_leftover_adapter_file_is_left_out(model):
     write_safetensors(model.path / "adapter_model.safetensors", {"a.lora_A.weight": weights(2, 2)})
     assert Patient(model).codes == ["stray-weight-file"]
     assert [p.name for p in Patient(model).repaired().weight_files] == ["model.safetensors"]
+
+
+def add_whole_save(model, seed=None):
+    """Beside two shards: the same weights in one file, or with a seed other ones."""
+    tensors = model.tensors()
+    model.reshard(2)
+    if seed:
+        tensors = {name: weights(*tensor.shape, seed=seed) for name, tensor in tensors.items()}
+    write_safetensors(model.path / "model.safetensors", tensors)
+
+
+@pytest.mark.parametrize(
+    ("seed", "lost", "codes"),
+    [
+        (None, None, []),
+        (99, None, ["saves-differ?"]),
+        (None, INDEX, []),
+        (99, INDEX, ["saves-differ"]),
+        (None, "model-00001-of-00002.safetensors", ["index-disagrees"]),
+        (99, "model-00001-of-00002.safetensors", ["weights-missing"]),
+    ],
+)
+def test_another_save_is_never_taken_for_this_one(model, seed, lost, codes):
+    add_whole_save(model, seed)
+    if lost:
+        (model.path / lost).unlink()
+    assert Patient(model).codes == codes
+
+
+def test_an_adapter_beside_its_base_is_not_passed_over(model):
+    model.reshard(2)
+    adapter = model.path / "adapter_model.safetensors"
+    write_safetensors(adapter, {"a.lora_A.weight": weights(2, 2)})
+    assert Patient(model).codes == ["adapter-not-merged?"]
+    assert Patient(model, "--enable-lora").codes == []
+
+    aside = adapter.rename(model.path.parent / "aside")
+    model.rename(lambda name: name.replace("q_proj.", "q_proj.base_layer."))
+    aside.rename(adapter)
+    assert Patient(model).codes == ["adapter-not-merged"]
+    assert Patient(model).repaired() is None
+
+
+@pytest.mark.parametrize("cached", [True, False])
+def test_a_snapshot_that_was_copied_as_links(model, tmp_path, monkeypatch, cached):
+    tensors, blobs = model.tensors(), tmp_path / "cache/models--acme--tiny/blobs"
+    blobs.mkdir(parents=True)
+    for path in list(model.path.iterdir()):
+        digest = hashlib.sha256(path.read_bytes()).hexdigest()
+        path.rename(blobs / digest)
+        path.symlink_to(f"../../blobs/{digest}")
+    if cached:
+        monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "cache"))
+    assert Patient(model).codes == ["links-lead-nowhere"]
+    repaired = Patient(model).repaired()
+    assert (repaired and repaired.tensors()) == (tensors if cached else None)
