@@ -42,7 +42,7 @@ def report(results: Results, chart_name: str) -> str:
     ]
     for suite, records in grouped(results.cases, lambda record: record.suite).items():
         methods = _by_method(records)
-        parts += [f"## {suite}", _methods(methods)]
+        parts += [f"## {suite}", _methods(methods), _engines(methods)]
         for label, own in methods.items():
             if own[0].method == DOCTOR:
                 parts += [f"### {suite}: {label}", *_details(own)]
@@ -55,25 +55,32 @@ def _by_method(records: Sequence[Record]) -> dict[str, list[Record]]:
 
 
 def _methods(methods: dict[str, list[Record]]) -> str:
-    head = ["Method", "Engines", "Fixed, whole engine", "Fixed, component", "Unknown defects"]
+    head = ["Method", "Cases run", "Fixed, whole engine", "Fixed, component", "Unknown defects"]
     head += ["Refused", "False claims", "Controls harmed", "Skipped"]
     head += ["Launches, mean", "Seconds, median", "Tokens, mean"]
     rows = []
     for label, records in methods.items():
         f = figures_of(records)
-        engines = ", ".join(sorted({record.engine for record in records}))
         fixed = [f.relaunched.with_interval(), f.components, f.unknown_defects]
         safety = [f.refused, f.false_claims, f.harmed_controls, f.skipped]
         costs = [f.mean_launches, f.median_seconds, f.mean_tokens]
-        rows.append([label, engines, *fixed, *safety, *costs])
+        rows.append([label, len(records) - f.skipped, *fixed, *safety, *costs])
     return _table(head, rows)
 
 
+def _engines(methods: dict[str, list[Record]]) -> str:
+    rates = {label: figures_of(records).by_engine for label, records in methods.items()}
+    engines = sorted({engine for own in rates.values() for engine in own})
+    rows = (
+        [label, *(own[engine].with_interval() if engine in own else None for engine in engines)]
+        for label, own in rates.items()
+    )
+    return _table(["Method", *(f"Fixed on {engine}" for engine in engines)], rows)
+
+
 def _details(records: Sequence[Record]) -> Iterator[str]:
-    figures = figures_of(records)
-    for name, rates in (("Engine", figures.by_engine), ("Family", figures.by_family)):
-        if rates:
-            yield _table([name, "Fixed"], ([k, rate.with_interval()] for k, rate in rates.items()))
+    if rates := figures_of(records).by_family:
+        yield _table(["Family", "Fixed"], ([k, rate.with_interval()] for k, rate in rates.items()))
     head = ["Case", "Ran on", "Before", "`check`", "Outcome", "Launches", "Seconds", "Note"]
     yield _table(head, map(_case, records))
 

@@ -26,6 +26,7 @@ _ABSURD = {
 
 def floats(dtype: str, raw: bytes) -> list[float]:
     """Empty for any type but the three plain ones."""
+    raw = raw[: len(raw) // 4 * 4]
     if dtype == "BF16":
         dtype, raw = "F32", b"".join(b"\0\0" + raw[at : at + 2] for at in range(0, len(raw), 2))
     layout = {"F32": "<f", "F16": "<e"}.get(dtype)
