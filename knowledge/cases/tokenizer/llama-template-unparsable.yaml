@@ -12,11 +12,6 @@ fixes:
   - summary: Update {{ "Ollama" if engine == "ollama" else "llama.cpp" }} to the latest release{% if engine != "ollama" %} (or llama-cpp-python, or the app that bundles it){% endif %}.
     kind: package
     safety: risky
-  - summary: Let llama.cpp recognize the format by the template's markers, with --no-jinja. Tool calls and the template's own system prompt are lost.
-    kind: args
-    safety: tradeoff
-    engines: [llama.cpp]
-    args: {--no-jinja: true}
   - summary: Pass a working template with --chat-template-file, or use a built-in one with --no-jinja --chat-template NAME.
     kind: args
     safety: manual

@@ -10,6 +10,7 @@ from load_doctor.knowledge.rules import run_rules
 from load_doctor.tools.checkpoint.formats.gguf import rewritten
 from load_doctor.tools.command import Command
 from load_doctor.tools.facts import Inspector
+from load_doctor.tools.report.read import read_file
 from tests.ggufs import LLAMA_SERVER, dies_saying, refusal, serving, tiny_gguf
 
 pytestmark = pytest.mark.engine
@@ -315,3 +316,29 @@ def test_no_changed_header_breaks_a_rule(tmp_path):
         model.write_bytes(changed)
         for finding in run_rules(inspect(model, "-ctk", "q8_0").facts()):
             assert finding.model_dump_json()
+
+
+@pytest.mark.parametrize(
+    ("markers", "name"),
+    [
+        ("<|im_start|> <|im_end|>", "chatml"),
+        ("<|im_start|> <|im_sep|> <|im_end|>", "phi4"),
+        ("<|start_header_id|> <|eot_id|>", "llama3"),
+        ("<start_of_turn> <end_of_turn>", "gemma"),
+        ("<|assistant|> <|end|>", "phi3"),
+        ("USER:", None),
+    ],
+)
+def test_a_failing_template_gives_way_only_to_its_own_format(tmp_path, markers, name):
+    template = {"tokenizer.chat_template": "{% turn %}" + markers}
+    inspector, log = inspect(*tiny_gguf(tmp_path / "m.gguf", metadata=template)), tmp_path / "log"
+    assert dies_saying(inspector.command.argv, log, "Unknown statement")
+    found = [
+        f for f in run_rules(inspector.facts((), read_file(str(log)))) if f.severity == "error"
+    ]
+    assert [f.fixes[0].changes[0].add[-1] for f in found] == [name] * bool(name)
+    for finding in found:
+        with serving(inspector.facts(finding.fixes[0].changes).call.command.argv, log) as client:
+            chat = {"messages": [{"role": "user", "content": "Hello"}]}
+            prompt = client.post("/apply-template", json=chat).json()["prompt"]
+        assert all(marker in prompt for marker in markers.split())
