@@ -1,12 +1,14 @@
 """A model that is not where the command says."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from load_doctor.knowledge.remedies import CONFIG, fetch_again, restore_by_hand
 from load_doctor.knowledge.rules import Stage
 from load_doctor.tools import units
-from load_doctor.tools.changes.kinds import LinkFile, SetEnv, SetModel
+from load_doctor.tools.changes.kinds import Change, LinkFile, SetEnv, SetModel
 from load_doctor.tools.checkpoint.records import LINKED
+from load_doctor.tools.checkpoint.source import other_cache
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.findings import Family, Finding, Fix
 
@@ -14,6 +16,7 @@ STAGE = Stage.PATH
 CODES = {
     "path-near-checkpoint": "The path is not the checkpoint, which lies close by.",
     "model-not-found": "There is no such folder, and no such model on the Hub or in its cache.",
+    "model-in-other-cache": "The model is in a Hub cache that the engine does not read.",
     "model-gated": "The Hub repository needs a token and an accepted licence.",
     "adapter-only": "The folder holds a LoRA adapter, not a model.",
     "config-missing": "The checkpoint has weights and no config.json.",
@@ -29,6 +32,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     if facts.engine.gguf_only and source.problem != "unreadable":
         return  # See gguf_choice.
     configured = CONFIG in files or "params.json" in files or checkpoint.format == "gguf"
+    on_host = facts.machine.here and not (facts.form and facts.form.contained)
     if not configured and (links := _dead_links(facts)):
         yield _dangling(facts, links)
     elif not source.problem and not source.file and configured:
@@ -39,6 +43,8 @@ def check(facts: Facts) -> Iterator[Finding]:
         yield _adapter(facts)
     elif checkpoint.format and not source.file:
         yield _no_config(facts)
+    elif source.problem and on_host and (cache := other_cache(source, facts.call.command)):
+        yield _cached_elsewhere(facts, cache)
     elif source.problem != "gated" and facts.nearby:
         wrong = (
             "is a file" if source.file else "holds no model" if source.root else "does not exist"
@@ -92,6 +98,19 @@ def _near(facts: Facts, wrong: str) -> Finding:
         change = SetModel(path=found[0])
         fix = Fix(kind="args", safety="safe", summary=f"Serve {found[0]}", changes=[change])
     return _finding("path-near-checkpoint", "access", cause, facts, fix)
+
+
+def _cached_elsewhere(facts: Facts, cache: Path) -> Finding:
+    source, call = facts.checkpoint.source, facts.call
+    # The config and the tokenizer are read from HF_HUB_CACHE, whatever --download-dir says.
+    moved = [call.setting(download_dir=cache)] if call.get("download_dir") else []
+    changes: list[Change] = [SetEnv(name="HF_HUB_CACHE", value=str(cache)), *moved]
+    fix = Fix(kind="env", safety="safe", summary=f"Use the cache {cache}", changes=changes)
+    cause = f"The engine looks for {source.reference} in {source.hub.cache}, and it lies in {cache}"
+    found = _finding("model-in-other-cache", "access", cause, facts, fix)
+    # A Hub that the doctor cannot reach may yet answer the engine.
+    unsure = {"confidence": "likely"} if source.problem == "unreachable" else {}
+    return found.model_copy(update=unsure)
 
 
 def _absent(facts: Facts) -> Finding:

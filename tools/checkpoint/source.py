@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import Literal
@@ -67,8 +67,22 @@ def _on_hub(repo: str, hub: Hub, revision: str | None) -> Source:
             files.setdefault(name, Entry(record.size or 0, remote=remote))
     except HubError as error:
         if not files:
-            return Source(repo, hub, repo=repo, problem=error.reason, detail=str(error))
+            absent = Source(repo, hub, repo=repo, revision=revision)
+            return replace(absent, problem=error.reason, detail=str(error))
     return Source(repo, hub, snapshot, repo=repo, revision=commit, files=files)
+
+
+def other_cache(source: Source, command: Command) -> Path | None:
+    """A Hub cache that holds the model, and that the command misses by a level or a name."""
+    environ, cache = command.environ(), source.hub.cache
+    old = [command.path(name) for name in [environ.get("TRANSFORMERS_CACHE")] if name]
+    for folder in (cache.parent, cache / "hub", *old, Hub.of(environ).cache, Hub.of({}).cache):
+        hub = replace(source.hub, cache=command.path(str(folder)))
+        with suppress(OSError):
+            snapshot = hub.snapshot(source.reference, source.revision)
+            if source.repo and folder != cache and snapshot and is_checkpoint(snapshot):
+                return hub.cache
+    return None
 
 
 def list_folder(folder: Path) -> dict[str, Entry]:

@@ -7,10 +7,11 @@ signatures:
 cause: The processes talk through sockets in the temporary folder, whose path is too long for a Unix
   socket.
 fixes:
-  - summary: Use a short folder.
+  - summary: Keep sockets and temporary files in /tmp, which may have less room.
     kind: env
-    safety: manual
+    safety: tradeoff
     command: export TMPDIR=/tmp VLLM_RPC_BASE_PATH=/tmp RAY_TMPDIR=/tmp
+    env: {TMPDIR: /tmp, VLLM_RPC_BASE_PATH: /tmp, RAY_TMPDIR: /tmp}
 sources:
   - https://github.com/LMCache/LMCache/issues/3529
 example: |

@@ -27,6 +27,7 @@ from tests.patients import Patient
         ("max_model_len=512", "stray-argument", "--max_model_len 512"),
         ("' ' --seed 3", "stray-argument", "--seed 3"),
         ("--seed 3 4", "stray-argument", None),
+        ("--dtype\xa0half", "stray-argument", "--dtype half"),
         ("--dtype bf16", "flag-value-invalid", "--dtype bfloat16"),
         ("--dtype torch.float16", "flag-value-invalid", "--dtype float16"),
         ("--dtype int8", "flag-value-invalid", ""),

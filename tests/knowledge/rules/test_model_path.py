@@ -64,3 +64,23 @@ def test_a_save_borrows_config_and_tokenizer_from_its_output_folder(tmp_path, hu
     patient = Patient(save)
     assert patient.codes == ["config-missing", "tokenizer-missing"]
     assert (patient.repaired().path / "tokenizer.json").resolve() == tmp_path / "out/tokenizer.json"
+
+
+@pytest.mark.parametrize(
+    ("variable", "level"), [("HF_HOME", "hf/hub"), ("HF_HUB_CACHE", "hf"), ("HF_HUB_CACHE", None)]
+)
+def test_a_cache_that_is_missed_by_one_level_is_found(model, monkeypatch, variable, level):
+    top = model.path.parent
+    repository = top / "hf/hub/models--acme--tiny"
+    shutil.copytree(model.path, repository / "snapshots" / ("a" * 40))
+    (repository / "refs").mkdir()
+    (repository / "refs/main").write_text("a" * 40)
+    monkeypatch.delenv("HF_HUB_CACHE")
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setenv(variable, str(top / (level or "elsewhere")))
+    finding, *later = Patient(model, model="acme/tiny").check().findings
+    assert not (level and later)
+    assert finding.code == ("model-in-other-cache" if level else "model-not-found")
+    assert finding.fixes[0].changes[0].value == (str(top / "hf/hub") if level else None)
+    other_revision = Patient(model, "--revision v2", model="acme/tiny")
+    assert other_revision.codes[0] == "model-not-found"
