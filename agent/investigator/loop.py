@@ -30,6 +30,8 @@ class Loop:
     heard: Callable[[str], None] | None = None
     """Given in a conversation, where plain text is an answer too."""
     _asked: Counter[str] = field(default_factory=Counter)
+    _spent: set[type[Tool]] = field(default_factory=set)
+    """Tools that the model got stuck on. A small one moves on only when they are off the menu."""
 
     def run(self) -> None:
         """Until the model answers. Raises `ModelError` if it does not."""
@@ -37,9 +39,10 @@ class Loop:
         for step in range(1, steps + 1):
             last = step == steps or idle == PATIENCE
             tools = [tool for tool in self.tools if tool.final or not last]
+            offered = [tool for tool in tools if tool.final or tool not in self._spent]
             urging = [Message(role="user", text=render("last"))] if last else []
             self.scene.frontend.progress(f"asking {self.model.settings.name}")
-            reply = self.model.ask(self.system, self.messages + urging, tools, self.heard)
+            reply = self.model.ask(self.system, self.messages + urging, offered, self.heard)
             if self.heard and reply.text and not reply.calls:
                 self.messages.append(reply)
                 self.scene.said = reply.text
@@ -94,6 +97,7 @@ class Loop:
         self._asked[repr(parsed)] += 1
         # Once more is fair, since the first result may have been trimmed away.
         if self._asked[repr(parsed)] > 2:
+            self._spent.add(tool)
             raise _Malformed("you have made this very call twice already")
         return parsed.run(self.scene)
 

@@ -37,7 +37,9 @@ def with_schema(system: str, messages: Sequence[Message], tools: Sequence[type[T
     for message in messages:
         role = "user" if message.role == "tool" else message.role
         text = "\n".join(call.action for call in message.calls) or message.text
-        _append(sent, {"role": role, "content": text})
+        # Unmarked, a result reads as a new question of the user's.
+        lead = "The tool's result:\n" if message.role == "tool" else ""
+        _append(sent, {"role": role, "content": lead + text})
     choices = [_object(tool={"const": t.name}, arguments=t.parameters()) for t in tools]
     schema = {"name": "action", "schema": _object(action={"anyOf": choices})}
     return {"messages": sent, "response_format": {"type": "json_schema", "json_schema": schema}}

@@ -150,6 +150,12 @@ def test_it_recovers_from_a_busy_server_and_from_its_own_mistakes():
     assert (result.findings[0].code, result.notes) == ("investigated", [])
 
 
+def test_a_tool_that_it_is_stuck_on_is_offered_no_more():
+    with scripted(*[call("search_log", text="quux")] * 3, conclude()) as script:
+        assert explain(script).findings[0].code == "investigated"
+    assert set(script.tools(2)) - set(script.tools(3)) == {"search_log"}
+
+
 def test_the_last_step_takes_only_an_answer():
     with scripted(call("read_log"), conclude()) as script:
         assert explain(script, max_steps=2).findings[0].code == "investigated"
@@ -171,6 +177,7 @@ def test_without_tool_calling_it_asks_for_json(refusal):
     request = script.requests[2]
     assert "tools" not in request
     assert request["response_format"]["type"] == "json_schema"
+    assert script.last_said(2).startswith("The tool's result:\nlines 6-6")
     roles = [message["role"] for message in request["messages"][1:]]
     assert roles == ["user", "assistant"] * (len(roles) // 2) + ["user"]
     assert "6|RuntimeError" in script.last_said(2)
