@@ -18,29 +18,29 @@ FILES = (
 )
 
 
-def snapshot(repo: str = REPO) -> Path:
+def snapshot() -> Path:
     """Its folder in the Hub cache, downloaded on first use. Copy it before changing anything."""
     from huggingface_hub import snapshot_download
 
     with suppress(OSError):
-        cached = Path(snapshot_download(repo, allow_patterns=list(FILES), local_files_only=True))
+        cached = Path(snapshot_download(REPO, allow_patterns=list(FILES), local_files_only=True))
         if all((cached / name).is_file() for name in FILES):
             return cached
     try:
-        return Path(snapshot_download(repo, allow_patterns=list(FILES)))
+        return Path(snapshot_download(REPO, allow_patterns=list(FILES)))
     except OSError as error:
         reason = str(error).strip().partition("\n")[0]
-        raise DoctorError(f"{repo} could not be downloaded: {reason}") from error
+        raise DoctorError(f"{REPO} could not be downloaded: {reason}") from error
 
 
-def as_gguf(kind: Literal["F16", "Q8_0"] = "Q8_0", repo: str = REPO) -> Path:
+def as_gguf(kind: Literal["F16", "Q8_0"] = "Q8_0") -> Path:
     """The same model as one GGUF file, converted on first use."""
     from filelock import FileLock
 
     from load_doctor.evals.models.gguf import VERSION, convert
 
-    source = snapshot(repo)
-    name = f"{repo.partition('/')[2]}-{kind}.gguf"
+    source = snapshot()
+    name = f"{REPO.partition('/')[2]}-{kind}.gguf"
     target = home.cache() / "models" / f"{source.name[:12]}-v{VERSION}" / name
     target.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{target}.lock"):
