@@ -15,9 +15,10 @@ CODES = {"tokenizer-missing": "The checkpoint has no tokenizer vocabulary."}
 _VOCABULARY = re.compile(
     r"tokenizer\.json|tekken\.json|vocab\.txt|.*\.(model(\.v\d+)?|tiktoken|spm)"
 )
+_FORM = re.compile(rf"vocab\.json|merges\.txt|{_VOCABULARY.pattern}")
 _PART = re.compile(
-    r"(tokenizer(_config)?|special_tokens_map|added_tokens|vocab|chat_template)\.(json|jinja)"
-    rf"|merges\.txt|{_VOCABULARY.pattern}"
+    r"(tokenizer_config|special_tokens_map|added_tokens|chat_template)\.(json|jinja)"
+    rf"|{_FORM.pattern}"
 )
 
 
@@ -37,6 +38,8 @@ def check(facts: Facts) -> Iterator[Finding]:
     origin = checkpoint.origin
     published = {**checkpoint.provenance.records, **(origin.records if origin else {})}
     wanted = [name for name in published if _PART.fullmatch(name) and name not in checkpoint.files]
+    # A repository holds its vocabulary in several forms, of which one is enough.
+    wanted = [name for name in wanted if not _FORM.fullmatch(name) or checkpoint.replacement(name)]
     fetch = fetch_again(facts, wanted) if _has_vocabulary([*wanted, *checkpoint.files]) else None
     by_hand = Fix(
         kind="args",

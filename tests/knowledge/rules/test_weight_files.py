@@ -47,6 +47,24 @@ def test_a_damaged_download_is_fetched_again_and_undo_puts_it_back(download, hub
     assert fingerprint(download.path) == damaged
 
 
+@pytest.mark.parametrize(
+    ("unreachable", "repaired"), [("vocab.json", True), ("chat_template.jinja", False)]
+)
+def test_a_tokenizer_is_restored_without_other_forms_of_its_vocabulary(
+    download, tmp_path, monkeypatch, unreachable, repaired
+):
+    notes = download.path / ".cache/huggingface/download"
+    blobs = tmp_path / "offline/models--acme--tiny/blobs"
+    blobs.mkdir(parents=True)
+    digest = (notes / "tokenizer.json.metadata").read_text().split()[1]
+    (download.path / "tokenizer.json").rename(blobs / digest)
+    (notes / f"{unreachable}.metadata").write_text(f"{COMMIT}\n{'c' * 40}\n1\n")
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "offline"))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    result = Patient(download).repaired()
+    assert bool(result and (result.path / "tokenizer.json").is_file()) == repaired
+
+
 def test_a_download_that_breaks_off_goes_on(download, hub):
     download.truncate(SHARD)
     hub.flaky = True
