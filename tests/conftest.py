@@ -1,6 +1,9 @@
 import sys
 from pathlib import Path
 
+# It reads its settings once, at import. Were that left to a test that has the `hub` fixture, every
+# later download of a real model would go to that test's closed port.
+import huggingface_hub.constants  # noqa: F401
 import pytest
 
 
