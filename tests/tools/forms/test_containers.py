@@ -55,10 +55,10 @@ def test_a_model_outside_the_hosts_folders_is_not_guessed(folder, options):
 @pytest.mark.parametrize(
     ("image", "version"),
     [
-        ("docker.io/vllm/vllm-openai:v0.6.4.post1", "0.6.4.post1"),
+        ("images.example.com/vllm/vllm-openai:v0.6.4.post1", "0.6.4.post1"),
         ("vllm/vllm-openai:latest", None),
         ("lmsysorg/sglang:v0.4.5-cu124", "0.4.5"),
-        ("ghcr.io/ggml-org/llama.cpp:server-cuda-b5000", "5000"),
+        ("images.example.com/ggml-org/llama.cpp:server-cuda-b5000", "5000"),
     ],
 )
 def test_the_version_comes_from_the_tag(image, version):
