@@ -2,7 +2,7 @@
 
 from load_doctor.agent.result import Result
 from load_doctor.agent.state import State, Step
-from load_doctor.tools.findings import Finding
+from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.vault import Vault
 
 

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from load_doctor.agent import reading
 from load_doctor.agent.answer import answer
 from load_doctor.agent.frontend import Frontend, Notices, Proposal
+from load_doctor.agent.investigator.llm.settings import read_settings
 from load_doctor.agent.investigator.node import investigate_report
-from load_doctor.agent.investigator.settings import read_settings
 from load_doctor.agent.result import Result
 from load_doctor.agent.state import Options, State
-from load_doctor.tools.command import Command
-from load_doctor.tools.errors import DoctorError
-from load_doctor.tools.report.model import Report
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.report import Report
 
 __all__ = [
     "Command",
@@ -36,7 +36,7 @@ def explain(
 
     Without `options`, the configured model is asked, if there is one. It sees only the text.
     """
-    from load_doctor.tools.report.read import read_text
+    from load_doctor.tools.logs.read import read_text
 
     state = State(report=read_text(report) if isinstance(report, str) else report)
     state.options = options or Options(model=read_settings())
@@ -55,28 +55,28 @@ def explain_launch(
     notice: Callable[[str], None] = lambda text: None,
 ) -> Result:
     """As `explain`, with the launch itself at hand, and with or without its log."""
-    from load_doctor.agent import forms
+    from load_doctor.agent import launch_files
 
     from_log = explain(report, options, notice=notice) if report else None
-    return forms.explained(check(command), from_log)
+    return launch_files.explained(check(command), from_log)
 
 
 def check(
     command: Command, options: Options | None = None, frontend: Frontend | None = None
 ) -> Result:
     """Whether a command would load its model. Launches nothing and changes nothing."""
-    from load_doctor.agent import diagnosis, forms
-    from load_doctor.agent.context import Context
+    from load_doctor.agent import diagnosis, launch_files
+    from load_doctor.agent.runs.context import Context
 
     results = []
-    for form in forms.forms_of(command):
+    for form in launch_files.forms_of(command):
         state = State(command=command, options=options or Options())
         bare = form.command if form else None
         context = Context(command, state.options, frontend or Frontend(), bare=bare, form=form)
         diagnosis.inspect(state, context)
         diagnosis.predict(state, context)
         results.append(answer(state))
-    return forms.merged(results)
+    return launch_files.merged(results)
 
 
 def fix(

@@ -1,16 +1,16 @@
 """What a launch has taught: a new error keeps a change, and the same error takes it back."""
 
 from load_doctor.agent import reading
-from load_doctor.agent.bench import Bench
 from load_doctor.agent.result import Attempt, Outcome
+from load_doctor.agent.runs.repair_context import RepairContext
 from load_doctor.agent.state import State
-from load_doctor.tools.changes.kinds import CheckpointChange
-from load_doctor.tools.errors import DoctorError
-from load_doctor.tools.launch import symptoms
-from load_doctor.tools.launch.symptoms import Rejected
-from load_doctor.tools.launch.trial import Trial
-from load_doctor.tools.report.model import Report, RootError
-from load_doctor.tools.report.read import read_file
+from load_doctor.tools.domain.change import CheckpointChange
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.report import Report, RootError
+from load_doctor.tools.logs.read import read_file
+from load_doctor.tools.trial import symptoms
+from load_doctor.tools.trial.symptoms import Rejected
+from load_doctor.tools.trial.trial import Trial
 
 _LOST = "it ended before it wrote why"
 _QUICK = 30
@@ -24,9 +24,9 @@ def note_attempt(state: State, trial: Trial, outcome: Outcome, detail: str) -> N
     state.launched = list(state.steps)
 
 
-def note_lost_error(state: State, bench: Bench, trial: Trial) -> bool:
+def note_lost_error(state: State, context: RepairContext, trial: Trial) -> bool:
     """True if the engine's last lines were lost, and one more launch would soon show them."""
-    bench.stop()
+    context.stop()
     again = bool(state.attempts) and state.attempts[-1].detail == _LOST
     room = len(state.attempts) + 1 < state.options.max_attempts
     quick = trial.process.exit_code == 1 and trial.process.seconds < _QUICK
@@ -38,9 +38,11 @@ def note_lost_error(state: State, bench: Bench, trial: Trial) -> bool:
     return True
 
 
-def note_failure(state: State, bench: Bench, trial: Trial, rejected: Rejected | None) -> None:
-    bench.stop()
-    before, report = state.report, _report(trial, rejected, bench)
+def note_failure(
+    state: State, context: RepairContext, trial: Trial, rejected: Rejected | None
+) -> None:
+    context.stop()
+    before, report = state.report, _report(trial, rejected, context)
     outcome: Outcome = "failed"
     if rejected:
         outcome = "timed-out" if rejected.kind == symptoms.STALLED else "unverified"
@@ -83,7 +85,7 @@ def _logged(trial: Trial) -> Report:
         return Report()
 
 
-def _report(trial: Trial, rejected: Rejected | None, bench: Bench) -> Report:
+def _report(trial: Trial, rejected: Rejected | None, context: RepairContext) -> Report:
     report = _logged(trial)
     error, text = report.error, report.text
     crashed = error is not None and report.kind == "failure"
@@ -97,7 +99,7 @@ def _report(trial: Trial, rejected: Rejected | None, bench: Bench) -> Report:
         code = trial.process.exit_code
         ended = "Killed" if code == 137 else f"the engine ended with exit code {code}"
         report = Report(error=RootError(message=ended), text=f"{text}\n{ended}")
-    version = bench.inspector.original.abilities.version or report.version
+    version = context.inspector.original.abilities.version or report.version
     return report.model_copy(update={"engine": trial.engine.name, "version": version})
 
 

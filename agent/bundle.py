@@ -6,19 +6,19 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from load_doctor.agent import forms
-from load_doctor.agent.context import Context
+from load_doctor.agent import launch_files
 from load_doctor.agent.frontend import Frontend
 from load_doctor.agent.result import Result
-from load_doctor.agent.runs import Run
+from load_doctor.agent.runs.context import Context
+from load_doctor.agent.runs.record import Run
 from load_doctor.agent.state import Options
 from load_doctor.tools import units
-from load_doctor.tools.cluster.nodes import PACKAGES
-from load_doctor.tools.command import Command
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.report import Report
 from load_doctor.tools.facts import Facts
-from load_doctor.tools.report.model import Report
-from load_doctor.tools.report.read import read_file
+from load_doctor.tools.host.nodes import PACKAGES
+from load_doctor.tools.logs.read import read_file
 
 _CONFIG_KEYS = ("architectures", "model_type", "torch_dtype", "dtype", "quantization_config")
 
@@ -42,7 +42,7 @@ def gather(run: Run) -> Bundle:
     with suppress(DoctorError, IndexError):
         log = read_file(str(run.log(failed[-1 if result.status == "not-fixed" else 0])))
     with suppress(DoctorError, OSError):
-        form = forms.forms_of(record.command)[0]
+        form = launch_files.forms_of(record.command)[0]
         bare = form.command if form else None
         context = Context(record.command, Options(), Frontend(), bare=bare, form=form)
         facts += _described(context.inspector.facts())

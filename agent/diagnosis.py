@@ -1,12 +1,12 @@
 """The nodes that work from this machine's facts: inspect and diagnose."""
 
-from load_doctor.agent import forms, reading
-from load_doctor.agent.context import Context
-from load_doctor.agent.planner import Planner
+from load_doctor.agent import launch_files, reading
+from load_doctor.agent.planning.planner import Planner
 from load_doctor.agent.result import EngineId
+from load_doctor.agent.runs.context import Context
 from load_doctor.agent.state import State, changes_of
 from load_doctor.knowledge.rules import RULE_FAILED
-from load_doctor.tools.changes.kinds import CommandChange
+from load_doctor.tools.domain.change import CommandChange
 from load_doctor.tools.facts import Facts
 
 _NO_ERROR_TO_READ = ("output-degenerate", "output-untested", "text-garbled", "address-unusable")
@@ -46,10 +46,10 @@ def predict(state: State, context: Context) -> None:
     doubts = (f.severity == "error" or f.code == RULE_FAILED for f in state.findings)
     if state.status == "ok" and any(doubts):
         state.status = "unknown"
-    forms.doubt(state, planner.facts)
+    launch_files.doubt(state, planner.facts)
     flags_suffice = all(isinstance(c, CommandChange) for c in changes_of(state.proposal))
     if flags_suffice and not planner.blockers:
-        forms.hand_over(state, context.inspector, planner.facts.call)
+        launch_files.hand_over(state, context.inspector, planner.facts.call)
     elif not planner.blockers:
         state.needs = ["Run the same command under `doctor fix` to make and verify these changes."]
 

@@ -9,17 +9,17 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.types import Command as Resume
 from langsmith import tracing_context
 
-from load_doctor.agent import forms, graph
+from load_doctor.agent import graph, launch_files
 from load_doctor.agent.answer import answer
-from load_doctor.agent.bench import LAUNCH_FILES, Bench
-from load_doctor.agent.context import Context
 from load_doctor.agent.frontend import Frontend, Objection, Proposal
 from load_doctor.agent.result import Result
-from load_doctor.agent.runs import find_run, new_run
+from load_doctor.agent.runs.context import Context
+from load_doctor.agent.runs.record import find_run, new_run
+from load_doctor.agent.runs.repair_context import LAUNCH_FILES, RepairContext
 from load_doctor.agent.state import Options, State
-from load_doctor.tools.command import Command
-from load_doctor.tools.errors import DoctorError
-from load_doctor.tools.report.model import Report
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.report import Report
 from load_doctor.tools.secrets import MASK
 from load_doctor.tools.vault import Vault
 
@@ -31,18 +31,17 @@ def start(
     command: Command, options: Options, frontend: Frontend, log: Report | None = None
 ) -> tuple[Result, State]:
     options = options.model_copy(update={"deep": True})
-    bare, form = forms.to_repair(command, options, frontend)
-    context = Context(command, options, frontend, bare=bare, form=form)
-    environment, engine = context.inspector.environment, context.inspector.engine
+    bare, form = launch_files.to_repair(command, options, frontend)
+    inspected = Context(command, options, frontend, bare=bare, form=form)
+    environment, engine = inspected.inspector.environment, inspected.inspector.engine
     if environment.program is None and not (form and form.site):
         raise DoctorError(f"{engine.title} cannot be started: the command's program is not found")
     run = new_run(Command.model_validate(Vault.of(command).masked(command.model_dump())))
-    bench = Bench(command, options, frontend, run=run)
-    bench.inspector = context.inspector
-    bench.fetched = context.fetched
+    context = RepairContext(command, options, frontend, run=run)
+    context.inspector, context.fetched = inspected.inspector, inspected.fetched
     state = State(run=run.name, command=command, options=options, report=log)
     state.unlaunchable = form is not None and not form.can_launch
-    return _drive(bench, state)
+    return _drive(context, state)
 
 
 def resume(name: str, command: Command | None, frontend: Frontend) -> tuple[Result, State]:
@@ -57,13 +56,13 @@ def resume(name: str, command: Command | None, frontend: Frontend) -> tuple[Resu
     with run.locked():
         # The user's launch file is read as it was before the run.
         run.journal.undo(lambda entry: entry.key == LAUNCH_FILES)
-    bare, form = forms.to_repair(given, Options(), frontend)
-    return _drive(Bench(given, Options(), frontend, bare=bare, form=form, run=run), None)
+    bare, form = launch_files.to_repair(given, Options(), frontend)
+    return _drive(RepairContext(given, Options(), frontend, bare=bare, form=form, run=run), None)
 
 
-def _drive(bench: Bench, start: State | None) -> tuple[Result, State]:
+def _drive(context: RepairContext, start: State | None) -> tuple[Result, State]:
     """With no `start`, go on from the run's last checkpoint."""
-    run = bench.run
+    run = context.run
     config: RunnableConfig = {"configurable": {"thread_id": run.name}, "recursion_limit": MAX_NODES}
     with (
         run.locked(),
@@ -72,38 +71,40 @@ def _drive(bench: Bench, start: State | None) -> tuple[Result, State]:
         tracing_context(enabled=False),
     ):
         strict = JsonPlusSerializer(allowed_msgpack_modules=None)
-        compiled = graph.build(bench, SqliteSaver(connection, serde=strict))
-        given: graph.Stored | Resume[str] | None = graph.store(start, bench) if start else None
+        compiled = graph.build(context, SqliteSaver(connection, serde=strict))
+        given: graph.Stored | Resume[str] | None = graph.store(start, context) if start else None
         try:
             if start is None:
-                _prepare_resuming(bench, compiled, config)
+                _prepare_resuming(context, compiled, config)
             while asked := (out := compiled.invoke(given, config, durability="sync")).get(
                 "__interrupt__"
             ):
-                said = bench.frontend.approve(Proposal.model_validate(asked[0].value))
+                said = context.frontend.approve(Proposal.model_validate(asked[0].value))
                 if isinstance(said, Objection):
-                    given = Resume(resume=bench.vault.concealed(said.model_dump_json()))
+                    given = Resume(resume=context.vault.concealed(said.model_dump_json()))
                 else:
                     given = Resume(resume="approved" if said else "refused")
         except BaseException:
-            bench.stop()
+            context.stop()
             with suppress(DoctorError):
                 run.journal.undo()
-                bench.frontend.notice(f"Stopped. To go on: doctor fix --resume {run.name}")
+                context.frontend.notice(f"Stopped. To go on: doctor fix --resume {run.name}")
             raise
-        state = graph.load({"state": out["state"]}, bench)
+        state = graph.load({"state": out["state"]}, context)
         result = answer(state)
         patch = "".join(entry.patch for entry in run.journal.entries)
         run.save(run.record.model_copy(update={"result": result, "patch": patch, "undone": False}))
     return result, state
 
 
-def _prepare_resuming(bench: Bench, compiled: graph.Graph, config: RunnableConfig) -> None:
+def _prepare_resuming(
+    context: RepairContext, compiled: graph.Graph, config: RunnableConfig
+) -> None:
     stored = compiled.get_state(config).values
     if not stored:
-        raise DoctorError(f"run {bench.run.name} had not begun; start it anew")
-    state = graph.load({"state": stored["state"]}, bench)
-    bench.options = state.options
+        raise DoctorError(f"run {context.run.name} had not begun; start it anew")
+    state = graph.load({"state": stored["state"]}, context)
+    context.options = state.options
     # A kill may have left a change half made, so the approved ones are all made anew.
-    bench.run.journal.undo()
-    bench.make(state.steps)
+    context.run.journal.undo()
+    context.make(state.steps)

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from pydantic import BaseModel
 
-from load_doctor.tools.changes.kinds import Change
-from load_doctor.tools.findings import Allow, Finding
+from load_doctor.tools.domain.change import Change
+from load_doctor.tools.domain.findings import Allow, Finding
 
 
 class Proposal(BaseModel, frozen=True):

@@ -15,12 +15,13 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import interrupt
 
-from load_doctor.agent import diagnosis, reading, repair, steering
-from load_doctor.agent.bench import Bench
+from load_doctor.agent import diagnosis, reading, repair
 from load_doctor.agent.frontend import Objection
 from load_doctor.agent.investigator.node import investigate, is_due
+from load_doctor.agent.planning import user_limits
+from load_doctor.agent.runs.repair_context import RepairContext
 from load_doctor.agent.state import State
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.errors import DoctorError
 
 
 class Stored(TypedDict):
@@ -30,23 +31,23 @@ class Stored(TypedDict):
 
 
 Graph = CompiledStateGraph[Stored, None, Stored, Stored]
-Node = Callable[[State, Bench], None]
+Node = Callable[[State, RepairContext], None]
 
 
-def build(bench: Bench, checkpointer: BaseCheckpointSaver[str]) -> Graph:
+def build(context: RepairContext, checkpointer: BaseCheckpointSaver[str]) -> Graph:
     graph = StateGraph(Stored)
 
     def add(name: str, node: Node, then: str | Callable[[State], str]) -> None:
         def run(state: Stored) -> Stored:
-            loaded = load(state, bench)
-            node(loaded, bench)
-            return store(loaded, bench)
+            loaded = load(state, context)
+            node(loaded, context)
+            return store(loaded, context)
 
         graph.add_node(name, run)
         if isinstance(then, str):
             graph.add_edge(name, then)
         else:
-            graph.add_conditional_edges(name, lambda state: then(load(state, bench)))
+            graph.add_conditional_edges(name, lambda state: then(load(state, context)))
 
     graph.add_edge(START, "intake")
     add("intake", lambda state, _: reading.intake(state), "inspect")
@@ -63,23 +64,23 @@ def build(bench: Bench, checkpointer: BaseCheckpointSaver[str]) -> Graph:
     return graph.compile(checkpointer)
 
 
-def store(state: State, bench: Bench) -> Stored:
-    return {"state": bench.vault.concealed(state.model_dump(mode="json"))}
+def store(state: State, context: RepairContext) -> Stored:
+    return {"state": context.vault.concealed(state.model_dump(mode="json"))}
 
 
-def load(stored: Stored, bench: Bench) -> State:
-    return State.model_validate(bench.vault.revealed(stored["state"]))
+def load(stored: Stored, context: RepairContext) -> State:
+    return State.model_validate(context.vault.revealed(stored["state"]))
 
 
-def _inspect(state: State, bench: Bench) -> None:
-    bench.make(state.steps)
-    diagnosis.inspect(state, bench)
+def _inspect(state: State, context: RepairContext) -> None:
+    context.make(state.steps)
+    diagnosis.inspect(state, context)
 
 
-def _recall(state: State, bench: Bench) -> None:
+def _recall(state: State, context: RepairContext) -> None:
     """With no error to go by, only the result needs it, so it waits until the engine is loading."""
     if state.report or state.options.model:
-        reading.recall(state, bench.frontend.notice)
+        reading.recall(state, context.frontend.notice)
 
 
 def _after_diagnosis(state: State) -> str:
@@ -93,16 +94,18 @@ def _after_diagnosis(state: State) -> str:
     return "conclude" if state.unlaunchable or state.launched == state.steps else "relaunch"
 
 
-def _approve(state: State, bench: Bench) -> None:
+def _approve(state: State, context: RepairContext) -> None:
     """It runs again from its top on resuming, so it changes nothing outside the state."""
     try:
-        proposal = repair.proposal_of(state, bench)
+        proposal = repair.proposal_of(state, context)
     except DoctorError as error:
         repair.refute_proposal(state, str(error))
         return
     said = interrupt(proposal.model_dump(mode="json"))
     if said not in ("approved", "refused"):
-        steering.object_to(state, bench, Objection.model_validate_json(bench.vault.revealed(said)))
+        user_limits.object_to(
+            state, context, Objection.model_validate_json(context.vault.revealed(said))
+        )
     elif said == "refused":
         repair.refuse(state, proposal)
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from load_doctor.agent import api
 from load_doctor.agent.result import Result
-from load_doctor.tools.command import Command
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.errors import DoctorError
 
 
 def postmortem(command: Command, log: str, notice: Callable[[str], None]) -> Result:

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from load_doctor.agent.ablation import is_off
 from load_doctor.agent.result import EngineId, ErrorLine
 from load_doctor.agent.state import State
-from load_doctor.tools.findings import Finding
-from load_doctor.tools.report.model import Report
+from load_doctor.tools.domain.findings import Finding
+from load_doctor.tools.domain.report import Report
 
 
 def intake(state: State) -> None:
@@ -19,8 +19,8 @@ def intake(state: State) -> None:
 
 def read_report(state: State, model: str | None = None) -> None:
     """Add what the cases, and repairs that were verified before, make of the report."""
-    from load_doctor.knowledge.reading.bundle import read_back
-    from load_doctor.knowledge.reading.explain import explain_report
+    from load_doctor.knowledge.matching.bundle import read_back
+    from load_doctor.knowledge.matching.explain import explain_report
 
     if state.report is None or is_off("rules") or is_off("recall"):
         return

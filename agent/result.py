@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from load_doctor.tools.findings import Finding, Similar
+from load_doctor.tools.domain.findings import Finding, Similar
 
 Status = Literal[
     "explained", "unknown", "out-of-scope", "ok", "will-fail", "healthy", "fixed", "not-fixed"

@@ -4,13 +4,13 @@ from typing import Literal
 
 from pydantic import BaseModel, JsonValue
 
-from load_doctor.agent.investigator.settings import ModelSettings
-from load_doctor.agent.permissions import needs_of
+from load_doctor.agent.investigator.llm.settings import ModelSettings
 from load_doctor.agent.result import Attempt, EngineId, ErrorLine, Status, Usage
-from load_doctor.tools.changes.kinds import Change
-from load_doctor.tools.command import Command
-from load_doctor.tools.findings import Allow, Finding, Fix, Keep, Similar
-from load_doctor.tools.report.model import Report
+from load_doctor.knowledge.policy.permissions import needs_of
+from load_doctor.tools.domain.change import Change
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.findings import Allow, Finding, Fix, Keep, Similar
+from load_doctor.tools.domain.report import Report
 
 INVESTIGATED = "investigated"
 """The code of a language model's finding."""

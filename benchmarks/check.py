@@ -18,7 +18,7 @@ from math import ceil
 from pathlib import Path
 
 from load_doctor.evals.models import smollm
-from tests.launches import DEEPSEEK, write_tensors
+from tests.support.launches import DEEPSEEK, write_tensors
 
 BIN = Path(sys.executable).parent
 ENGINE = Path(__file__).parents[1] / ".engines/vllm/bin"

@@ -21,7 +21,7 @@ from load_doctor.evals.demo import ON_A_CPU
 from load_doctor.evals.engines import VLLM_ENV
 from load_doctor.evals.faults.checkpoint import Copy, Stored
 from load_doctor.evals.models import smollm
-from tests.loopback import free_port, listens, running, wait_until
+from tests.support.loopback import free_port, listens, running, wait_until
 
 DOCTOR = Path(sys.executable).with_name("doctor")
 VLLM = Path(__file__).parents[1] / ".engines/vllm/bin/vllm"

@@ -16,16 +16,16 @@ import time
 
 import numpy as np
 
-from load_doctor.knowledge.reading.library import load_cases
+from load_doctor.knowledge.matching.library import load_cases
 from load_doctor.knowledge.recall import catalogue, embedder, index, search, vectors
 from load_doctor.knowledge.recall.api import recall
-from load_doctor.knowledge.recall.entry import Entry, of_case, of_issue
+from load_doctor.knowledge.recall.entry import Recallable, of_case, of_issue
 
 BATCH = 5000
 TOPICS = 100
 
 
-def fill(topics: list[Entry], count: int) -> None:
+def fill(topics: list[Recallable], count: int) -> None:
     centres = np.array(embedder.load().embed([topic.text for topic in topics]))
     words = [word for topic in topics for word in topic.text.split()]
     noise = np.random.default_rng(0)
@@ -40,13 +40,13 @@ def fill(topics: list[Entry], count: int) -> None:
             issues.commit()
 
 
-def issue(number: int, topic: Entry, words: list[str]) -> Entry:
+def issue(number: int, topic: Recallable, words: list[str]) -> Recallable:
     title = " ".join(random.choices(words, k=8))
     url = f"https://example.com/issues/{number}"
     return of_issue(url, title=title, url=url, error=topic.text, resolution="", code=topic.code)
 
 
-def measure(name: str, topics: list[Entry]) -> float:
+def measure(name: str, topics: list[Recallable]) -> float:
     """Each topic is asked twice: as a known signature, and as bare words."""
     times = []
     for topic in topics:

@@ -7,14 +7,14 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from load_doctor.evals.doctor import Problem, Repair
-from load_doctor.knowledge.reading.explain import explain_report
-from load_doctor.tools.changes.kinds import Change, EditArgs, SetEnv
-from load_doctor.tools.command import Command
+from load_doctor.knowledge.matching.explain import explain_report
+from load_doctor.tools.domain.change import Change, EditArgs, SetEnv
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.engines.base import Abilities
 from load_doctor.tools.engines.catalog import engine_of
 from load_doctor.tools.engines.invocation import Invocation
-from load_doctor.tools.errors import DoctorError
-from load_doctor.tools.report.read import read_text
+from load_doctor.tools.logs.read import read_text
 from load_doctor.tools.secrets import printable
 
 PROMPT = Path(__file__).with_name("data") / "pasted-log.txt"

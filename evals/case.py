@@ -7,8 +7,8 @@ from typing import Literal
 import yaml
 from pydantic import BaseModel, ConfigDict, JsonValue, ValidationError
 
-from load_doctor.tools.errors import DoctorError
-from load_doctor.tools.findings import Family
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.findings import Family
 
 FOLDER = Path(__file__).resolve().parent / "cases"
 EngineName = Literal["vllm", "sglang", "llama.cpp"]

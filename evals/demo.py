@@ -5,8 +5,8 @@ from pathlib import Path
 from load_doctor.evals.engines import VLLM_ENV
 from load_doctor.evals.faults.checkpoint import Copy, Stored
 from load_doctor.evals.models import smollm
-from load_doctor.tools.command import Command
-from load_doctor.tools.machine import spare_port
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.host.machine import spare_port
 
 DAMAGE = (
     "its tensor names keep the prefix of torch.compile",

@@ -10,8 +10,8 @@ from pydantic import ValidationError
 
 from load_doctor.agent.result import Result
 from load_doctor.evals.judge import Request
-from load_doctor.tools.command import Command
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.errors import DoctorError
 
 _MAIN = "from load_doctor.cli.app import main; main()"
 

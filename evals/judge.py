@@ -14,8 +14,8 @@ import httpx
 import psutil
 from pydantic import BaseModel, JsonValue
 
-from load_doctor.tools.command import Command
-from load_doctor.tools.launch.process import Process
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.trial.process import Process
 
 PROMPTS = (
     "The Eiffel Tower is located in",

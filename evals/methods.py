@@ -5,7 +5,7 @@ from functools import partial
 from load_doctor.evals import baselines, doctor
 from load_doctor.evals.results import DOCTOR
 from load_doctor.evals.runner import Method
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.errors import DoctorError
 
 METHODS: dict[str, Method] = {
     DOCTOR: doctor.fix,

@@ -7,11 +7,11 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, JsonValue, ValidationError
 
-from load_doctor.knowledge.reading.explain import explain_report
-from load_doctor.tools.errors import DoctorError
-from load_doctor.tools.findings import Confidence, Family, Finding
-from load_doctor.tools.report.read import read_text
-from load_doctor.tools.report.source import label, pieces
+from load_doctor.knowledge.matching.explain import explain_report
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.findings import Confidence, Family, Finding
+from load_doctor.tools.logs.read import read_text
+from load_doctor.tools.logs.source import label, pieces
 
 SAMPLE = Path(__file__).resolve().parent / "data" / "sample-reports.jsonl"
 

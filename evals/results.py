@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field, ValidationError
 
 from load_doctor.evals.case import Case, EngineName, Kind, RunsOn
 from load_doctor.tools import home
-from load_doctor.tools.errors import DoctorError
-from load_doctor.tools.findings import Family
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.findings import Family
 
 Outcome = Literal["fixed", "not-fixed", "false-claim", "skipped"]
 DOCTOR = "doctor"

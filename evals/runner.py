@@ -18,7 +18,7 @@ from load_doctor.evals.models.catalog import VERSION
 from load_doctor.evals.results import DOCTOR, Record
 from load_doctor.evals.scene import installation_of, staged
 from load_doctor.tools import home
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.errors import DoctorError
 
 Method = Callable[[Problem], Repair]
 Progress = Callable[[str], None]

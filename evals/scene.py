@@ -13,9 +13,9 @@ from load_doctor.evals.faults.stage import Scene
 from load_doctor.evals.faults.steps import perform
 from load_doctor.evals.models.catalog import place
 from load_doctor.tools import home
-from load_doctor.tools.command import Command
-from load_doctor.tools.errors import DoctorError
-from load_doctor.tools.machine import spare_port
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.host.machine import spare_port
 
 
 def installation_of(case: Case, engines: Path) -> Path:

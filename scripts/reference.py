@@ -9,9 +9,9 @@ import typer
 
 from load_doctor.cli.app import build
 from load_doctor.knowledge import rules
-from load_doctor.knowledge.reading.library import SHIPPED
-from load_doctor.tools.findings import Family
-from load_doctor.tools.launch.symptoms import SYMPTOMS
+from load_doctor.knowledge.matching.library import SHIPPED
+from load_doctor.tools.domain.findings import Family
+from load_doctor.tools.trial.symptoms import SYMPTOMS
 
 DOCS = Path(__file__).parents[1] / "docs"
 MARK = "<!-- The rest of this page is written by `make docs`. -->\n"

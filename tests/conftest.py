@@ -19,7 +19,7 @@ def doctor_home(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def hub(tmp_path_factory, monkeypatch):
     """An empty Hub on loopback, and an empty cache."""
-    from tests.hub_server import HubServer
+    from tests.support.hub_server import HubServer
 
     with HubServer() as server:
         monkeypatch.setenv("HF_ENDPOINT", server.url)
@@ -32,7 +32,7 @@ def hub(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def model(tmp_path, hub):
     """A tiny untrained Llama, to be damaged."""
-    from tests.patients import tiny
+    from tests.support.patients import tiny
 
     return tiny(tmp_path / "model")
 
@@ -40,11 +40,13 @@ def model(tmp_path, hub):
 @pytest.fixture
 def stand_in(tmp_path, model, monkeypatch):
     """Gives the command of a stand-in engine with some behaviour. See stand_in.py."""
-    from load_doctor.tools.command import Command
-    from tests.loopback import free_port
+    from load_doctor.tools.domain.command import Command
+    from tests.support.loopback import free_port
 
     program = tmp_path / "vllm"
-    program.write_text(f"#!{sys.executable}\n{Path(__file__).with_name('stand_in.py').read_text()}")
+    program.write_text(
+        f"#!{sys.executable}\n{Path(__file__).parent.joinpath('support/stand_in.py').read_text()}"
+    )
     program.chmod(0o755)
     monkeypatch.setenv("STAND_IN_PIDS", str(tmp_path / "pids"))
 

@@ -8,30 +8,30 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from load_doctor.tools.changes.kinds import Change
 from load_doctor.tools.checkpoint import files
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint, Depth
 from load_doctor.tools.checkpoint.gguf_source import gguf_files, nearby_ggufs
 from load_doctor.tools.checkpoint.hub import Hub
 from load_doctor.tools.checkpoint.shape import Shape
 from load_doctor.tools.checkpoint.source import Source, locate, nearby
-from load_doctor.tools.cluster.nodes import Node, read_nodes
-from load_doctor.tools.command import Command
+from load_doctor.tools.domain.change import Change
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.report import Report
 from load_doctor.tools.engines.base import Abilities, Device, Engine
 from load_doctor.tools.engines.catalog import abilities_of, all_engines, engine_of
 from load_doctor.tools.engines.invocation import Invocation
-from load_doctor.tools.environment import Environment, read_environment
-from load_doctor.tools.errors import DoctorError
-from load_doctor.tools.forms.form import Form
-from load_doctor.tools.forms.seen_from import machine_at
-from load_doctor.tools.machine import (
+from load_doctor.tools.host.environment import Environment, read_environment
+from load_doctor.tools.host.machine import (
     AddressProblem,
     Machine,
     address_problem,
     read_machine,
     socket_problem,
 )
-from load_doctor.tools.report.model import Report
+from load_doctor.tools.host.nodes import Node, read_nodes
+from load_doctor.tools.launchers.form import Form
+from load_doctor.tools.launchers.seen_from import machine_at
 
 _FORMATS = {"safetensors": "safetensors", "pt": "pickle", "npcache": "pickle", "gguf": "gguf"}
 # Load formats whose weights come from somewhere, or in a layout, that the doctor cannot read.

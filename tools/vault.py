@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from load_doctor.tools.command import Command
+from load_doctor.tools.domain.command import Command
 from load_doctor.tools.secrets import MASK, has_secret, printable
 
 _REFERENCE = "\u27e8secret {}\u27e9"

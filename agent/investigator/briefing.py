@@ -4,11 +4,11 @@ import json
 from collections.abc import Callable
 
 from load_doctor.agent.ablation import is_off
-from load_doctor.agent.investigator import text_tools
-from load_doctor.agent.investigator.conclusion import Conclude, Propose
+from load_doctor.agent.investigator.llm.transcript import Message, clipped
 from load_doctor.agent.investigator.prompt import render
-from load_doctor.agent.investigator.tool import Scene, Tool
-from load_doctor.agent.investigator.transcript import Message, clipped
+from load_doctor.agent.investigator.tools import text_tools
+from load_doctor.agent.investigator.tools.base import Scene, Tool
+from load_doctor.agent.investigator.tools.conclusion import Conclude, Propose
 from load_doctor.agent.state import Step
 
 
@@ -17,7 +17,7 @@ def tools_for(scene: Scene) -> list[type[Tool]]:
     reading = [tool for tool in text_tools.TOOLS if tool is not off]
     if scene.planner is None:
         return [*reading, Conclude]
-    from load_doctor.agent.investigator import checkpoint_tools, engine_tools
+    from load_doctor.agent.investigator.tools import checkpoint_tools, engine_tools
 
     return [*reading, *checkpoint_tools.TOOLS, *engine_tools.TOOLS, Propose]
 

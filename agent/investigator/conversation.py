@@ -5,22 +5,22 @@ from dataclasses import dataclass
 
 from pydantic import Field
 
-from load_doctor.agent import forms
+from load_doctor.agent import launch_files
 from load_doctor.agent.answer import with_fix_first
-from load_doctor.agent.context import Context
 from load_doctor.agent.frontend import Frontend
 from load_doctor.agent.investigator.briefing import briefing, tools_for
-from load_doctor.agent.investigator.client import Model, ModelError
+from load_doctor.agent.investigator.llm.client import Model, ModelError
+from load_doctor.agent.investigator.llm.transcript import Message, clipped, fitted
 from load_doctor.agent.investigator.loop import Loop
 from load_doctor.agent.investigator.prompt import render
-from load_doctor.agent.investigator.tool import Scene, Tool
-from load_doctor.agent.investigator.transcript import Message, clipped, fitted
-from load_doctor.agent.planner import Planner
+from load_doctor.agent.investigator.tools.base import Scene, Tool
+from load_doctor.agent.planning.planner import Planner
+from load_doctor.agent.planning.user_limits import limited
 from load_doctor.agent.result import Usage
+from load_doctor.agent.runs.context import Context
 from load_doctor.agent.state import State
-from load_doctor.agent.steering import limited
-from load_doctor.tools.errors import DoctorError
-from load_doctor.tools.findings import Allow, Finding, Keep
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.findings import Allow, Finding, Keep
 
 MOST_WORDS = 4000
 """Characters of one message. A longer one is a log, which the tools page through."""
@@ -107,7 +107,7 @@ def _planner(state: State, frontend: Frontend) -> Planner | None:
     if state.command is None:
         return None
     frontend.progress("inspecting")
-    form = forms.forms_of(state.command)[0]
+    form = launch_files.forms_of(state.command)[0]
     bare = form.command if form else None
     context = Context(state.command, state.options, frontend, bare=bare, form=form)
     try:

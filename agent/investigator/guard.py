@@ -8,19 +8,34 @@ from pathlib import Path
 
 from packaging.requirements import InvalidRequirement, Requirement
 
-from load_doctor.agent.investigator import identity, patches
-from load_doctor.agent.investigator.checkpoint_tools import inside, leads_outside
+from load_doctor.agent.investigator import patches
 from load_doctor.agent.investigator.sources import locate
-from load_doctor.agent.permissions import needs_of
-from load_doctor.agent.planner import Planner
+from load_doctor.agent.investigator.tools.checkpoint_tools import inside, leads_outside
+from load_doctor.agent.planning.planner import Planner
 from load_doctor.agent.state import changes_of
-from load_doctor.knowledge.reading.library import load_entries
-from load_doctor.tools.changes import diff, kinds
+from load_doctor.knowledge.matching.library import load_entries
+from load_doctor.knowledge.policy import identity
+from load_doctor.knowledge.policy.permissions import needs_of
+from load_doctor.tools.apply import diff
 from load_doctor.tools.checkpoint.weights import format_of
+from load_doctor.tools.domain.change import (
+    Change,
+    ChangePackages,
+    EditArgs,
+    EditJson,
+    EditTensors,
+    FetchFile,
+    HideFile,
+    LinkFile,
+    PatchSource,
+    SetEnv,
+    SetModel,
+    WriteFile,
+)
+from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.engines.arguments import Argument, split
-from load_doctor.tools.environment import normalized
-from load_doctor.tools.errors import DoctorError
 from load_doctor.tools.facts import Facts
+from load_doctor.tools.host.environment import normalized
 
 _TUNING = re.compile(
     r"(VLLM|SGLANG|SGL|GGML|NCCL|GLOO|CUDA|CUBLAS|HIP|ROCR|HSA|(PY)?TORCH\w*?|TRITON|FLASHINFER|OMP"
@@ -39,14 +54,14 @@ _PLAIN = re.compile(r"[\w\s.,:=+*^\"{}\[\]-]*")
 _VOCABULARIES = re.compile(r"(tokenizer|vocab|tekken|added_tokens)\.\w+|merges\.txt|.*\.model")
 
 
-def completed(change: kinds.Change, facts: Facts) -> kinds.Change:
+def completed(change: Change, facts: Facts) -> Change:
     """Where a file comes from is the doctor's to work out."""
     checkpoint = facts.checkpoint
-    if isinstance(change, kinds.LinkFile) and checkpoint.source.root:
+    if isinstance(change, LinkFile) and checkpoint.source.root:
         return change.model_copy(update={"source": str(checkpoint.source.root / change.source)})
-    if isinstance(change, kinds.PatchSource):
+    if isinstance(change, PatchSource):
         return change.model_copy(update={"path": locate(facts.environment, change.path)[0]})
-    if not isinstance(change, kinds.FetchFile):
+    if not isinstance(change, FetchFile):
         return change
     if change.in_place:
         raise DoctorError("the user's checkpoint is never modified in place")
@@ -55,10 +70,10 @@ def completed(change: kinds.Change, facts: Facts) -> kinds.Change:
     raise DoctorError(f"no recorded hash or revision proves where {change.file} came from")
 
 
-def vetted(planner: Planner, changes: Sequence[kinds.Change]) -> Facts:
+def vetted(planner: Planner, changes: Sequence[Change]) -> Facts:
     """The facts with the changes made."""
     before, earlier = planner.facts, changes_of([*planner.made, *planner.proposal])
-    patched = [change.path for change in changes if isinstance(change, kinds.PatchSource)]
+    patched = [change.path for change in changes if isinstance(change, PatchSource)]
     if len(set(patched)) < len(patched):
         raise DoctorError("give one patch for each file, so that it can be judged whole")
     for change in changes:
@@ -75,24 +90,24 @@ def vetted(planner: Planner, changes: Sequence[kinds.Change]) -> Facts:
     return after
 
 
-def _check(change: kinds.Change, facts: Facts) -> None:
+def _check(change: Change, facts: Facts) -> None:
     match change:
-        case kinds.EditArgs():
+        case EditArgs():
             for argument in split(change.add, 0, facts.call.resolve):
                 _check_flag(argument, facts)
-        case kinds.SetEnv():
+        case SetEnv():
             _check_variable(change)
-        case kinds.EditJson() | kinds.WriteFile() | kinds.LinkFile() | kinds.HideFile():
+        case EditJson() | WriteFile() | LinkFile() | HideFile():
             _check_file(change, facts)
-        case kinds.EditTensors():
+        case EditTensors():
             identity.check_edit(change, facts)
-        case kinds.ChangePackages():
+        case ChangePackages():
             _check_packages(change, facts)
-        case kinds.PatchSource():
+        case PatchSource():
             patches.check(change, facts)
-        case kinds.SetModel():
+        case SetModel():
             raise DoctorError("another path is another model")
-        case kinds.FetchFile():
+        case FetchFile():
             pass
         case _:
             raise DoctorError(f"changes of the kind {change.op} are left to the rules")
@@ -111,7 +126,7 @@ def _check_flag(argument: Argument, facts: Facts) -> None:
         raise DoctorError(f"write {argument.typed} in full")
     if _SILENCES.search(typed):
         raise DoctorError(f"{name} silences a check")
-    if needs_of([kinds.EditArgs(add=[argument.typed, *argument.values])]):
+    if needs_of([EditArgs(add=[argument.typed, *argument.values])]):
         return
     for value in argument.values:
         if "chat-template" in name and (
@@ -130,7 +145,7 @@ def _check_value(name: str, value: str) -> None:
         raise DoctorError(f"{name} may not name a file or an address")
 
 
-def _check_variable(change: kinds.SetEnv) -> None:
+def _check_variable(change: SetEnv) -> None:
     name = change.name
     if not re.fullmatch(r"[A-Za-z_]\w*", name, re.ASCII) or "\0" in (change.value or ""):
         raise DoctorError(f"`{name}` cannot be set")
@@ -144,16 +159,14 @@ def _check_variable(change: kinds.SetEnv) -> None:
         _check_value(name, change.value)
 
 
-def _check_file(
-    change: kinds.EditJson | kinds.WriteFile | kinds.LinkFile | kinds.HideFile, facts: Facts
-) -> None:
+def _check_file(change: EditJson | WriteFile | LinkFile | HideFile, facts: Facts) -> None:
     name, checkpoint = change.file, facts.checkpoint
     if not re.fullmatch(r"\w[\w.+-]*", name):
         raise DoctorError(f"`{name}` is no file at the top of the checkpoint")
-    if isinstance(change, kinds.HideFile):
+    if isinstance(change, HideFile):
         if name not in checkpoint.files or name in checkpoint.loaded:
             raise DoctorError(f"{name} is not there, or holds the model's weights")
-    elif isinstance(change, kinds.LinkFile):
+    elif isinstance(change, LinkFile):
         source = Path(change.source)
         if not inside(checkpoint, source) or not source.is_file():
             raise DoctorError(f"{source} is no file inside the checkpoint")
@@ -161,13 +174,13 @@ def _check_file(
             raise DoctorError("a link may only supply a missing file, from one of the same type")
     elif format_of(name) or _VOCABULARIES.fullmatch(name):
         raise DoctorError(f"other content in {name} makes another model or tokenizer")
-    elif isinstance(change, kinds.WriteFile):
+    elif isinstance(change, WriteFile):
         _check_text(change)
     elif leads_outside(checkpoint, name):
         raise DoctorError(f"{name} is a link that leaves the checkpoint")
 
 
-def _check_text(change: kinds.WriteFile) -> None:
+def _check_text(change: WriteFile) -> None:
     text = change.text
     with suppress(ValueError):
         text = json.dumps(json.loads(text.lstrip("\ufeff")))
@@ -178,7 +191,7 @@ def _check_text(change: kinds.WriteFile) -> None:
         raise DoctorError(f"the user is shown {diff.MOST_LINES} lines, so code may have no more")
 
 
-def _check_packages(change: kinds.ChangePackages, facts: Facts) -> None:
+def _check_packages(change: ChangePackages, facts: Facts) -> None:
     engine = facts.environment.packages.get(facts.engine.package or "")
     shipped = (entry.case for entry in load_entries() if not entry.own)
     named = [text for case in shipped for fix in case.fixes for text in fix.packages]

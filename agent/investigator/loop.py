@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 
 from pydantic import ValidationError
 
-from load_doctor.agent.investigator.client import Model, ModelError
+from load_doctor.agent.investigator.llm.client import Model, ModelError
+from load_doctor.agent.investigator.llm.transcript import Call, Message, clipped
 from load_doctor.agent.investigator.prompt import render
-from load_doctor.agent.investigator.tool import Scene, Tool
-from load_doctor.agent.investigator.transcript import Call, Message, clipped
-from load_doctor.tools.errors import DoctorError
+from load_doctor.agent.investigator.tools.base import Scene, Tool
+from load_doctor.tools.domain.errors import DoctorError
 
 MOST_CALLS = 8
 """In one reply."""

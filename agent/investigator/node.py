@@ -10,8 +10,8 @@ from load_doctor.agent.result import Usage
 from load_doctor.agent.state import INVESTIGATED, State
 
 if TYPE_CHECKING:
-    from load_doctor.agent.context import Context
-    from load_doctor.agent.investigator.tool import Scene
+    from load_doctor.agent.investigator.tools.base import Scene
+    from load_doctor.agent.runs.context import Context
 
 
 def is_due(state: State) -> bool:
@@ -39,7 +39,7 @@ def _moment(state: State) -> list[int]:
 def investigate(state: State, context: Context) -> None:
     """The model builds on the proven repairs. Its proposal takes the place of the rules' guess."""
     from load_doctor.agent.diagnosis import planner_of
-    from load_doctor.agent.investigator.tool import Scene
+    from load_doctor.agent.investigator.tools.base import Scene
 
     state.investigated = _moment(state)
     planner = replace(planner_of(state, context), proposal=[])
@@ -58,7 +58,7 @@ def investigate_report(state: State, frontend: Frontend) -> None:
     settled = state.status == "out-of-scope" or any(f.blocks_launch for f in state.findings)
     if state.options.model is None or (settled and not state.options.investigate):
         return
-    from load_doctor.agent.investigator.tool import Scene
+    from load_doctor.agent.investigator.tools.base import Scene
 
     scene = Scene(state, frontend)
     _consult(scene)
@@ -77,10 +77,10 @@ def _add_opinion(scene: Scene) -> None:
 
 def _consult(scene: Scene) -> None:
     from load_doctor.agent.investigator.briefing import briefing, tools_for
-    from load_doctor.agent.investigator.client import Model, ModelError
-    from load_doctor.agent.investigator.conclusion import GiveUp
+    from load_doctor.agent.investigator.llm.client import Model, ModelError
     from load_doctor.agent.investigator.loop import Loop
     from load_doctor.agent.investigator.prompt import render
+    from load_doctor.agent.investigator.tools.conclusion import GiveUp
 
     state, settings = scene.state, scene.state.options.model
     assert settings

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from load_doctor.knowledge.rules.tensor_set import is_leftover
-from load_doctor.tools.changes.kinds import PatchSource
-from load_doctor.tools.changes.source import patched
-from load_doctor.tools.errors import DoctorError
+from load_doctor.knowledge.rules.tensors.tensor_set import is_leftover
+from load_doctor.tools.apply.source import patched
+from load_doctor.tools.domain.change import PatchSource
+from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.facts import Facts
 
 N = TypeVar("N", bound=ast.AST)

@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from load_doctor.agent.investigator import guard, identity
-from load_doctor.agent.permissions import needs_of
-from load_doctor.agent.planner import Planner
-from load_doctor.tools.changes import kinds
-from load_doctor.tools.changes.diff import describe
+from load_doctor.agent.investigator import guard
+from load_doctor.agent.planning.planner import Planner
+from load_doctor.knowledge.policy import identity
+from load_doctor.knowledge.policy.permissions import needs_of
+from load_doctor.tools.apply.diff import describe
+from load_doctor.tools.domain.change import Change, EditTensors, FetchFile
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.findings import Finding, Fix, FixKind, Keep, Safety
 from load_doctor.tools.engines.base import KEPT
-from load_doctor.tools.errors import DoctorError
 from load_doctor.tools.facts import Facts
-from load_doctor.tools.findings import Finding, Fix, FixKind, Keep, Safety
 from load_doctor.tools.secrets import printable
 
 _KINDS: dict[str, FixKind] = {
@@ -27,7 +28,7 @@ _KEPT_KEYS: dict[Keep, tuple[str, ...]] = {
 }
 
 
-def adopted(planner: Planner, finding: Finding, proposed: Sequence[kinds.Change]) -> Planner:
+def adopted(planner: Planner, finding: Finding, proposed: Sequence[Change]) -> Planner:
     """A copy of the planner with the changes in its proposal. `DoctorError` says why not."""
     before, options = planner.facts, planner.options
     changes = [guard.completed(change, before) for change in proposed]
@@ -69,11 +70,11 @@ def _check_diff(diff: str) -> None:
         raise DoctorError("the user would be shown a part of it masked, and could not review it")
 
 
-def _safety(changes: Sequence[kinds.Change]) -> Safety:
+def _safety(changes: Sequence[Change]) -> Safety:
     """What a flag or a value costs is unknown when no rule chose it."""
     if needs_of(changes):
         return "risky"
-    harmless = kinds.EditTensors | kinds.FetchFile
+    harmless = EditTensors | FetchFile
     return "safe" if all(isinstance(change, harmless) for change in changes) else "tradeoff"
 
 

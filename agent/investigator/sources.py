@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from load_doctor.tools.environment import Environment
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.host.environment import Environment
 
 
 def _roots(environment: Environment) -> list[Path]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from load_doctor.tools.checkpoint.files import Entry
+from load_doctor.tools.checkpoint.files import CheckpointFile
 from load_doctor.tools.checkpoint.formats import safetensors
 
 INDEX = "model.safetensors.index.json"
@@ -64,7 +64,7 @@ class Copy:
 
     def _each_tensor(self) -> Iterator[tuple[str, Stored]]:
         for path in self.weight_files:
-            entry = Entry.of_path(path)
+            entry = CheckpointFile.of_path(path)
             for name, t in safetensors.read(path.name, entry).tensors.items():
                 yield name, Stored(t.dtype, t.shape, entry.read(t.start, t.end - t.start))
 

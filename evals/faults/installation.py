@@ -12,7 +12,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from load_doctor.tools import home
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.errors import DoctorError
 
 LAUNCHER = Path(__file__).with_name("launcher.py")
 

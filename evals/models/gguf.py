@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from load_doctor.tools.checkpoint.shape import Shape
 from load_doctor.tools.checkpoint.source import list_folder
 from load_doctor.tools.checkpoint.weights import Tensor, read_weights
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.errors import DoctorError
 
 VERSION = 1
 """Raised when the output changes, so that cached conversions are made again."""

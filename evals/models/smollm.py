@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from load_doctor.tools import home
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.errors import DoctorError
 
 REPO = "HuggingFaceTB/SmolLM2-135M-Instruct"
 FILES = (

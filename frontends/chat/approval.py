@@ -11,9 +11,9 @@ from load_doctor.agent.frontend import Objection, Proposal
 from load_doctor.chat.keyboard import Keyboard
 from load_doctor.chat.screen import Screen
 from load_doctor.render import terminal
-from load_doctor.tools.changes.kinds import Change
-from load_doctor.tools.errors import DoctorError
-from load_doctor.tools.findings import Finding
+from load_doctor.tools.domain.change import Change
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.findings import Finding
 
 _CHANGES = TypeAdapter(list[Change])
 _WORDS = ("add", "remove")

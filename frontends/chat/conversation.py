@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from load_doctor.agent import api, steering
-from load_doctor.agent.investigator.settings import how_to_add
+from load_doctor.agent import api
+from load_doctor.agent.investigator.llm.settings import how_to_add
+from load_doctor.agent.planning import user_limits
 from load_doctor.agent.result import Result
 from load_doctor.agent.state import Options, State
 from load_doctor.chat import words
@@ -12,11 +13,11 @@ from load_doctor.chat.approval import Approver
 from load_doctor.chat.keyboard import Keyboard
 from load_doctor.chat.session import Session
 from load_doctor.render import terminal
-from load_doctor.tools.command import Command
-from load_doctor.tools.errors import DoctorError
-from load_doctor.tools.findings import Finding
-from load_doctor.tools.report.model import Report
-from load_doctor.tools.report.read import read_file, read_text
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.findings import Finding
+from load_doctor.tools.domain.report import Report
+from load_doctor.tools.logs.read import read_file, read_text
 from load_doctor.tools.secrets import MASK
 
 _FORBIDDEN = {
@@ -82,7 +83,7 @@ class Conversation:
             case ("/undo", _):
                 self._undo()
             case ("/forget", _):
-                self.case.options = steering.unlimited(self.case.options)
+                self.case.options = user_limits.unlimited(self.case.options)
                 self.screen.notice("No conditions hold now.")
             case ("/help", _):
                 self._help()
@@ -97,7 +98,7 @@ class Conversation:
         elif words.is_log(report := read_text(text)):
             self._explain(report, text)
         else:
-            steers = any(steering.limits_in(text))
+            steers = any(user_limits.limits_in(text))
             if steers or not text.endswith("?"):
                 self._wish(text)
             if self.case.options.model:
@@ -166,7 +167,7 @@ class Conversation:
         self._present(result, self.screen.shown)
 
     def _undo(self) -> None:
-        from load_doctor.agent.runs import find_run
+        from load_doctor.agent.runs.record import find_run
 
         if not self.session.repairs:
             raise DoctorError("this conversation has changed nothing; `doctor undo` knows all runs")
@@ -205,7 +206,7 @@ class Conversation:
 
     def _wish(self, text: str) -> None:
         before = self.case.options
-        self.case.options = steering.limited(before, text, *steering.limits_in(text))
+        self.case.options = user_limits.limited(before, text, *user_limits.limits_in(text))
         self._show_limits(before)
 
     def _show_limits(self, before: Options) -> None:

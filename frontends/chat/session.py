@@ -7,9 +7,9 @@ from typing import Literal
 
 from pydantic import BaseModel, Field, ValidationError
 
-from load_doctor.agent.investigator.transcript import Message
+from load_doctor.agent.investigator.llm.transcript import Message
 from load_doctor.agent.state import State
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.home import home, write_text
 from load_doctor.tools.vault import Vault
 

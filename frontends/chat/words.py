@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from os.path import expanduser
 
-from load_doctor.tools.command import Command
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.report import Report
 from load_doctor.tools.engines.catalog import engine_of
 from load_doctor.tools.engines.invocation import without_assignments
-from load_doctor.tools.errors import DoctorError
-from load_doctor.tools.report.model import Report
 
 COMMANDS = {
     "/log": ("FILE", "Explain a log. You can also paste one."),

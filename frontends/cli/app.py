@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from load_doctor.cli import commands
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.errors import DoctorError
 
 FIRST = ("fix", "check", "explain", "plan", "chat", "run", "undo", "runs", "show")
 

@@ -5,7 +5,7 @@ import sys
 from load_doctor.agent.frontend import Proposal
 from load_doctor.cli.progress import Progress
 from load_doctor.render import terminal
-from load_doctor.tools.findings import Finding
+from load_doctor.tools.domain.findings import Finding
 
 
 class Approver(Progress):

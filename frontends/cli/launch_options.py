@@ -6,8 +6,8 @@ from typing import Annotated, TypeVar
 
 import typer
 
-from load_doctor.tools.command import Command
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.errors import DoctorError
 
 T = TypeVar("T", bound=str)
 PASS_THROUGH = {"allow_interspersed_args": False}

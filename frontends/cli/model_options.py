@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from load_doctor.agent.investigator.settings import ModelSettings, how_to_add, read_settings
-from load_doctor.tools.errors import DoctorError
+from load_doctor.agent.investigator.llm.settings import ModelSettings, how_to_add, read_settings
+from load_doctor.tools.domain.errors import DoctorError
 
 ModelName = Annotated[
     str | None,

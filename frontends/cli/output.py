@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from load_doctor.agent.result import Result
-from load_doctor.tools.findings import Finding
+from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.secrets import printable
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON object.")]

@@ -7,8 +7,8 @@ import time
 import httpx
 
 from load_doctor.knowledge.recall.github import GitHubError, api_address, tls
-from load_doctor.tools.errors import DoctorError
-from load_doctor.tools.report.source import decoded
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.logs.source import decoded
 
 MAX_BYTES = 10 * 2**20
 MOST_FILES = 3

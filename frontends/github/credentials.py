@@ -9,7 +9,7 @@ import jwt
 from githubkit import AppInstallationAuthStrategy
 
 from load_doctor.knowledge.recall.github import Api, token
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.errors import DoctorError
 
 Connect = Callable[[int | None], Api]
 """From an installation's id to a client, which keeps its token and knows its rate limit."""

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from load_doctor.github.thread import Thread, is_summons, is_written_by_reporter
 from load_doctor.knowledge.recall.github import REPOSITORY, Comment, Issue
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.errors import DoctorError
 
 MAX_BYTES = 4 * 2**20
 

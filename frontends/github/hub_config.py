@@ -13,10 +13,10 @@ from pathlib import Path
 from load_doctor.agent.api import check
 from load_doctor.agent.state import Options
 from load_doctor.tools.checkpoint.hub import REPO_ID, Hub, HubError, RemoteFile
-from load_doctor.tools.command import Command
-from load_doctor.tools.errors import DoctorError
-from load_doctor.tools.findings import Finding
-from load_doctor.tools.report.model import Report
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.findings import Finding
+from load_doctor.tools.domain.report import Report
 
 _CONFIG_BYTES = 2**20
 _STARTS = {"vllm": ["vllm", "serve"], "sglang": ["sglang", "serve", "--model-path"]}

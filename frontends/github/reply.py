@@ -13,10 +13,10 @@ from load_doctor.github.settings import Settings
 from load_doctor.github.thread import MARKER, MAX_CHARS, Thread
 from load_doctor.knowledge.recall.github import GitHubError
 from load_doctor.render import markdown
-from load_doctor.tools.errors import DoctorError
-from load_doctor.tools.findings import Confidence
-from load_doctor.tools.report.model import Report
-from load_doctor.tools.report.read import read_text
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.findings import Confidence
+from load_doctor.tools.domain.report import Report
+from load_doctor.tools.logs.read import read_text
 from load_doctor.tools.secrets import mask
 
 Kind = Literal["explained", "needs_log", "other"]

@@ -15,7 +15,7 @@ from starlette.routing import Route
 
 from load_doctor.github.event import MAX_BYTES, parse_event
 from load_doctor.github.visits import RESULTS, Visits
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.errors import DoctorError
 
 _STATUS = {"queued": 202, "ignored": 200, "malformed": 400, "bad-signature": 401, "too-large": 413}
 

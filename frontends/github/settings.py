@@ -5,8 +5,8 @@ from typing import Literal
 import yaml
 from pydantic import BaseModel, Field, ValidationError
 
-from load_doctor.tools.errors import DoctorError
-from load_doctor.tools.findings import Confidence
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.findings import Confidence
 
 PATH = ".github/doctor.yml"
 MAX_BYTES = 2**16

@@ -18,7 +18,7 @@ import redis.exceptions
 from huey import Huey
 from huey.storage import RedisStorage, SqliteStorage
 
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.home import home
 
 # The name carries the version of what a task holds.

@@ -15,7 +15,7 @@ from load_doctor.github.credentials import Connect
 from load_doctor.github.storage import Busy
 from load_doctor.github.tracker import Tracker
 from load_doctor.knowledge.recall.github import GitHubError, RateLimited
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.errors import DoctorError
 
 RESULTS = (*get_args(Action), "retried", "failed")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from load_doctor.agent.bundle import Bundle
-from load_doctor.knowledge.reading.bundle import HEADING, stated
+from load_doctor.knowledge.matching.bundle import HEADING, stated
 from load_doctor.tools.secrets import printable
 
 LOG_CHARACTERS = 30_000

@@ -8,7 +8,7 @@ from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from load_doctor.agent.layouts import Layouts
+from load_doctor.agent.gpu_plan import Layouts
 from load_doctor.render.terminal import copyable, finding_parts, labelled
 from load_doctor.tools.units import size
 

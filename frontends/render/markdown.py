@@ -9,8 +9,8 @@ import shlex
 from collections.abc import Iterator, Sequence
 
 from load_doctor.agent.result import Result
-from load_doctor.tools.findings import Finding, Similar
-from load_doctor.tools.report.model import Report
+from load_doctor.tools.domain.findings import Finding, Similar
+from load_doctor.tools.domain.report import Report
 from load_doctor.tools.secrets import printable
 
 _LONGEST = 1500

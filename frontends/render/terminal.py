@@ -9,8 +9,8 @@ from rich.text import Text
 
 from load_doctor.agent.frontend import Proposal
 from load_doctor.agent.result import Result, Usage
-from load_doctor.tools.command import Command
-from load_doctor.tools.findings import Finding, Fix
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.findings import Finding, Fix
 from load_doctor.tools.secrets import printable
 from load_doctor.tools.units import counted
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from load_doctor.knowledge.recall import embedder, index, repairs, vectors
 from load_doctor.knowledge.recall.entry import of_repair
 from load_doctor.knowledge.recall.search import Search, prepare
-from load_doctor.tools.findings import Family, Finding, Fix, Similar
+from load_doctor.tools.domain.findings import Family, Finding, Fix, Similar
 from load_doctor.tools.secrets import printable
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from load_doctor.knowledge.recall.entry import Entry
+from load_doctor.knowledge.recall.entry import Recallable
 from load_doctor.knowledge.recall.vectors import StoreError
 from load_doctor.tools.home import home
 
@@ -30,18 +30,18 @@ class Catalogue:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 
-    def _entries(self, clause: str, *values: object) -> list[Entry]:
+    def _entries(self, clause: str, *values: object) -> list[Recallable]:
         rows = self._db.execute(f"SELECT entry FROM entries {clause}", values)
-        return [Entry.model_validate_json(entry) for (entry,) in rows]
+        return [Recallable.model_validate_json(entry) for (entry,) in rows]
 
     def _value(self, query: str, *values: object) -> str | None:
         row = self._db.execute(query, values).fetchone()
         return str(row[0]) if row else None
 
-    def with_code(self, code: str, limit: int) -> list[Entry]:
+    def with_code(self, code: str, limit: int) -> list[Recallable]:
         return self._entries("WHERE code = ? ORDER BY row DESC LIMIT ?", code, limit)
 
-    def with_terms(self, terms: Sequence[str], limit: int) -> list[Entry]:
+    def with_terms(self, terms: Sequence[str], limit: int) -> list[Recallable]:
         if not terms:
             return []
         quoted = [f'"{term}"' for term in terms]
@@ -53,7 +53,7 @@ class Catalogue:
             found += self._entries(within.format("ORDER BY rank"), " OR ".join(rare), limit)
         return found
 
-    def put(self, entry: Entry) -> None:
+    def put(self, entry: Recallable) -> None:
         self.remove(entry.id)
         row = self._db.execute(
             "INSERT INTO entries (id, code, entry) VALUES (?, ?, ?)",
@@ -70,12 +70,12 @@ class Catalogue:
     def holds(self, id: str) -> bool:
         return bool(self._value("SELECT 1 FROM entries WHERE id = ?", id))
 
-    def not_embedded_in(self, store: str, limit: int) -> list[Entry]:
+    def not_embedded_in(self, store: str, limit: int) -> list[Recallable]:
         return self._entries(
             "WHERE embedded_in < ? OR embedded_in > ? LIMIT ?", store, store, limit
         )
 
-    def mark_embedded(self, entries: Sequence[Entry], store: str) -> None:
+    def mark_embedded(self, entries: Sequence[Recallable], store: str) -> None:
         rows = [(store, entry.id) for entry in entries]
         self._db.executemany("UPDATE entries SET embedded_in = ? WHERE id = ?", rows)
 

@@ -15,7 +15,7 @@ from githubkit.cache import MemCacheStrategy
 from githubkit.exception import RateLimitExceeded, RequestError, RequestFailed
 from pydantic import BaseModel, Field
 
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.errors import DoctorError
 
 REPOSITORY = r"^[A-Za-z0-9][A-Za-z0-9_.-]*/[A-Za-z0-9_.-]*[A-Za-z0-9_-]$"
 PAGE = 100

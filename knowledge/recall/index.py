@@ -6,14 +6,14 @@ from operator import methodcaller
 from typing import TYPE_CHECKING, Any
 
 from load_doctor.knowledge.recall import embedder, vectors
-from load_doctor.knowledge.recall.entry import Entry
+from load_doctor.knowledge.recall.entry import Recallable
 from load_doctor.tools.home import cache
 
 if TYPE_CHECKING:
     from chromadb import Collection
 
 Store = vectors.Folder | vectors.Server
-Near = list[tuple[Entry, float]]
+Near = list[tuple[Recallable, float]]
 """Entries with their cosine similarity to the query."""
 
 NEIGHBOURS = 20
@@ -21,7 +21,7 @@ SHORTLIST = 12
 _BATCH = 200
 
 
-def put(store: Store, entries: Sequence[Entry], embeddings: Sequence[Any]) -> None:
+def put(store: Store, entries: Sequence[Recallable], embeddings: Sequence[Any]) -> None:
     def upsert(collection: "Collection") -> None:
         collection.upsert(
             ids=[entry.id for entry in entries],
@@ -36,7 +36,7 @@ def put(store: Store, entries: Sequence[Entry], embeddings: Sequence[Any]) -> No
     store.use(upsert, write=True)
 
 
-def share(entry: Entry) -> bool:
+def share(entry: Recallable) -> bool:
     """Give an entry to the team, if there is a server."""
     store = vectors.chosen()
     if isinstance(store, vectors.Folder):
@@ -45,11 +45,11 @@ def share(entry: Entry) -> bool:
     return True
 
 
-def _entries(metadatas: Any) -> list[Entry]:
-    return [Entry.model_validate_json(metadata["entry"]) for metadata in metadatas]
+def _entries(metadatas: Any) -> list[Recallable]:
+    return [Recallable.model_validate_json(metadata["entry"]) for metadata in metadatas]
 
 
-def nearest(store: Store, vector: Any, also: Sequence[Entry]) -> Near:
+def nearest(store: Store, vector: Any, also: Sequence[Recallable]) -> Near:
     """The nearest entries, and those of `also` that the store holds."""
 
     def query(collection: "Collection") -> Near:
@@ -67,8 +67,8 @@ def nearest(store: Store, vector: Any, also: Sequence[Entry]) -> Near:
     return store.use(query)
 
 
-def containing(server: vectors.Server, terms: Sequence[str]) -> list[Entry]:
-    def query(collection: "Collection") -> list[Entry]:
+def containing(server: vectors.Server, terms: Sequence[str]) -> list[Recallable]:
+    def query(collection: "Collection") -> list[Recallable]:
         pages = [collection.get(where_document={"$contains": t}, limit=NEIGHBOURS) for t in terms]
         return [entry for page in pages for entry in _entries(page["metadatas"])]
 
@@ -80,11 +80,11 @@ def _case_store() -> vectors.Folder:
     return vectors.Folder(cache() / "case-vectors")
 
 
-def _key(case: Entry) -> str:
+def _key(case: Recallable) -> str:
     return hashlib.sha256(case.text.encode()).hexdigest()[:24]
 
 
-def embed_cases(model: embedder.Embedder, cases: Sequence[Entry]) -> set[str]:
+def embed_cases(model: embedder.Embedder, cases: Sequence[Recallable]) -> set[str]:
     """Give a vector to those that lack one. Returns the keys of all that have one."""
     store = _case_store()
     held = set(store.use(lambda collection: collection.get(include=[])["ids"]))
@@ -97,7 +97,7 @@ def embed_cases(model: embedder.Embedder, cases: Sequence[Entry]) -> set[str]:
     return held.union(keys)
 
 
-def nearest_cases(model: embedder.Embedder, vector: Any, cases: Sequence[Entry]) -> Near:
+def nearest_cases(model: embedder.Embedder, vector: Any, cases: Sequence[Recallable]) -> Near:
     """`cases` come likeliest first. Embedding them all takes seconds, so only the first are
     sure to be compared; of the rest, those that an earlier search has embedded.
     """

@@ -9,21 +9,33 @@ from typing import Literal
 from pydantic import BaseModel, ValidationError
 
 from load_doctor.knowledge.recall.wording import gist
-from load_doctor.tools.changes import kinds
-from load_doctor.tools.findings import Family, Finding, Fix
+from load_doctor.tools.domain.change import (
+    EditArgs,
+    EditJson,
+    EditTensors,
+    FetchFile,
+    HideFile,
+    JoinFiles,
+    LinkFile,
+    RenameFiles,
+    SetEnv,
+    SetModel,
+    WriteFile,
+)
+from load_doctor.tools.domain.findings import Family, Finding, Fix
 from load_doctor.tools.home import home, write_text
 from load_doctor.tools.secrets import printable
 
 # Replayed on another model that fails with the same words, these would load the wrong weights.
 _BRINGS_FILES = (
-    kinds.SetModel,
-    kinds.LinkFile,
-    kinds.FetchFile,
-    kinds.WriteFile,
-    kinds.RenameFiles,
-    kinds.JoinFiles,
+    SetModel,
+    LinkFile,
+    FetchFile,
+    WriteFile,
+    RenameFiles,
+    JoinFiles,
 )
-_EDITS_FILES = (kinds.EditJson, kinds.EditTensors, kinds.HideFile)
+_EDITS_FILES = (EditJson, EditTensors, HideFile)
 
 
 class Repair(BaseModel, frozen=True):
@@ -65,10 +77,9 @@ def _advice(fix: Fix) -> Fix:
 def _without_secrets(fix: Fix) -> Fix:
     shown = {"summary": printable(fix.summary), "command": fix.command and printable(fix.command)}
     texts = [
-        f"{c.name}={c.value}" if isinstance(c, kinds.SetEnv) else c.model_dump_json()
-        for c in fix.changes
+        f"{c.name}={c.value}" if isinstance(c, SetEnv) else c.model_dump_json() for c in fix.changes
     ]
-    texts += [" ".join(c.add) for c in fix.changes if isinstance(c, kinds.EditArgs)]
+    texts += [" ".join(c.add) for c in fix.changes if isinstance(c, EditArgs)]
     # A change with its secret masked would be applied wrongly, so only the advice is kept.
     kept = fix if all(printable(text) == text for text in texts) else _advice(fix)
     return kept.model_copy(update=shown)

@@ -4,20 +4,20 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
 
-from load_doctor.knowledge.reading.library import load_cases
+from load_doctor.knowledge.matching.library import load_cases
 from load_doctor.knowledge.recall import catalogue, embedder, index, repairs, vectors
-from load_doctor.knowledge.recall.entry import TEXT_CHARS, Entry, of_case, of_repair
+from load_doctor.knowledge.recall.entry import TEXT_CHARS, Recallable, of_case, of_repair
 from load_doctor.knowledge.recall.wording import Keywords, gist
-from load_doctor.tools.findings import Similar
+from load_doctor.tools.domain.findings import Similar
 from load_doctor.tools.secrets import printable
 
 _VECTOR_SHARE = 0.6
 _SIGNATURE = 0.7
 
-_known: dict[str, tuple[object, Entry]] = {}
+_known: dict[str, tuple[object, Recallable]] = {}
 
 
-def _cases() -> list[Entry]:
+def _cases() -> list[Recallable]:
     cases = load_cases()
     for code, case in cases.items():
         if code not in _known or _known[code][0] != case:
@@ -67,7 +67,7 @@ class Search:
             best.setdefault(entry.id, entry.shown.model_copy(update={"score": round(score, 3)}))
         return list(best.values())
 
-    def _score(self, entry: Entry) -> float:
+    def _score(self, entry: Recallable) -> float:
         score = self._keywords.coverage(entry.terms)
         if (cosine := self._cosines.get(entry.id)) is not None:
             score = _VECTOR_SHARE * cosine + (1 - _VECTOR_SHARE) * score
@@ -78,7 +78,7 @@ class Search:
         # Its own error has the signature of another cause.
         return score * 0.7 if entry.code and self._codes else score
 
-    def _catalogued(self) -> list[Entry]:
+    def _catalogued(self) -> list[Recallable]:
         if not catalogue.path().exists():
             return []
         try:
@@ -91,7 +91,7 @@ class Search:
             self.problems.append(str(error))
             return []
 
-    def _neighbours(self, cases: list[Entry], issues: list[Entry]) -> list[Entry]:
+    def _neighbours(self, cases: list[Recallable], issues: list[Recallable]) -> list[Recallable]:
         store = vectors.chosen()
         if not cases and not store.exists():
             return []

@@ -7,12 +7,12 @@ from typing import Any
 
 import httpx
 
-from load_doctor.knowledge.reading.explain import explain_report
+from load_doctor.knowledge.matching.explain import explain_report
 from load_doctor.knowledge.recall import catalogue, embedder, index, vectors
-from load_doctor.knowledge.recall.entry import TEXT_CHARS, Entry, of_issue
+from load_doctor.knowledge.recall.entry import TEXT_CHARS, Recallable, of_issue
 from load_doctor.knowledge.recall.github import PAGE, Api, GitHubError, Issue, timestamp
 from load_doctor.knowledge.recall.resolution import resolution
-from load_doctor.tools.report.read import read_text
+from load_doctor.tools.logs.read import read_text
 
 _TIMELINE_EVENTS = 5 * PAGE
 
@@ -96,7 +96,7 @@ class Sync:
         issues.advance(self._tracker, id, _updated(issue))
         issues.commit()
 
-    def _entry(self, id: str, issue: Issue) -> Entry | None:
+    def _entry(self, id: str, issue: Issue) -> Recallable | None:
         if issue.pull_request is not None or issue.state != "closed":
             return None
         if issue.state_reason not in (None, "completed"):

@@ -6,13 +6,13 @@ from typing import Any
 
 import yaml
 
-from load_doctor.knowledge.case import Case
-from load_doctor.knowledge.reading.library import Entry, load_cases, read_case
-from load_doctor.knowledge.reading.literals import needed_literals
-from load_doctor.knowledge.reading.matching import match_cases
-from load_doctor.tools.errors import DoctorError
+from load_doctor.knowledge.matching.case import Case
+from load_doctor.knowledge.matching.library import LoadedCase, load_cases, read_case
+from load_doctor.knowledge.matching.literals import needed_literals
+from load_doctor.knowledge.matching.signatures import match_cases
+from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.home import home, replacing
-from load_doctor.tools.report.read import read_text
+from load_doctor.tools.logs.read import read_text
 from load_doctor.tools.secrets import printable
 
 TEMPLATE = """\
@@ -46,7 +46,7 @@ def _masked(value: Any) -> Any:
 
 def _matches_its_example(code: str, case: Case) -> bool:
     literals = [needed_literals(pattern) for pattern in case.signatures]
-    entry = Entry(code=code, case=case, literals=literals, stamp=(0, 0), own=True)
+    entry = LoadedCase(code=code, case=case, literals=literals, stamp=(0, 0), own=True)
     return bool(match_cases(read_text(case.example), [entry]))
 
 

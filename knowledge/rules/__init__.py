@@ -10,8 +10,8 @@ from enum import IntEnum
 from functools import cache
 from types import ModuleType
 
+from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
-from load_doctor.tools.findings import Finding
 
 RULE_FAILED = "rule-failed"
 
@@ -33,10 +33,10 @@ class Stage(IntEnum):
 
 @cache
 def modules() -> list[ModuleType]:
-    found = (
-        importlib.import_module(f"{__name__}.{m.name}") for m in pkgutil.iter_modules(__path__)
-    )
-    return sorted((module for module in found if hasattr(module, "STAGE")), key=lambda m: m.STAGE)
+    """By stage and then by the rule's own name, so that moving a rule changes no result."""
+    names = [module.name for module in pkgutil.walk_packages(__path__, f"{__name__}.")]
+    rules = [module for module in map(importlib.import_module, names) if hasattr(module, "STAGE")]
+    return sorted(rules, key=lambda rule: (rule.STAGE, rule.__name__.rpartition(".")[2]))
 
 
 def run_rules(facts: Facts) -> list[Finding]:

@@ -6,13 +6,13 @@ import pytest
 
 from load_doctor.agent import api, driver, reading
 from load_doctor.agent.frontend import Frontend
-from load_doctor.agent.runs import find_run
+from load_doctor.agent.runs.record import find_run
 from load_doctor.agent.state import Options
-from load_doctor.knowledge.reading import explain
-from load_doctor.knowledge.remedies import edit_args
-from load_doctor.tools.errors import DoctorError
-from load_doctor.tools.findings import Finding
-from tests.patients import Yes, fingerprint
+from load_doctor.knowledge.matching import explain
+from load_doctor.knowledge.operators.options import edit_args
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.findings import Finding
+from tests.support.patients import Yes, fingerprint
 
 
 @pytest.fixture(autouse=True)

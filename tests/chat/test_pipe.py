@@ -10,11 +10,11 @@ import pytest
 from load_doctor.chat import approval, words
 from load_doctor.chat.conversation import Conversation
 from load_doctor.chat.session import Session, load_session
-from load_doctor.tools.changes.kinds import EditArgs, EditJson, PatchSource, SetEnv
-from load_doctor.tools.errors import DoctorError
-from tests.ggufs import LLAMA_SERVER, tiny_gguf
-from tests.loopback import free_port
-from tests.model_server import Failure, action, call, say, scripted
+from load_doctor.tools.domain.change import EditArgs, EditJson, PatchSource, SetEnv
+from load_doctor.tools.domain.errors import DoctorError
+from tests.support.ggufs import LLAMA_SERVER, tiny_gguf
+from tests.support.loopback import free_port
+from tests.support.model_server import Failure, action, call, say, scripted
 
 DOCTOR = Path(sys.executable).with_name("doctor")
 

@@ -9,9 +9,9 @@ import pexpect
 import psutil
 import pytest
 
-from tests.ggufs import LLAMA_SERVER, tiny_gguf
-from tests.loopback import free_port, wait_until
-from tests.model_server import Hang, call, conclude, say, scripted
+from tests.support.ggufs import LLAMA_SERVER, tiny_gguf
+from tests.support.loopback import free_port, wait_until
+from tests.support.model_server import Hang, call, conclude, say, scripted
 
 DOCTOR = str(Path(sys.executable).with_name("doctor"))
 ERROR = (

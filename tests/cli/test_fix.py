@@ -10,7 +10,7 @@ import pexpect
 import psutil
 import pytest
 
-from tests.loopback import listens, running, wait_until
+from tests.support.loopback import listens, running, wait_until
 
 DOCTOR = str(Path(sys.executable).with_name("doctor"))
 

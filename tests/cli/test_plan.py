@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from load_doctor.agent import api
-from load_doctor.agent.layouts import plan
+from load_doctor.agent.gpu_plan import plan
 from load_doctor.agent.state import Options
-from load_doctor.tools.command import Command
-from load_doctor.tools.errors import DoctorError
-from tests.launches import DEEPSEEK, LLAMA_8B, LLAMA_70B, QWEN_7B, YI_6B, quantized
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.errors import DoctorError
+from tests.support.launches import DEEPSEEK, LLAMA_8B, LLAMA_70B, QWEN_7B, YI_6B, quantized
 
 DOCTOR = Path(sys.executable).with_name("doctor")
 

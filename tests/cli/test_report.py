@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.ggufs import LLAMA_SERVER, tiny_gguf
-from tests.loopback import free_port
-from tests.patients import VLLM
+from tests.support.ggufs import LLAMA_SERVER, tiny_gguf
+from tests.support.loopback import free_port
+from tests.support.patients import VLLM
 
 DOCTOR = Path(sys.executable).with_name("doctor")
 

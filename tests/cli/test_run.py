@@ -8,7 +8,7 @@ from pathlib import Path
 import pexpect
 import pytest
 
-from load_doctor.tools import passthrough
+from load_doctor.tools.trial import passthrough
 
 RUN = [str(Path(sys.executable).with_name("doctor")), "run", "--"]
 LLAMA_SERVER = Path(__file__).parents[2] / ".engines/llama.cpp/bin/llama-server"

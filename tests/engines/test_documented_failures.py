@@ -15,13 +15,16 @@ from pathlib import Path
 import pytest
 
 from load_doctor.evals.models import smollm
-from load_doctor.knowledge.rules import bytes_tokens, quant_state, quantized_tensors, splits
-from load_doctor.tools.changes.overlay import write_overlay
-from load_doctor.tools.changes.source import patched
-from load_doctor.tools.environment import Environment
+from load_doctor.knowledge.rules.config import quantized_tensors
+from load_doctor.knowledge.rules.files import quant_state
+from load_doctor.knowledge.rules.resources import splits
+from load_doctor.knowledge.rules.tokenizer import bytes_tokens
+from load_doctor.tools.apply.overlay import write_overlay
+from load_doctor.tools.apply.source import patched
+from load_doctor.tools.host.environment import Environment
 from tests.engines.test_sglang_repairs import LOOPBACK, ON_CPU, PRIVATE
 from tests.engines.test_sglang_repairs import PYTHON as SGLANG
-from tests.launches import SMOL, YI_6B, Trial, block_fp8, decoder, host, quantized
+from tests.support.launches import SMOL, YI_6B, Trial, block_fp8, decoder, host, quantized
 
 pytestmark = [pytest.mark.engine, pytest.mark.slow]
 VLLM = Path(__file__).parents[2] / ".engines/vllm/bin/python"

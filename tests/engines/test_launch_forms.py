@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from load_doctor.evals.models import smollm
-from tests.ggufs import LLAMA_SERVER, tiny_gguf
-from tests.loopback import free_port
-from tests.patients import VLLM, fingerprint
+from tests.support.ggufs import LLAMA_SERVER, tiny_gguf
+from tests.support.loopback import free_port
+from tests.support.patients import VLLM, fingerprint
 
 pytestmark = pytest.mark.engine
 DOCTOR = Path(sys.executable).with_name("doctor")

@@ -11,8 +11,8 @@ import pytest
 import trustme
 
 from load_doctor.evals.models import smollm
-from tests.ggufs import LLAMA_SERVER, refusal, tiny_gguf
-from tests.loopback import free_port
+from tests.support.ggufs import LLAMA_SERVER, refusal, tiny_gguf
+from tests.support.loopback import free_port
 
 pytestmark = pytest.mark.engine
 DOCTOR = Path(sys.executable).with_name("doctor")

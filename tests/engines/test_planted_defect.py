@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from load_doctor.evals.models import smollm
-from tests.loopback import free_port
-from tests.model_server import call, conclude, scripted
+from tests.support.loopback import free_port
+from tests.support.model_server import call, conclude, scripted
 
 pytestmark = [pytest.mark.engine, pytest.mark.slow]
 DOCTOR = Path(sys.executable).with_name("doctor")

@@ -14,9 +14,9 @@ import pytest
 
 from load_doctor.agent import api
 from load_doctor.agent.state import Options
-from load_doctor.tools.errors import DoctorError
-from tests.loopback import free_port
-from tests.patients import Patient
+from load_doctor.tools.domain.errors import DoctorError
+from tests.support.loopback import free_port
+from tests.support.patients import Patient
 
 RAY = Path(__file__).parents[2] / ".engines/ray/bin"
 DOCTOR = Path(sys.executable).with_name("doctor")

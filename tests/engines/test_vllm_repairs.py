@@ -12,8 +12,8 @@ from load_doctor.evals.demo import ON_A_CPU
 from load_doctor.evals.engines import VLLM_ENV
 from load_doctor.evals.faults.checkpoint import INDEX, Copy
 from load_doctor.evals.models import smollm
-from tests.loopback import free_port
-from tests.patients import VLLM, fingerprint, weights
+from tests.support.loopback import free_port
+from tests.support.patients import VLLM, fingerprint, weights
 
 pytestmark = pytest.mark.engine
 DOCTOR = Path(sys.executable).with_name("doctor")

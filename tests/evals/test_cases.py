@@ -8,8 +8,8 @@ from load_doctor.evals.case import load_suite, read_case, select
 from load_doctor.evals.faults import installation
 from load_doctor.evals.faults.steps import STEPS
 from load_doctor.evals.models.catalog import MODELS
-from load_doctor.tools.errors import DoctorError
-from load_doctor.tools.findings import Family
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.findings import Family
 
 FAULTS = load_suite("faults")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.loopback import free_port
+from tests.support.loopback import free_port
 
 DOCTOR = Path(sys.executable).with_name("doctor")
 

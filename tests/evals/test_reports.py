@@ -3,8 +3,8 @@ import json
 import pytest
 
 from load_doctor.evals.reports import LabelledReport, figures_of, judge, read_reports, score_file
-from load_doctor.tools.errors import DoctorError
-from load_doctor.tools.findings import Finding, Fix
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.findings import Finding, Fix
 
 FAILURE = LabelledReport(id="a", log="x", families=["memory", "arguments"], fix_any=["max.len"])
 SLOW = LabelledReport(id="b", log="x", families=["none"])

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests.github.reports import REPO
-from tests.github_server import github
+from tests.support.github_server import github
 
 __all__ = ["github"]
 

@@ -5,7 +5,7 @@ import pytest
 
 from load_doctor.github import attachments
 from tests.github.reports import ERROR, REPO, WRAPPER
-from tests.github_server import GitHub
+from tests.support.github_server import GitHub
 
 LOG = "/user-attachments/files/7/engine.log"
 

@@ -4,7 +4,7 @@ import pytest
 
 from load_doctor.github.thread import MARKER
 from tests.github.reports import ERROR, HEADS, REPO, SLOW, UNKNOWN, WRAPPER
-from tests.github_server import USER_TOKEN, Refusal, stamp
+from tests.support.github_server import USER_TOKEN, Refusal, stamp
 
 
 def writes(github):

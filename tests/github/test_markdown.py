@@ -6,8 +6,8 @@ from markdown_it import MarkdownIt
 
 from load_doctor.agent.result import ErrorLine, Result
 from load_doctor.render.markdown import diagnosis, link, prose
-from load_doctor.tools.findings import Finding, Fix, Similar
-from load_doctor.tools.report.model import Report
+from load_doctor.tools.domain.findings import Finding, Fix, Similar
+from load_doctor.tools.domain.report import Report
 
 PIECES = ["`", "```", "~~~", "\n", "\r", " ", "\\", "(", ")", "[", "]", ".", ":", "*", "_", "'"]
 PIECES += ["@ada", "#12", "GH-12", "![a](b)", "<img src=b>", "<!--", "&#64;", "www.example.com"]

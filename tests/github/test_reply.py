@@ -3,7 +3,7 @@ import json
 import pytest
 
 from load_doctor.knowledge.recall.api import learn
-from load_doctor.tools.findings import Fix
+from load_doctor.tools.domain.findings import Fix
 from tests.github.reports import ERROR, HEADS, SLOW, UNKNOWN, WRAPPER
 
 TOKEN = "hf_" + "k9Q" * 12

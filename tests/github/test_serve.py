@@ -15,8 +15,8 @@ from cryptography.hazmat.primitives import serialization
 from cryptography.hazmat.primitives.asymmetric import rsa
 
 from tests.github.reports import ERROR, HEADS, REPO, SLOW, UNKNOWN, WRAPPER
-from tests.github_server import APP_ID, Refusal
-from tests.loopback import free_port, running, wait_until
+from tests.support.github_server import APP_ID, Refusal
+from tests.support.loopback import free_port, running, wait_until
 
 SECRET = "webhook-secret"
 REDIS = Path(__file__).parents[2] / ".engines/bot-tools/bin/redis-server"

@@ -6,12 +6,12 @@ from importlib import import_module
 
 import pytest
 
-from load_doctor.knowledge.reading.explain import explain_report
-from load_doctor.knowledge.reading.library import SHIPPED, load_cases, load_entries, read_case
-from load_doctor.knowledge.reading.matching import match_cases
-from load_doctor.knowledge.reading.templates import holds, render_whole, template_values
-from load_doctor.tools.report.model import Report
-from load_doctor.tools.report.read import read_text
+from load_doctor.knowledge.matching.explain import explain_report
+from load_doctor.knowledge.matching.library import SHIPPED, load_cases, load_entries, read_case
+from load_doctor.knowledge.matching.signatures import match_cases
+from load_doctor.knowledge.matching.templates import holds, render_whole, template_values
+from load_doctor.tools.domain.report import Report
+from load_doctor.tools.logs.read import read_text
 
 PATHS = sorted(SHIPPED.glob("*/*.yaml"))
 each_case = pytest.mark.parametrize("path", PATHS, ids=lambda p: f"{p.parent.name}/{p.stem}")

@@ -6,8 +6,8 @@ from rich.console import Console
 
 from load_doctor.agent.result import Attempt, ErrorLine, Result
 from load_doctor.render import terminal
-from load_doctor.tools.findings import Finding
-from tests.patients import Patient
+from load_doctor.tools.domain.findings import Finding
+from tests.support.patients import Patient
 
 
 def shown(result):

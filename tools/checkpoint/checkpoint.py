@@ -11,9 +11,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 
-from load_doctor.tools.changes.kinds import FetchFile
 from load_doctor.tools.checkpoint.documents import Document, read_document
-from load_doctor.tools.checkpoint.files import Entry, Files
+from load_doctor.tools.checkpoint.files import CheckpointFile, Files
 from load_doctor.tools.checkpoint.hub import Record
 from load_doctor.tools.checkpoint.integrity import Inspection, Integrity, examine
 from load_doctor.tools.checkpoint.origin import Origin, find_origin, intact_copy, published
@@ -29,6 +28,7 @@ from load_doctor.tools.checkpoint.weights import (
     lfs_pointer,
     read_weights,
 )
+from load_doctor.tools.domain.change import FetchFile
 
 Depth = Literal["headers", "sample", "deep"]
 INDEXES = {"safetensors": "model.safetensors.index.json", "pickle": "pytorch_model.bin.index.json"}
@@ -69,7 +69,7 @@ class Checkpoint:
     @cached_property
     def format(self) -> str | None:
         if self.source.file:
-            entry = self.files.get(self.source.file, Entry(0))
+            entry = self.files.get(self.source.file, CheckpointFile(0))
             return "gguf" if is_gguf(entry) else format_of(self.source.file)
         present: set[str | None] = {format_of(name) for name in self.files}
         present |= {
@@ -279,7 +279,7 @@ class Checkpoint:
         return [f for f in folders if f != root and os.access(f, os.R_OK) and f.is_dir()]
 
     def writable(self, name: str) -> bool:
-        entry = self.source.files.get(name) or Entry(0)
+        entry = self.source.files.get(name) or CheckpointFile(0)
         return entry.path is not None and os.access(entry.path.resolve().parent, os.W_OK)
 
     def path(self, name: str) -> Path | None:

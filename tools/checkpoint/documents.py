@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from load_doctor.tools.checkpoint.files import TEXT_LIMIT, Entry
+from load_doctor.tools.checkpoint.files import TEXT_LIMIT, CheckpointFile
 from load_doctor.tools.checkpoint.hub import HubError
 from load_doctor.tools.checkpoint.weights import Damage, placeholder
 
@@ -26,7 +26,7 @@ class Document:
     known: bool = True
 
 
-def read_document(entry: Entry) -> Document:
+def read_document(entry: CheckpointFile) -> Document:
     if entry.awaited or entry.size > TEXT_LIMIT:
         return Document(known=False)
     try:

@@ -10,7 +10,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from load_doctor.tools.changes.kinds import (
+from load_doctor.tools.checkpoint import hub
+from load_doctor.tools.domain.change import (
     Change,
     EditJson,
     EditTensors,
@@ -21,14 +22,13 @@ from load_doctor.tools.changes.kinds import (
     RenameFiles,
     WriteFile,
 )
-from load_doctor.tools.checkpoint import hub
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.errors import DoctorError
 
 TEXT_LIMIT = 256 << 20
 
 
 @dataclass(frozen=True)
-class Entry:
+class CheckpointFile:
     """One file: on disk, on the Hub, given as text, in slices, or still to be fetched."""
 
     size: int
@@ -37,14 +37,14 @@ class Entry:
     text: str | None = None
     awaited: FetchFile | None = None
     edits: tuple[EditTensors, ...] = field(default=())
-    slices: tuple["Entry", ...] = ()
+    slices: tuple["CheckpointFile", ...] = ()
 
     @classmethod
-    def of_path(cls, path: Path) -> "Entry":
+    def of_path(cls, path: Path) -> "CheckpointFile":
         return cls(path.stat().st_size, path)
 
     @classmethod
-    def of_text(cls, text: str) -> "Entry":
+    def of_text(cls, text: str) -> "CheckpointFile":
         return cls(len(text.encode()), text=text)
 
     def read(self, start: int = 0, length: int = TEXT_LIMIT) -> bytes:
@@ -80,7 +80,7 @@ class Entry:
         return text
 
 
-Files = Mapping[str, Entry]
+Files = Mapping[str, CheckpointFile]
 
 
 def dump_json(data: object) -> str:
@@ -92,11 +92,11 @@ def edited(files: Files, changes: Iterable[Change], fetched: Mapping[str, Path])
     view = dict(files)
     for change in changes:
         if isinstance(change, WriteFile):
-            view[change.file] = Entry.of_text(change.text)
+            view[change.file] = CheckpointFile.of_text(change.text)
         elif isinstance(change, EditJson):
-            view[change.file] = Entry.of_text(dump_json(_edit_json(view, change)))
+            view[change.file] = CheckpointFile.of_text(dump_json(_edit_json(view, change)))
         elif isinstance(change, LinkFile):
-            view[change.file] = Entry.of_path(Path(change.source))
+            view[change.file] = CheckpointFile.of_path(Path(change.source))
         elif isinstance(change, HideFile):
             view.pop(change.file, None)
         elif isinstance(change, RenameFiles):
@@ -104,11 +104,13 @@ def edited(files: Files, changes: Iterable[Change], fetched: Mapping[str, Path])
             view = dict(sorted((view | moved).items()))
         elif isinstance(change, JoinFiles):
             slices = tuple(view.pop(name) for name in change.slices if name in view)
-            view[change.file] = Entry(sum(piece.size for piece in slices), slices=slices)
+            view[change.file] = CheckpointFile(sum(piece.size for piece in slices), slices=slices)
         elif isinstance(change, FetchFile):
             path = fetched.get(change.file)
             view[change.file] = (
-                Entry.of_path(path) if path else Entry(change.size or 0, awaited=change)
+                CheckpointFile.of_path(path)
+                if path
+                else CheckpointFile(change.size or 0, awaited=change)
             )
         elif isinstance(change, EditTensors):
             _edit_tensors(view, change)
@@ -156,7 +158,7 @@ def _edit_json(view: Files, change: EditJson) -> dict[str, Any]:
     return data
 
 
-def _edit_tensors(view: dict[str, Entry], change: EditTensors) -> None:
+def _edit_tensors(view: dict[str, CheckpointFile], change: EditTensors) -> None:
     for name, entry in view.items():
         if name.endswith((".safetensors", ".bin", ".gguf")):
             view[name] = replace(entry, edits=(*entry.edits, change))
@@ -168,4 +170,4 @@ def _edit_tensors(view: dict[str, Entry], change: EditTensors) -> None:
                 if tensor not in dropped
                 for new in change.split.get(tensor) or [change.rename.get(tensor, tensor)]
             }
-            view[name] = Entry.of_text(dump_json(index))
+            view[name] = CheckpointFile.of_text(dump_json(index))

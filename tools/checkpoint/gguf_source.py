@@ -10,7 +10,7 @@ from load_doctor.tools.checkpoint.files import Files
 from load_doctor.tools.checkpoint.hub import REPO_ID, Hub
 from load_doctor.tools.checkpoint.source import Source, list_folder, locate, respelt
 from load_doctor.tools.checkpoint.weights import format_of, is_gguf
-from load_doctor.tools.command import Command
+from load_doctor.tools.domain.command import Command
 
 _QUANTIZATION = re.compile(r"(?i)(?:[it]?q\d|b?f\d\d|mxfp\d)(?:_[a-z\d]{1,2})*")
 SLICE = re.compile(r"(.+\.gguf)(?:\.part\d+of\d+|-split-[a-z]|\.part[a-z]{1,2}|\.\d{3})")

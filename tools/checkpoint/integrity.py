@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from pathlib import Path
 
-from load_doctor.tools.checkpoint.files import Entry
+from load_doctor.tools.checkpoint.files import CheckpointFile
 from load_doctor.tools.checkpoint.hub import Record
 from load_doctor.tools.checkpoint.origin import Origin
 from load_doctor.tools.checkpoint.payload import sample_payload
@@ -40,7 +40,7 @@ class Integrity:
 
 
 def examine(
-    files: Mapping[str, Entry], weights: Mapping[str, WeightFile], inspection: Inspection
+    files: Mapping[str, CheckpointFile], weights: Mapping[str, WeightFile], inspection: Inspection
 ) -> Integrity:
     found = Integrity()
     sound = {n: e.path for n, e in files.items() if e.path and not weights[n].damage}
@@ -95,7 +95,7 @@ def _hash_all(paths: Mapping[str, Path], inspection: Inspection) -> dict[str, st
 
 
 def _was_saved_over(
-    name: str, entry: Entry, stored: WeightFile, record: Record, inspection: Inspection
+    name: str, entry: CheckpointFile, stored: WeightFile, record: Record, inspection: Inspection
 ) -> bool:
     """Tell a user's own weights from a damaged download. Fetching over the first would swap models.
 

@@ -6,12 +6,12 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from load_doctor.tools.changes.kinds import FetchFile
-from load_doctor.tools.checkpoint.files import Entry, Files
+from load_doctor.tools.checkpoint.files import CheckpointFile, Files
 from load_doctor.tools.checkpoint.hub import REPO_ID, Hub, HubError, Record, RemoteFile
 from load_doctor.tools.checkpoint.records import Provenance, digest_of, read_provenance
 from load_doctor.tools.checkpoint.source import Source
 from load_doctor.tools.checkpoint.weights import format_of
+from load_doctor.tools.domain.change import FetchFile
 
 MAX_LEADS = 8
 
@@ -24,14 +24,16 @@ class Origin:
     records: Mapping[str, Record]
     proof: str = ""
 
-    def entry(self, name: str) -> Entry | None:
+    def entry(self, name: str) -> CheckpointFile | None:
         """The published file, from the cache if a sound copy is there."""
         record = self.records.get(name)
         if record is None:
             return None
         if copy := intact_copy(record, self.hub):
-            return Entry.of_path(copy)
-        return Entry(record.size or 0, remote=RemoteFile(self.hub, self.repo, self.revision, name))
+            return CheckpointFile.of_path(copy)
+        return CheckpointFile(
+            record.size or 0, remote=RemoteFile(self.hub, self.repo, self.revision, name)
+        )
 
     def fetch(self, name: str) -> FetchFile:
         record = self.records[name]

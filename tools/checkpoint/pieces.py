@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
-    from load_doctor.tools.checkpoint.files import Entry
+    from load_doctor.tools.checkpoint.files import CheckpointFile
     from load_doctor.tools.checkpoint.weights import Tensor
 
 CHUNK = 8 << 20
@@ -23,7 +23,7 @@ class Piece(NamedTuple):
     def size(self) -> int:
         return self.tensor.end - self.tensor.start
 
-    def content(self, entry: Entry) -> Iterator[bytes]:
+    def content(self, entry: CheckpointFile) -> Iterator[bytes]:
         if self.text is not None:
             yield self.text.encode()
             return
@@ -31,7 +31,7 @@ class Piece(NamedTuple):
             yield from (entry.read(at, min(CHUNK, end - at)) for at in range(start, end, CHUNK))
 
 
-def pieces_of(stored: Mapping[str, Tensor], entry: Entry) -> dict[str, Piece]:
+def pieces_of(stored: Mapping[str, Tensor], entry: CheckpointFile) -> dict[str, Piece]:
     pieces = {name: Piece(t, ((t.start, t.end),)) for name, t in stored.items()}
     for edit in entry.edits:
         dropped = set(edit.drop)

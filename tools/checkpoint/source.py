@@ -10,9 +10,9 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
-from load_doctor.tools.checkpoint.files import Entry, Files
+from load_doctor.tools.checkpoint.files import CheckpointFile, Files
 from load_doctor.tools.checkpoint.hub import REPO_ID, Hub, HubError, Refusal, RemoteFile
-from load_doctor.tools.command import Command
+from load_doctor.tools.domain.command import Command
 
 WEIGHT_SUFFIXES = (".safetensors", ".bin", ".gguf", ".pt", ".pth")
 SEARCH_DEPTH = 4
@@ -64,7 +64,7 @@ def _on_hub(repo: str, hub: Hub, revision: str | None) -> Source:
         # The engine downloads what the cache lacks, so those files count as present.
         for name, record in hub.listing(repo, commit).items():
             remote = RemoteFile(hub, repo, commit, name)
-            files.setdefault(name, Entry(record.size or 0, remote=remote))
+            files.setdefault(name, CheckpointFile(record.size or 0, remote=remote))
     except HubError as error:
         if not files:
             absent = Source(repo, hub, repo=repo, revision=revision)
@@ -85,10 +85,12 @@ def other_cache(source: Source, command: Command) -> Path | None:
     return None
 
 
-def list_folder(folder: Path) -> dict[str, Entry]:
+def list_folder(folder: Path) -> dict[str, CheckpointFile]:
     """The files at the top of a folder. A link that leads nowhere is no file."""
     with os.scandir(folder) as entries:
-        found = {e.name: Entry(e.stat().st_size, Path(e.path)) for e in entries if e.is_file()}
+        found = {
+            e.name: CheckpointFile(e.stat().st_size, Path(e.path)) for e in entries if e.is_file()
+        }
     return dict(sorted(found.items()))
 
 

@@ -11,7 +11,7 @@ from types import ModuleType
 from typing import Any, Literal, NamedTuple
 
 from load_doctor.tools.checkpoint import formats
-from load_doctor.tools.checkpoint.files import Entry
+from load_doctor.tools.checkpoint.files import CheckpointFile
 from load_doctor.tools.checkpoint.hub import HubError, Record
 from load_doctor.tools.checkpoint.pieces import pieces_of
 
@@ -68,19 +68,19 @@ def format_of(name: str) -> Literal["safetensors", "pickle", "gguf"] | None:
     return "pickle" if name.endswith((".bin", ".pt", ".pth")) else None
 
 
-def is_gguf(entry: Entry) -> bool:
+def is_gguf(entry: CheckpointFile) -> bool:
     """llama.cpp goes by a file's first bytes. Ollama's files, for one, have no suffix."""
     with suppress(OSError):
         return entry.path is not None and entry.read(0, 4) == b"GGUF"
     return False
 
 
-def lfs_pointer(entry: Entry) -> Record | None:
+def lfs_pointer(entry: CheckpointFile) -> Record | None:
     match = _POINTER.match(entry.read()) if entry.size < 1024 and not entry.remote else None
     return Record(match[1].decode(), "its Git LFS pointer", int(match[2])) if match else None
 
 
-def placeholder(entry: Entry) -> Damage | None:
+def placeholder(entry: CheckpointFile) -> Damage | None:
     """What a failed download leaves in the place of a file of any kind."""
     if entry.size == 0:
         return Damage("truncated", "is empty")
@@ -91,7 +91,7 @@ def placeholder(entry: Entry) -> Damage | None:
     return None
 
 
-def read_weights(name: str, entry: Entry) -> WeightFile:
+def read_weights(name: str, entry: CheckpointFile) -> WeightFile:
     kind = format_of(name) or "pickle"
     reader = readers().get(f".{name.rpartition('.')[2]}")
     if kind == "pickle" and is_gguf(entry):

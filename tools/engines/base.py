@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from pydantic import BaseModel
 
+from load_doctor.tools.domain.findings import Keep
 from load_doctor.tools.engines.arguments import Argument, Flag, parse_size
-from load_doctor.tools.findings import Keep
 
 if TYPE_CHECKING:
     import httpx
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from load_doctor.tools.checkpoint.hub import Hub
     from load_doctor.tools.checkpoint.source import Source
     from load_doctor.tools.engines.invocation import Invocation
-    from load_doctor.tools.environment import Environment
+    from load_doctor.tools.host.environment import Environment
 
 Setting = Literal[
     "model",

@@ -8,9 +8,9 @@ from functools import cache
 from pathlib import Path
 
 from load_doctor.tools import engines, home
-from load_doctor.tools.command import Command
+from load_doctor.tools.domain.command import Command
 from load_doctor.tools.engines.base import Abilities, Engine
-from load_doctor.tools.environment import Environment
+from load_doctor.tools.host.environment import Environment
 
 
 @cache

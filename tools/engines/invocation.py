@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from load_doctor.tools.changes.kinds import Change, EditArgs, SetEnv, SetModel
-from load_doctor.tools.command import Command
+from load_doctor.tools.domain.change import Change, EditArgs, SetEnv, SetModel
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.findings import Keep
 from load_doctor.tools.engines.arguments import Argument, Flag, split
 from load_doctor.tools.engines.base import KEPT, Abilities, Engine, Setting
-from load_doctor.tools.findings import Keep
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import re
 
-from load_doctor.tools.environment import Environment
+from load_doctor.tools.host.environment import Environment
 
 
 def model_types(environment: Environment) -> dict[str, str]:

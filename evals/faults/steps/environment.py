@@ -7,7 +7,7 @@ from pathlib import Path
 
 from load_doctor.evals.faults import installation
 from load_doctor.evals.faults.stage import Scene
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.errors import DoctorError
 
 
 def take_port(scene: Scene) -> None:

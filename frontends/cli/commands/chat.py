@@ -7,8 +7,8 @@ import typer
 
 from load_doctor.cli.launch_options import Allows, Untrained, Yes, chosen
 from load_doctor.cli.model_options import BaseUrl, ModelName, model_of
-from load_doctor.tools.errors import DoctorError
-from load_doctor.tools.findings import Allow
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.findings import Allow
 
 
 def register(app: typer.Typer) -> None:
@@ -31,7 +31,7 @@ def chat(
     from load_doctor.chat.keyboard import Keyboard
     from load_doctor.chat.session import Session, folder, load_session
     from load_doctor.chat.words import piped_messages
-    from load_doctor.tools.report.source import pieces
+    from load_doctor.tools.logs.source import pieces
 
     if name and not resume:
         raise DoctorError(f"to go on with a conversation, give: doctor chat --resume {name}")

@@ -17,7 +17,7 @@ from load_doctor.cli.launch_options import (
 )
 from load_doctor.cli.output import Json, print_result
 from load_doctor.cli.progress import Progress
-from load_doctor.tools.findings import Keep
+from load_doctor.tools.domain.findings import Keep
 
 
 def register(app: typer.Typer) -> None:

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.errors import DoctorError
 
 
 def register(app: typer.Typer) -> None:
@@ -20,14 +20,14 @@ def demo(
 ) -> int:
     """Damage a copy of a small model, watch real vLLM fail on it, and repair it."""
     from load_doctor.agent import api
-    from load_doctor.agent.context import Context
-    from load_doctor.agent.runs import find_run
+    from load_doctor.agent.runs.context import Context
+    from load_doctor.agent.runs.record import find_run
     from load_doctor.agent.state import Options
     from load_doctor.cli.approval import Approver
     from load_doctor.cli.output import print_result
     from load_doctor.evals.demo import DAMAGE, damaged_launch
-    from load_doctor.tools.launch.trial import Trial
-    from load_doctor.tools.report.read import read_file
+    from load_doctor.tools.logs.read import read_file
+    from load_doctor.tools.trial.trial import Trial
 
     beside = Path(sys.executable).with_name(vllm) if "/" not in vllm else Path(vllm)
     program = shutil.which(vllm) or shutil.which(beside) or shutil.which(".engines/vllm/bin/vllm")

@@ -11,7 +11,7 @@ import typer
 from load_doctor.cli.output import Json, notice
 from load_doctor.cli.progress import Progress
 from load_doctor.tools import home
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.secrets import printable
 
 if TYPE_CHECKING:

@@ -13,9 +13,9 @@ from load_doctor.agent.state import Options
 from load_doctor.cli.launch_options import File, command_of
 from load_doctor.cli.model_options import BaseUrl, Investigate, ModelName, model_of
 from load_doctor.cli.output import Json, notice, print_result
-from load_doctor.tools.command import Command
-from load_doctor.tools.errors import DoctorError
-from load_doctor.tools.report.read import read_file, read_text
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.logs.read import read_file, read_text
 from load_doctor.tools.secrets import printable
 
 _LAUNCH_FILES = (".sh", ".py", ".service", ".yaml", ".yml")
@@ -66,7 +66,7 @@ def _launch_among(words: list[str], file: str | None) -> tuple[Command | None, l
     if file or (command and not all(name == "-" or Path(name).is_file() for name in command)):
         return command_of(command, file), logs
     for name in (name for name in words if name.endswith(_LAUNCH_FILES)):
-        from load_doctor.tools.forms.form import read_forms
+        from load_doctor.tools.launchers.form import read_forms
 
         with suppress(DoctorError):
             if read_forms(launch := command_of([], name)):

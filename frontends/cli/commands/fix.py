@@ -23,9 +23,9 @@ from load_doctor.cli.launch_options import (
 )
 from load_doctor.cli.model_options import BaseUrl, Investigate, ModelName, model_of
 from load_doctor.cli.output import Json, print_result
-from load_doctor.tools.command import Command
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.findings import Allow, Keep
 from load_doctor.tools.engines.invocation import without_assignments
-from load_doctor.tools.findings import Allow, Keep
 
 
 def register(app: typer.Typer) -> None:
@@ -67,8 +67,8 @@ def fix(
 ) -> int:
     """Repair a launch, and relaunch the engine to prove it."""
     from load_doctor.cli.approval import Approver
-    from load_doctor.tools.launch.request import read_request
-    from load_doctor.tools.report.read import read_file
+    from load_doctor.tools.logs.read import read_file
+    from load_doctor.tools.trial.request import read_request
 
     options = Options(
         origin=origin,
@@ -102,8 +102,8 @@ def fix(
 
 def _serve(command: Command, as_json: bool) -> int:
     """On the user's own address, and under the same guard as a trial."""
-    from load_doctor.agent.forms import forms_of
-    from load_doctor.tools.launch.process import Process
+    from load_doctor.agent.launch_files import forms_of
+    from load_doctor.tools.trial.process import Process
 
     stream = sys.stderr if as_json else sys.stdout
     if any(forms_of(command)):

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.errors import DoctorError
 
 
 def register(app: typer.Typer) -> None:
@@ -28,9 +28,9 @@ def search(
     """Find cases, solved issues and verified repairs. Exits 1 if there are none."""
     import json
 
-    from load_doctor.knowledge.reading.explain import explain_report
+    from load_doctor.knowledge.matching.explain import explain_report
     from load_doctor.knowledge.recall.api import browse
-    from load_doctor.tools.report.read import read_file, read_text
+    from load_doctor.tools.logs.read import read_file, read_text
     from load_doctor.tools.secrets import printable
 
     if not (query := " ".join(text).strip()):

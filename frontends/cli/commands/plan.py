@@ -24,9 +24,9 @@ def plan(
     as_json: Json = False,
 ) -> int:
     """List the layouts in which a model fits, best first. No weights are downloaded."""
-    from load_doctor.agent import layouts
+    from load_doctor.agent import gpu_plan
 
-    result = layouts.plan(model, gpus, engine, engine_version)
+    result = gpu_plan.plan(model, gpus, engine, engine_version)
     if as_json:
         typer.echo(printable(result.model_dump_json()))
     else:

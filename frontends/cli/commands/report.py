@@ -23,7 +23,7 @@ def report(
 ) -> None:
     """Write a run up as Markdown for an upstream issue, with secrets masked."""
     from load_doctor.agent.bundle import gather
-    from load_doctor.agent.runs import find_run
+    from load_doctor.agent.runs.record import find_run
     from load_doctor.render.bundle import markdown
 
     text = markdown(gather(find_run(run)))

@@ -6,8 +6,8 @@ from contextlib import suppress
 import typer
 
 from load_doctor.cli.launch_options import PASS_THROUGH, Words
-from load_doctor.tools.command import Command
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.secrets import printable
 
 
@@ -17,7 +17,7 @@ def register(app: typer.Typer) -> None:
 
 def run(words: Words = None) -> int:
     """Run a command with its own output, signals and exit code, and explain it if it fails."""
-    from load_doctor.tools.passthrough import end_like, pass_through
+    from load_doctor.tools.trial.passthrough import end_like, pass_through
 
     if not words:
         raise DoctorError("give the engine's command after --, as in: -- vllm serve ./model")

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from load_doctor.cli.output import notice
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.secrets import printable
 
 
@@ -18,7 +18,7 @@ def runs(
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON list.")] = False,
 ) -> None:
     """List the runs of `doctor fix`, newest first."""
-    from load_doctor.agent.runs import all_runs
+    from load_doctor.agent.runs.record import all_runs
 
     rows = []
     for run in all_runs():

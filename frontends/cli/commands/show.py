@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from load_doctor.cli.output import Json, print_result
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.secrets import printable
 
 
@@ -22,7 +22,7 @@ def show(
     as_json: Json = False,
 ) -> None:
     """Show what a run found, changed and verified."""
-    from load_doctor.agent.runs import find_run
+    from load_doctor.agent.runs.record import find_run
 
     found = find_run(run)
     record = found.record

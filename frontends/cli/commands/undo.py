@@ -17,7 +17,7 @@ def undo(
     ] = None,
 ) -> None:
     """Take back everything that a run changed."""
-    from load_doctor.agent.runs import find_run, latest_in_effect
+    from load_doctor.agent.runs.record import find_run, latest_in_effect
 
     found = find_run(run) if run else latest_in_effect()
     done = found.undo() or ["it has left nothing on disk; go back to your own command"]

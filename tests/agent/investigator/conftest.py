@@ -7,14 +7,14 @@ from dataclasses import replace
 import pytest
 
 from load_doctor.agent.frontend import Frontend
-from load_doctor.agent.investigator.tool import Scene
-from load_doctor.agent.planner import Planner
+from load_doctor.agent.investigator.tools.base import Scene
+from load_doctor.agent.planning.planner import Planner
 from load_doctor.agent.state import Options, State
-from load_doctor.tools.command import Command
-from load_doctor.tools.environment import Environment, packages_in
+from load_doctor.tools.domain.command import Command
 from load_doctor.tools.facts import Inspector
-from load_doctor.tools.gpu_models import describe_machine
-from tests.launches import decoder, write_tensors
+from load_doctor.tools.host.environment import Environment, packages_in
+from load_doctor.tools.host.gpu_models import describe_machine
+from tests.support.launches import decoder, write_tensors
 
 LOADER = """\
 def load_weights(params, weights):

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from load_doctor.agent.investigator.conclusion import Propose
+from load_doctor.agent.investigator.tools.conclusion import Propose
 from load_doctor.agent.state import Options
-from load_doctor.tools.errors import DoctorError
-from tests.model_server import conclusion
+from load_doctor.tools.domain.errors import DoctorError
+from tests.support.model_server import conclusion
 
 RAISE = "raise KeyError(name)"
 ASSERT = "assert params[name].shape == weight.shape"

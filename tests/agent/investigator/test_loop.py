@@ -8,12 +8,22 @@ from pathlib import Path
 import pytest
 
 from load_doctor.agent import api
-from load_doctor.agent.investigator.settings import ModelSettings
+from load_doctor.agent.investigator.llm.settings import ModelSettings
 from load_doctor.agent.state import Options
 from load_doctor.knowledge.recall import api as knowledge
-from load_doctor.tools.findings import Fix, Similar
-from tests.loopback import free_port
-from tests.model_server import Failure, Hang, Raw, action, call, conclude, conclusion, say, scripted
+from load_doctor.tools.domain.findings import Fix, Similar
+from tests.support.loopback import free_port
+from tests.support.model_server import (
+    Failure,
+    Hang,
+    Raw,
+    action,
+    call,
+    conclude,
+    conclusion,
+    say,
+    scripted,
+)
 
 LOG = """\
 INFO 01-05 10:00:00 [api_server.py:1] vLLM API server version 0.33.0

@@ -7,11 +7,11 @@ import pytest
 from load_doctor.agent import api
 from load_doctor.agent.frontend import Frontend, Objection
 from load_doctor.agent.state import Options
-from load_doctor.tools.changes.kinds import EditArgs
-from load_doctor.tools.command import Command
-from tests.ggufs import LLAMA_SERVER, tiny_gguf
-from tests.loopback import free_port
-from tests.model_server import Failure, call, conclude, scripted
+from load_doctor.tools.domain.change import EditArgs
+from load_doctor.tools.domain.command import Command
+from tests.support.ggufs import LLAMA_SERVER, tiny_gguf
+from tests.support.loopback import free_port
+from tests.support.model_server import Failure, call, conclude, scripted
 
 pytestmark = pytest.mark.engine
 UNKNOWN_FAULT = ("--override-tensor", "blk=ABACUS")

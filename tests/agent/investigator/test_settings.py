@@ -1,7 +1,7 @@
 import pytest
 
-from load_doctor.agent.investigator.settings import api_key, config_path, read_settings
-from load_doctor.tools.errors import DoctorError
+from load_doctor.agent.investigator.llm.settings import api_key, config_path, read_settings
+from load_doctor.tools.domain.errors import DoctorError
 
 FILE = """format = 1
 [model]

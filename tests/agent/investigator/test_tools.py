@@ -1,8 +1,9 @@
 import pytest
 
 from load_doctor.agent.investigator.briefing import briefing
-from load_doctor.agent.investigator.checkpoint_tools import ListFiles, ReadFile, Tensors
-from load_doctor.agent.investigator.engine_tools import (
+from load_doctor.agent.investigator.tools.base import MOST_HITS
+from load_doctor.agent.investigator.tools.checkpoint_tools import ListFiles, ReadFile, Tensors
+from load_doctor.agent.investigator.tools.engine_tools import (
     Check,
     Gpus,
     Layouts,
@@ -10,8 +11,7 @@ from load_doctor.agent.investigator.engine_tools import (
     ReadSource,
     SearchSource,
 )
-from load_doctor.agent.investigator.tool import MOST_HITS
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.errors import DoctorError
 
 
 @pytest.mark.parametrize(

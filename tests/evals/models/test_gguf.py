@@ -2,8 +2,8 @@ import pytest
 
 from load_doctor.evals.models import smollm
 from load_doctor.evals.models.gguf import convert
-from load_doctor.tools.errors import DoctorError
-from tests.ggufs import LLAMA_SERVER, serving
+from load_doctor.tools.domain.errors import DoctorError
+from tests.support.ggufs import LLAMA_SERVER, serving
 
 
 @pytest.mark.slow

@@ -1,7 +1,7 @@
 import pytest
 
 from load_doctor.knowledge.recall import embedder
-from tests.github_server import github
+from tests.support.github_server import github
 
 __all__ = ["github"]
 

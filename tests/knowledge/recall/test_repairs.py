@@ -1,8 +1,8 @@
 import pytest
 
 from load_doctor.knowledge.recall.api import learn, recall, remembered
-from load_doctor.tools.changes.kinds import EditArgs, EditJson, FetchFile, SetEnv
-from load_doctor.tools.findings import Fix
+from load_doctor.tools.domain.change import EditArgs, EditJson, FetchFile, SetEnv
+from load_doctor.tools.domain.findings import Fix
 
 ERROR = "OSError: {when} worker pid={pid} cannot map {folder}/weights.bin: 14 of 16 pages at {at}"
 FIRST = ERROR.format(when="2026-01-02T03:04:05Z", pid=11, folder="/srv/a", at="0x7f00aa001000")

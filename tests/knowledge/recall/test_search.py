@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from load_doctor.knowledge.reading.library import load_cases
+from load_doctor.knowledge.matching.library import load_cases
 from load_doctor.knowledge.recall import embedder, index
 from load_doctor.knowledge.recall.api import recall
 

@@ -4,7 +4,7 @@ import pytest
 
 from load_doctor.knowledge.recall import catalogue
 from load_doctor.knowledge.recall.api import recall
-from tests.github_server import Refusal, stamp
+from tests.support.github_server import Refusal, stamp
 
 REPO = "acme/engine"
 ERROR = "RuntimeError: the frobnicator table of shard {} is misaligned"

@@ -1,8 +1,8 @@
 import pytest
 
-from load_doctor.knowledge.reading.explain import explain_report
+from load_doctor.knowledge.matching.explain import explain_report
 from load_doctor.knowledge.recall.team import TEMPLATE
-from load_doctor.tools.report.read import read_text
+from load_doctor.tools.logs.read import read_text
 
 LOG = "OSError: model share /mnt/llm is not mounted"
 

@@ -7,8 +7,8 @@ import pytest
 from load_doctor.knowledge.recall import index, vectors
 from load_doctor.knowledge.recall.api import learn, recall
 from load_doctor.knowledge.recall.team import TEMPLATE
-from load_doctor.tools.findings import Fix
-from tests.loopback import free_port, running
+from load_doctor.tools.domain.findings import Fix
+from tests.support.loopback import free_port, running
 
 ERROR = "RuntimeError: the frobnicator table of shard 3 is misaligned"
 WRITER = """

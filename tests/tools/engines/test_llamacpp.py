@@ -4,12 +4,12 @@ import statistics
 import pytest
 
 from load_doctor.evals.models import smollm
-from load_doctor.tools.changes.kinds import SetModel
-from load_doctor.tools.command import Command
+from load_doctor.tools.domain.change import SetModel
+from load_doctor.tools.domain.command import Command
 from load_doctor.tools.engines.llamacpp import ENGINE
 from load_doctor.tools.engines.llamacpp.program import holds
 from load_doctor.tools.facts import Inspector
-from tests.ggufs import LLAMA_SERVER, serving, tiny_gguf
+from tests.support.ggufs import LLAMA_SERVER, serving, tiny_gguf
 
 pytestmark = pytest.mark.engine
 TEXT = "The sun rises in the east and sets in the west. Water freezes when it gets cold."

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from load_doctor.knowledge.rules import flag_names, flag_values, retired
-from load_doctor.tools.command import Command
+from load_doctor.knowledge.rules.command import flag_names, flag_values, retired
+from load_doctor.tools.domain.command import Command
 from load_doctor.tools.engines.sglang import ENGINE
 from load_doctor.tools.facts import Inspector
 

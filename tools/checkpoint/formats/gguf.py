@@ -11,10 +11,10 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from load_doctor.tools import units
-from load_doctor.tools.checkpoint.files import Entry
+from load_doctor.tools.checkpoint.files import CheckpointFile
 from load_doctor.tools.checkpoint.pieces import pieces_of
 from load_doctor.tools.checkpoint.weights import Damage, Tensor, WeightFile
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.errors import DoctorError
 
 SUFFIXES = (".gguf",)
 MAGIC = b"GGUF"
@@ -52,7 +52,7 @@ class _Refused(Exception):
 
 @dataclass
 class _Header:
-    entry: Entry
+    entry: CheckpointFile
     data: bytearray = field(default_factory=bytearray)
     at: int = 0
     strings: int = 0
@@ -150,7 +150,7 @@ class _Header:
             self._advance(_LENGTH.unpack_from(self.data, self._advance(8))[0])
 
 
-def read(name: str, entry: Entry) -> WeightFile:
+def read(name: str, entry: CheckpointFile) -> WeightFile:
     try:
         header = _Header(entry).parse()
         tensors = dict(_placed(name, header))
@@ -191,7 +191,7 @@ def _placed(file: str, header: _Header) -> Iterator[tuple[str, Tensor]]:
         expected += header.padded(size)
 
 
-def rewritten(name: str, entry: Entry) -> Iterator[bytes]:
+def rewritten(name: str, entry: CheckpointFile) -> Iterator[bytes]:
     """The file with the entry's edits made, as a stream."""
     stored = read(name, entry)
     if stored.damage:

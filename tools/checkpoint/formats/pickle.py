@@ -8,12 +8,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from load_doctor.tools import units
-from load_doctor.tools.checkpoint.files import Entry
+from load_doctor.tools.checkpoint.files import CheckpointFile
 from load_doctor.tools.checkpoint.formats.opcodes import Unsupported, trace
 from load_doctor.tools.checkpoint.formats.state_dict import Storage, View, pickled, views_of
 from load_doctor.tools.checkpoint.pieces import CHUNK
 from load_doctor.tools.checkpoint.weights import Damage, WeightFile
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.errors import DoctorError
 
 SUFFIXES = (".bin", ".pt", ".pth")
 HEADER_LIMIT = 16 << 20
@@ -34,7 +34,7 @@ class _Cut(Exception):
     """The file ends too soon."""
 
 
-def read(name: str, entry: Entry) -> WeightFile:
+def read(name: str, entry: CheckpointFile) -> WeightFile:
     try:
         contents = _contents(entry)
         tensors = {
@@ -50,14 +50,14 @@ def read(name: str, entry: Entry) -> WeightFile:
     return WeightFile("pickle", tensors)
 
 
-def _contents(entry: Entry) -> _Contents:
+def _contents(entry: CheckpointFile) -> _Contents:
     return _zipped(entry) if entry.read(0, 4) == b"PK\x03\x04" else _legacy(entry)
 
 
 class _Seekable(io.RawIOBase):
     """An entry as the file that `zipfile` wants."""
 
-    def __init__(self, entry: Entry) -> None:
+    def __init__(self, entry: CheckpointFile) -> None:
         self.entry, self.at = entry, 0
 
     def seek(self, offset: int, whence: int = 0, /) -> int:
@@ -72,7 +72,7 @@ class _Seekable(io.RawIOBase):
         return data
 
 
-def _zipped(entry: Entry) -> _Contents:
+def _zipped(entry: CheckpointFile) -> _Contents:
     if b"PK\x05\x06" not in entry.read(max(0, entry.size - (1 << 16) - 22)):
         raise _Cut(f"at {units.size(entry.size)}, it lacks the directory that ends a zip archive")
     with zipfile.ZipFile(_Seekable(entry)) as archive:
@@ -103,7 +103,7 @@ def _zipped(entry: Entry) -> _Contents:
     return _Contents(views, {s.key: start_of(f"data/{s.key}", s.size) for s in storages})
 
 
-def _legacy(entry: Entry) -> _Contents:
+def _legacy(entry: CheckpointFile) -> _Contents:
     if LEGACY_MAGIC not in entry.read(0, 32):
         raise ValueError("no magic number")
     stream = io.BytesIO(entry.read(0, HEADER_LIMIT))
@@ -128,7 +128,7 @@ def _legacy(entry: Entry) -> _Contents:
     return _Contents(views, places)
 
 
-def rewritten(name: str, entry: Entry) -> Iterator[bytes]:
+def rewritten(name: str, entry: CheckpointFile) -> Iterator[bytes]:
     """The file with the entry's edits made, as a stream, always in the zipped layout."""
     stored = read(name, entry)
     if stored.damage or not stored.known:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from load_doctor.tools import units
-from load_doctor.tools.checkpoint.files import Entry
+from load_doctor.tools.checkpoint.files import CheckpointFile
 from load_doctor.tools.checkpoint.pieces import pieces_of
 from load_doctor.tools.checkpoint.weights import Damage, Tensor, WeightFile
 
@@ -21,7 +21,7 @@ BITS = {
 }
 
 
-def read(name: str, entry: Entry) -> WeightFile:
+def read(name: str, entry: CheckpointFile) -> WeightFile:
     def damaged(damage: Damage) -> WeightFile:
         return WeightFile("safetensors", damage=damage)
 
@@ -66,7 +66,7 @@ def _bounds(tensors: dict[str, Tensor], base: int, size: int) -> Damage | None:
     return None
 
 
-def rewritten(name: str, entry: Entry) -> Iterator[bytes]:
+def rewritten(name: str, entry: CheckpointFile) -> Iterator[bytes]:
     """The file with the entry's edits made, as a stream."""
     stored = read(name, entry)
     header: dict[str, object] = {"__metadata__": stored.metadata} if stored.metadata else {}

@@ -16,7 +16,7 @@ from load_doctor.tools.engines.base import Abilities, Conflict, Device, Engine, 
 from load_doctor.tools.engines.invocation import Invocation
 from load_doctor.tools.engines.llamacpp.conflicts import conflicts
 from load_doctor.tools.engines.llamacpp.successors import SUCCESSORS
-from load_doctor.tools.environment import Environment
+from load_doctor.tools.host.environment import Environment
 
 if TYPE_CHECKING:
     import httpx

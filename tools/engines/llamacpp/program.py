@@ -10,7 +10,7 @@ from typing import Any
 
 from load_doctor.tools.engines.arguments import Flag
 from load_doctor.tools.engines.base import Abilities
-from load_doctor.tools.environment import PROBE_SECONDS, Environment
+from load_doctor.tools.host.environment import PROBE_SECONDS, Environment
 
 FLASH_ON = ("on", "enabled", "true", "1")
 FLASH_OFF = ("off", "disabled", "false", "0")

@@ -10,7 +10,7 @@ from load_doctor.tools.engines.base import Abilities, Conflict, Device, Engine, 
 from load_doctor.tools.engines.invocation import Invocation
 from load_doctor.tools.engines.sglang.conflicts import conflicts
 from load_doctor.tools.engines.sglang.successors import SUCCESSORS
-from load_doctor.tools.environment import Environment
+from load_doctor.tools.host.environment import Environment
 
 # The first of these that a config has is the one that counts.
 _LENGTH_KEYS = (

@@ -10,7 +10,7 @@ from load_doctor.tools.engines.arguments import Flag
 from load_doctor.tools.engines.base import Abilities
 from load_doctor.tools.engines.sglang.declarations import constants, read_flags
 from load_doctor.tools.engines.transformers_types import model_types
-from load_doctor.tools.environment import Environment
+from load_doctor.tools.host.environment import Environment
 
 _ENTRY = re.compile(r"(?m)^\s*EntryClass\b[^=\n]*=\s*(\[[^\]]*\]|\w+)")
 _OWN_TYPE = re.compile(r'(?:model_type(?:: \w+)? = |_CONFIG_REGISTRY\[)"([\w.-]+)"')

@@ -9,7 +9,7 @@ from load_doctor.tools.engines.arguments import Argument
 from load_doctor.tools.engines.base import Abilities, Conflict, Device, Engine, Setting, Successor
 from load_doctor.tools.engines.invocation import Invocation
 from load_doctor.tools.engines.vllm.successors import SUCCESSORS, rope_successor
-from load_doctor.tools.environment import Environment
+from load_doctor.tools.host.environment import Environment
 
 _LENGTH_KEYS = (
     *("max_position_embeddings", "n_positions", "max_seq_len", "seq_length"),

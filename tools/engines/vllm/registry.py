@@ -8,7 +8,7 @@ from pathlib import Path
 from load_doctor.tools.engines.base import Abilities
 from load_doctor.tools.engines.transformers_types import model_types
 from load_doctor.tools.engines.vllm.declarations import Definitions, read_flags
-from load_doctor.tools.environment import Environment
+from load_doctor.tools.host.environment import Environment
 
 
 def read_abilities(environment: Environment) -> Abilities:

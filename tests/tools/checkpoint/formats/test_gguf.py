@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from load_doctor.tools.changes.kinds import EditTensors
-from load_doctor.tools.checkpoint.files import Entry
+from load_doctor.tools.checkpoint.files import CheckpointFile
 from load_doctor.tools.checkpoint.formats.gguf import Array, read, rewritten
-from tests.ggufs import VOCAB, tiny_gguf
+from load_doctor.tools.domain.change import EditTensors
+from tests.support.ggufs import VOCAB, tiny_gguf
 
 SEEDED = settings(derandomize=True, deadline=None, database=None, max_examples=100)
 
@@ -23,7 +23,7 @@ def read_bytes(beside, data, size=None):
     with path.open("wb") as file:
         file.write(data)
         file.truncate(size or len(data))
-    return read(path.name, Entry.of_path(path))
+    return read(path.name, CheckpointFile.of_path(path))
 
 
 def text(value):
@@ -39,7 +39,7 @@ def described(name, rows, kind, offset):
 
 
 def test_agrees_with_the_library(model):
-    stored = read(model.name, Entry.of_path(model))
+    stored = read(model.name, CheckpointFile.of_path(model))
     theirs = {
         t.name: (t.tensor_type.name, t.data.shape, t.data_offset, t.data_offset + t.n_bytes)
         for t in gguf.GGUFReader(model).tensors
@@ -102,7 +102,9 @@ def test_changed_bytes_give_damage_or_tensors_inside_the_file(model, changes):
 def test_a_rewritten_file_keeps_the_other_tensors(model, tmp_path):
     edit = EditTensors(rename={"output_norm.weight": "last.weight"}, drop=["token_embd.weight"])
     target = tmp_path / "new.gguf"
-    target.write_bytes(b"".join(rewritten("m", Entry(model.stat().st_size, model, edits=(edit,)))))
+    target.write_bytes(
+        b"".join(rewritten("m", CheckpointFile(model.stat().st_size, model, edits=(edit,))))
+    )
     before, after = (
         {t.name: t.data.tobytes() for t in gguf.GGUFReader(path).tensors}
         for path in (model, target)

@@ -10,10 +10,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from load_doctor.tools.changes.kinds import EditTensors
-from load_doctor.tools.checkpoint.files import Entry
+from load_doctor.tools.checkpoint.files import CheckpointFile
 from load_doctor.tools.checkpoint.formats.pickle import read, rewritten
-from load_doctor.tools.errors import DoctorError
+from load_doctor.tools.domain.change import EditTensors
+from load_doctor.tools.domain.errors import DoctorError
 
 pytestmark = pytest.mark.engine
 PYTHON = Path(__file__).parents[4] / ".engines/vllm/bin/python"
@@ -52,18 +52,18 @@ def saved(tmp_path_factory):
 
 def read_bytes(folder, data):
     (folder / "changed.bin").write_bytes(data)
-    return read("changed.bin", Entry.of_path(folder / "changed.bin"))
+    return read("changed.bin", CheckpointFile.of_path(folder / "changed.bin"))
 
 
 def read_pickle(folder, data):
     with zipfile.ZipFile(folder / "made.bin", "w") as archive:
         archive.writestr("archive/data.pkl", data)
-    return read("made.bin", Entry.of_path(folder / "made.bin"))
+    return read("made.bin", CheckpointFile.of_path(folder / "made.bin"))
 
 
 @pytest.mark.parametrize("name", [*LAYOUTS, "protocol4.bin"])
 def test_tensors_are_listed_with_their_places(saved, name):
-    entry = Entry.of_path(saved / name)
+    entry = CheckpointFile.of_path(saved / name)
     tensors = read(name, entry).tensors
     assert {key: (t.dtype, t.shape) for key, t in tensors.items() if key != "fp8"} == {
         "weight": ("BF16", (3, 4)),
@@ -81,9 +81,9 @@ def test_tensors_are_listed_with_their_places(saved, name):
 def test_torch_loads_the_rewritten_files(saved):
     edits = (EditTensors(drop=["scalar", "weight"]), EditTensors(rename={"bias": "b"}))
     for name in LAYOUTS:
-        entry = Entry((saved / name).stat().st_size, saved / name, edits=edits)
+        entry = CheckpointFile((saved / name).stat().st_size, saved / name, edits=edits)
         (saved / f"new-{name}").write_bytes(b"".join(rewritten(name, entry)))
-        again = read(name, Entry.of_path(saved / f"new-{name}")).tensors
+        again = read(name, CheckpointFile.of_path(saved / f"new-{name}")).tensors
         assert again["tied"].start % 64 == 0
     loaded = subprocess.check_output([PYTHON, "-c", LOAD, *LAYOUTS], cwd=saved)
     for before, after, mapped in json.loads(loaded):
@@ -93,7 +93,7 @@ def test_torch_loads_the_rewritten_files(saved):
 
 
 def test_a_training_checkpoint_is_neither_damaged_nor_rewritten(saved):
-    entry = Entry.of_path(saved / "nested.bin")
+    entry = CheckpointFile.of_path(saved / "nested.bin")
     stored = read("nested.bin", entry)
     assert (stored.known, stored.damage) == (False, None)
     with pytest.raises(DoctorError, match="more than plain tensors"):

@@ -1,0 +1,232 @@
+"""How a run deals with a launch that is more than a bare command."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from load_doctor.agent.frontend import Frontend
+from load_doctor.agent.result import Result
+from load_doctor.agent.state import Options, State, changes_of
+from load_doctor.tools import units
+from load_doctor.tools.domain.change import Change, CheckpointChange
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.engines.catalog import engine_of
+from load_doctor.tools.engines.invocation import Invocation, without_assignments
+from load_doctor.tools.facts import Facts, Inspector
+from load_doctor.tools.launchers.form import Form, chosen_forms
+from load_doctor.tools.launchers.rewrite import Unwritable, changed_files, file_diff, rewrite
+from load_doctor.tools.vault import Vault
+
+if TYPE_CHECKING:
+    from load_doctor.tools.trial.trial import Trial
+
+
+def forms_of(command: Command) -> Sequence[Form | None]:
+    """One None for a bare command, and for one that reading cannot see through."""
+    bare = without_assignments(command).argv
+    return [form for form in chosen_forms(command) if form.launch.argv != bare] or [None]
+
+
+def to_repair(
+    command: Command, options: Options, frontend: Frontend
+) -> tuple[Command, Form | None]:
+    """The engine's own command and its form. A wrapper is run where reading cannot tell."""
+    from load_doctor.tools.launchers import learn
+
+    form, *others = forms_of(command)
+    if form is None:
+        if options.branch:
+            raise DoctorError("--branch needs a launch that is written in a file; give --file")
+        bare = without_assignments(command)
+        return bare if engine_of(bare) else learn.opaque(
+            bare, options.timeout, frontend.notice
+        ), None
+    if others and form.launch.location:
+        name, lines = (
+            os.path.relpath(form.launch.location.path),
+            [f.line for f in (form, *others) if f],
+        )
+        raise DoctorError(
+            f"engines start on lines {units.some(lines, 9)}; "
+            f"choose one, as in --file {name}:{lines[0]}"
+        )
+    if form.launch.script and options.request:
+        raise DoctorError("--request needs a server, and this is a Python script")
+    if options.branch:
+        from load_doctor.tools.launchers.branch import repository
+
+        repository(next(iter(form.files.read), Path(command.cwd, "its file")))
+    # What a check only warns of would keep the repaired script from running here.
+    flaws = tuple(replace(flaw, fatal=True) for flaw in form.launch.flaws)
+    form = replace(form, launch=replace(form.launch, flaws=flaws))
+    if form.can_launch:
+        form = learn.completed(form, options.timeout, frontend.notice)
+    return form.command, form
+
+
+def _written(inspector: Inspector, call: Invocation, changes: Sequence[Change]) -> Form | None:
+    """The user's launch with the repair in it. None where only the bare command can carry it."""
+    form = inspector.form
+    if form is None:
+        return None
+    linked: set[Path] = set()
+    if form.contained and any(isinstance(change, CheckpointChange) for change in changes):
+        checkpoint = inspector.facts(changes).checkpoint
+        linked = {entry.path.resolve().parent for entry in checkpoint.files.values() if entry.path}
+        linked |= {root.resolve() for root in [checkpoint.source.root] if root}
+    try:
+        return rewrite(form, call.abilities, call.command, changes, sorted(map(str, linked)))
+    except Unwritable:
+        if form.site or form.launch.script:
+            raise
+    return None
+
+
+def preview(inspector: Inspector, call: Invocation, changes: Sequence[Change]) -> str:
+    form, repaired = inspector.form, _written(inspector, call, changes)
+    return (
+        str(Vault.of(form.command).masked(file_diff(form, repaired))) if form and repaired else ""
+    )
+
+
+def edited_files(
+    inspector: Inspector, call: Invocation, changes: Sequence[Change]
+) -> dict[Path, bytes]:
+    form, repaired = inspector.form, _written(inspector, call, changes)
+    contents = changed_files(form, repaired) if form and repaired else {}
+    for path in contents:
+        if form and path.read_bytes() != form.files.read[path]:
+            raise DoctorError(f"{path} has changed since it was read")
+    return contents
+
+
+def open_trial(state: State, inspector: Inspector, call: Invocation, log: Path) -> Trial:
+    """Of a shell script or a unit, only the engine's command is run, with their variables."""
+    from load_doctor.tools.launchers.containers.container_trial import ContainerTrial
+    from load_doctor.tools.launchers.python.script_trial import ScriptTrial
+    from load_doctor.tools.trial.trial import Trial
+
+    form, timeout = inspector.form, state.options.timeout
+    if form is None:
+        return Trial(call, log, timeout)
+
+    def written(wanted: Invocation) -> Form:
+        return _written(inspector, wanted, changes_of(state.steps)) or form
+
+    if form.site:
+        return ContainerTrial(call, log, timeout, written)
+    if form.launch.script:
+        return ScriptTrial(written(call), log, timeout, score=not state.options.untrained)
+    wrapped = call.command.model_copy(update={"argv": [*form.launch.wrappers, *call.command.argv]})
+    return Trial(replace(call, command=wrapped), log, timeout)
+
+
+def hand_over(state: State, inspector: Inspector, call: Invocation) -> None:
+    """Turn the bare command into the edits of the user's files, and what they then run."""
+    changes = changes_of([*state.steps, *state.proposal])
+    try:
+        repaired = _written(inspector, call, changes)
+    except Unwritable as error:
+        state.notes.append(f"The repair cannot be written into the launch: {error}.")
+        return
+    state.final = repaired.to_run if repaired else call.command
+    state.edits = preview(inspector, call, changes)
+    if (
+        changes
+        and not repaired
+        and (inspector.form or (state.command and not engine_of(state.command)))
+    ):
+        state.notes.append("Your launch could not be edited. Run the engine's own command below.")
+
+
+def deliver(state: State, inspector: Inspector, call: Invocation) -> None:
+    """The end of a run whose changes stay."""
+    hand_over(state, inspector, call)
+    if (form := inspector.form) is None:
+        return
+    if state.unlaunchable:
+        state.status = "not-fixed"
+        done = "The repair is written, and unverified" if state.steps else "No fault is proven"
+        state.notes.append(
+            f"{done}: this launch cannot be tried from here, and nothing was started or applied."
+        )
+    state.notes += [f"Not known without running it: {unknown.what}." for unknown in form.unknown]
+    if state.edits and form.launch.starter is None:
+        state.needs = ["Run `systemctl daemon-reload`, then restart the service."]
+    if state.options.branch and (repaired := _written(inspector, call, changes_of(state.steps))):
+        state.notes.append(_commit(state, form, changed_files(form, repaired)))
+
+
+def _commit(state: State, form: Form, contents: dict[Path, bytes]) -> str:
+    from load_doctor.tools.launchers.branch import commit_repair
+
+    if not contents:
+        return "No file was edited, so no branch was made."
+    first, *others = state.steps
+    lines = [f"Repair the launch: {first.finding.code}" + f" and {len(others)} more" * bool(others)]
+    for step in state.steps:
+        lines += ["", step.finding.cause, *(f"  {line}" for line in step.finding.evidence)]
+        lines.append(f"Repair: {step.fix.summary}")
+    lines += ["", f"Verified: {state.attempts[-1].detail}" if state.attempts else "Not verified."]
+    files = {path: (form.files.read[path], content) for path, content in contents.items()}
+    try:
+        name = commit_repair(
+            f"doctor/{state.run}", files, Vault.of(form.command).masked("\n".join(lines))
+        )
+    except DoctorError as error:
+        return f"No branch was made: {error}."
+    return f"Committed as {name[:8]} on the branch doctor/{state.run}; you stay on yours."
+
+
+def doubt(state: State, facts: Facts) -> None:
+    """Say what reading could not tell."""
+    if (form := facts.form) is None:
+        return
+    state.notes += [f"Not known without running it: {unknown.what}." for unknown in form.unknown]
+    if form.site and form.contained and not facts.abilities.flags:
+        state.notes.append(
+            "Flags and architectures were not checked against the engine in the image."
+        )
+    if state.status == "ok" and any(unknown.matters for unknown in form.unknown):
+        state.status = "unknown"
+
+
+def explained(checked: Result, logged: Result | None) -> Result:
+    """What the launch's own files prove comes before what its log suggests."""
+    base = logged or checked
+    proven = {finding.code for finding in checked.findings}
+    findings = [*checked.findings, *(f for f in base.findings if f.code not in proven)]
+    found = any(finding.severity == "error" for finding in checked.findings)
+    update = {
+        "status": "explained" if found else logged.status if logged else "unknown",
+        "engine": checked.engine,
+        "findings": sorted(findings, key=lambda finding: finding.severity != "error"),
+        "edits": checked.edits,
+        "notes": checked.notes if found else list(dict.fromkeys([*base.notes, *checked.notes])),
+        "needs": []
+        if found
+        else logged.needs
+        if logged
+        else ["Send the log of the failed launch."],
+    }
+    return base.model_copy(update=update)
+
+
+def merged(results: Sequence[Result]) -> Result:
+    """One answer for a file that starts several engines."""
+    worst = min(results, key=lambda result: ("will-fail", "unknown", "ok").index(result.status))
+    if len(results) == 1:
+        return worst
+    findings = [finding for result in results for finding in result.findings]
+    notes = [f"{len(results)} launches were checked.", *(n for r in results for n in r.notes)]
+    update = {
+        "findings": sorted(findings, key=lambda finding: finding.severity != "error"),
+        "edits": "\n".join(dict.fromkeys(result.edits for result in results if result.edits)),
+        "notes": list(dict.fromkeys(notes)),
+    }
+    return worst.model_copy(update=update)

@@ -1,0 +1,1 @@
+"""Choosing which fixes to make, within the user's limits."""

@@ -1,0 +1,100 @@
+"""What the user says against a repair, turned into limits that the planner enforces."""
+
+import re
+
+from load_doctor.agent.answer import with_fix_first
+from load_doctor.agent.frontend import Objection
+from load_doctor.agent.runs.context import Context
+from load_doctor.agent.state import Options, State, changes_of
+from load_doctor.knowledge.policy.permissions import needs_of
+from load_doctor.knowledge.rules import run_rules
+from load_doctor.tools.apply.diff import describe
+from load_doctor.tools.domain.change import Change
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.findings import Allow, Finding, Fix, Keep, Safety
+from load_doctor.tools.facts import Inspector
+
+_NOT = r"(cannot|not|\w+n't|cant|dont|never|no|without)"
+_ALTER = r"(chang|touch|reduc|lower|short|shrink|cut|mov|switch|drop)\w*"
+_FEW = r"(?: [\w-]+(?:[.,]\d+)?){0,4}? "
+_KEPT: dict[Keep, str] = {
+    "context": r"(context|ctx|max[-_ ]model[-_ ]len)",
+    "port": r"port",
+    "gpus": r"(gpus?|cards|tensor[- ]parallel\w*|tp)",
+    "dtype": r"(dtype|precision|bf16|bfloat16|fp16|float16|quantization)",
+}
+_FORBIDDEN: dict[Allow, str] = {
+    "packages": rf"((up|down)grad\w*|updat\w*|(re|un)?install\w*|pip|{_ALTER}{_FEW}packages?)",
+    "source": rf"(patch\w*|({_ALTER}|edit\w*|modif\w*){_FEW}source)",
+    "remote-code": r"((trust|run)\w*[- ])?(remote|custom)[- ]code",
+}
+
+
+def limits_in(words: str) -> tuple[list[Keep], list[Allow]]:
+    """The usual ways to say it. A model, if there is one, understands the rest."""
+    text = " ".join(words.lower().replace("\u2019", "'").split())
+    statements = " . ".join(part for part in re.split(r"(?<=[.,;!?]) ", text) if part[-1:] != "?")
+    wants = re.sub(rf"\b{_NOT} (need to |have to |to )?(keep|need)\b", "", statements)
+    holding = rf"\b(keep|need|{_NOT}{_FEW}{_ALTER}){_FEW}"
+    refusal = rf"\b{_NOT}(?: \w+){{0,2}}? "
+    return (
+        [name for name, thing in _KEPT.items() if re.search(rf"{holding}{thing}\b", wants)],
+        [name for name, act in _FORBIDDEN.items() if re.search(rf"{refusal}{act}\b", statements)],
+    )
+
+
+def limited(options: Options, wish: str, keep: list[Keep], forbid: list[Allow]) -> Options:
+    return options.model_copy(
+        update={
+            "wishes": list(dict.fromkeys(filter(None, [*options.wishes, wish]))),
+            "keep": sorted({*options.keep, *keep}),
+            "forbid": sorted({*options.forbid, *forbid}),
+        }
+    )
+
+
+def unlimited(options: Options) -> Options:
+    return options.model_copy(update={"wishes": [], "keep": [], "forbid": []})
+
+
+def object_to(state: State, context: Context, objection: Objection) -> None:
+    """Take the proposal back, so that the next one respects the objection."""
+    if objection.edited:
+        try:
+            suggestions = _edited(state, context.inspector, objection.edited)
+        except (DoctorError, OSError) as error:
+            context.frontend.notice(f"That edit cannot be made: {error}.")
+            suggestions = [with_fix_first(step) for step in state.proposal]
+        state.options = state.options.model_copy(update={"suggestions": suggestions})
+        state.refuted += [state.proposal[at] for at, new in objection.edited.items() if not new]
+    else:
+        state.options = limited(state.options, objection.wish, *limits_in(objection.wish))
+        barred = [step for step in state.proposal if not step.suits(state.options)]
+        guessed = [step for step in state.proposal if step.finding.confidence != "proven"]
+        state.refuted += barred or guessed or state.proposal
+    state.proposal = []
+
+
+def _edited(state: State, inspector: Inspector, edited: dict[int, list[Change]]) -> list[Finding]:
+    """The user's own changes also keep the model the same model."""
+    from load_doctor.knowledge.policy import identity
+
+    findings = []
+    so_far = changes_of(state.steps)
+    before = inspector.facts(so_far)
+    for at, step in enumerate(state.proposal):
+        changes = edited.get(at, step.fix.changes)
+        so_far += changes
+        after = inspector.facts(so_far)
+        if at not in edited:
+            findings.append(with_fix_first(step))
+        elif changes:
+            identity.check(before, after)
+            stays = any(found.cause == step.finding.cause for found in run_rules(after))
+            if not describe(before, after, changes) or (stays and not needs_of(changes)):
+                raise DoctorError("it leaves the fault as it is")
+            safety: Safety = "risky" if needs_of(changes) else "tradeoff"
+            fix = Fix(kind=step.fix.kind, safety=safety, summary="Your edit", changes=changes)
+            findings.append(step.finding.model_copy(update={"fixes": [fix]}))
+        before = after
+    return findings

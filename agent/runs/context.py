@@ -1,0 +1,51 @@
+"""What the nodes work with and what is never stored: the inspector, the front end, the journal."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from load_doctor.agent.frontend import Frontend
+from load_doctor.agent.state import Options
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.engines.invocation import without_assignments
+from load_doctor.tools.facts import Inspector
+from load_doctor.tools.launchers.form import Form
+from load_doctor.tools.launchers.seen_from import version_at
+
+if TYPE_CHECKING:
+    from load_doctor.agent.planning.planner import Planner
+
+
+@dataclass
+class Context:
+    command: Command
+    options: Options
+    frontend: Frontend
+    fetched: dict[str, Path] = field(default_factory=dict)
+    planner: Planner | None = None
+    """Of the latest inspection."""
+    bare: Command | None = None
+    """The engine's own command, where `command` only leads to it."""
+    form: Form | None = None
+
+    @cached_property
+    def inspector(self) -> Inspector:
+        options, described = self.options, None
+        if options.gpus:
+            from load_doctor.tools.host.gpu_models import describe_machine
+
+            described = describe_machine(options.gpus)
+        return Inspector(
+            self.bare or without_assignments(self.command),
+            "deep" if options.deep else "sample",
+            described,
+            options.engine_version or version_at(self.form),
+            options.origin,
+            self.fetched,
+            lambda done, total: self.frontend.progress("hashing", done, total),
+            self.form,
+            options.ray,
+        )

@@ -1,0 +1,170 @@
+"""The diagnosis of a report from its text alone."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from load_doctor.knowledge.matching import needs
+from load_doctor.knowledge.matching.fallback import suspect
+from load_doctor.knowledge.matching.fixes import suited_fixes
+from load_doctor.knowledge.matching.library import load_entries
+from load_doctor.knowledge.matching.signatures import Match, Place, match_bare_error, match_cases
+from load_doctor.knowledge.matching.templates import render, template_values
+from load_doctor.tools.domain.findings import Finding
+from load_doctor.tools.domain.report import Report
+from load_doctor.tools.logs.stage import may_be_later
+
+_MOST_FINDINGS = 3
+_CLEAR_LEAD = 2
+"""How far in score a case must be ahead of every other family's to be `likely`."""
+_TELLING = 3
+"""The weight from which the fallback's answer counts as an explanation."""
+_FAINT = 2
+"""Below this weight, a report that names no engine may be about anything."""
+_FIRST_REQUEST_FAMILIES = {"tokenizer", "dependency", "engine-bug"}
+"""Faults of the installation, which may lie unseen until a request needs that part."""
+
+_NOTES = {
+    "speed": "This is about speed, not about a model that will not load.",
+    "quality": "This is about what a running model answers, not about a model that will not load.",
+    "request": "The model had loaded, and this is about a request to it.",
+    "crash": "The engine had loaded the model and was serving it, so this is no load failure.",
+    "training": "This is about a training run, not about an engine that will not load a model.",
+    "question": "This is a question or a wish, and shows no failure to load.",
+    "healthy": "The log shows an engine that started, and no failure.",
+}
+
+
+class Explanation(BaseModel, frozen=True):
+    status: Literal["explained", "unknown", "out-of-scope"]
+    findings: list[Finding] = []
+    """Best first. Only `explained` comes with any that are more than `possible`."""
+    needs: list[str] = []
+    """What to send next, and how to get it."""
+    note: str | None = None
+    """Why the report is out of scope, in a sentence."""
+
+
+def explain_report(report: Report) -> Explanation:
+    if report.kind == "no-failure" or report.stage == "training":
+        return Explanation(status="out-of-scope", note=_NOTES[report.topic or "healthy"])
+    matches = match_cases(report, load_entries())
+    if report.stage != "start":
+        return _after_start(report, matches)
+    if report.kind == "wrapper-only":
+        return _wrapper_only(report, matches)
+    return _failed_start(report, matches)
+
+
+def _failed_start(report: Report, matches: list[Match]) -> Explanation:
+    direct = [match for match in matches if match.place > Place.ECHO]
+    if direct:
+        findings = _findings(direct, report)
+        sure = findings[0].confidence == "likely"
+        return Explanation(
+            status="explained", findings=findings, needs=[] if sure else _wanted(report)
+        )
+    # A warning or a wrapper that a case knows says less than the error that no case knows.
+    hints = _findings([m for m in matches if not (m.case.generic and report.error)], report)
+    suspicion = suspect(report)
+    weight = suspicion.weight if suspicion else 0
+    # A defect is what the fallback suspects when nothing else stands out.
+    undecided = suspicion is None or suspicion.finding.family == "engine-bug"
+    if undecided and (near := match_bare_error(report, load_entries())):
+        findings = [_finding(near, report, sure=False)]
+        return Explanation(status="explained", findings=findings, needs=_wanted(report))
+    guess = [suspicion.finding] if suspicion and (report.engine or weight >= _FAINT) else []
+    return Explanation(
+        status="explained" if weight >= _TELLING else "unknown",
+        findings=[*guess, *hints] if report.error else [*hints, *guess],
+        needs=_wanted(report),
+    )
+
+
+def _wrapper_only(report: Report, matches: list[Match]) -> Explanation:
+    findings = _findings(matches, report)
+    if findings and findings[0].confidence == "likely":
+        return Explanation(status="explained", findings=findings)
+    if not findings and report.error and report.error.frames and not report.error.type:
+        # A traceback that was cut off still shows where the engine was.
+        findings = _telling_suspicion(report)
+    return Explanation(status="unknown", findings=findings, needs=needs.for_wrapper(report))
+
+
+def _after_start(report: Report, matches: list[Match]) -> Explanation:
+    findings = _findings([match for match in matches if match.place > Place.ECHO], report)
+    if findings and findings[0].confidence == "likely":
+        return Explanation(status="explained", findings=findings)
+    if not findings and report.stage == "request" and report.kind == "failure":
+        findings = _telling_suspicion(report)
+    return Explanation(
+        status="out-of-scope",
+        findings=findings,
+        needs=needs.for_wrapper(report) if report.kind == "wrapper-only" else [],
+        note=_NOTES[report.topic or "request"],
+    )
+
+
+def _telling_suspicion(report: Report) -> list[Finding]:
+    suspicion = suspect(report)
+    return [suspicion.finding] if suspicion and suspicion.weight >= _TELLING else []
+
+
+def _wanted(report: Report) -> list[str]:
+    hang = report.error is None and report.engine
+    return needs.for_hang(report) if hang else needs.for_unknown(report)
+
+
+def _findings(matches: list[Match], report: Report) -> list[Finding]:
+    """The best match, and those that add something to it."""
+    if not matches:
+        return []
+    best, *rest = matches
+    contested = any(
+        match.case.family != best.case.family and best.score - match.score < _CLEAR_LEAD
+        for match in rest
+    )
+    sure = _is_sure(best, report) and not contested
+    shown = [best]
+    for match in rest:
+        if _adds_to(shown, match, sure):
+            shown.append(match)
+    return [_finding(match, report, sure and match is best) for match in shown[:_MOST_FINDINGS]]
+
+
+def _adds_to(shown: list[Match], match: Match, settled: bool) -> bool:
+    """A further error does, and so does another family's reading of one that is not settled."""
+    if match.case.generic or match.place < min(shown[0].place, Place.LOG):
+        return False
+    if match.place < Place.CHAIN and all(match.subject != other.subject for other in shown):
+        return True
+    return not settled and all(match.case.family != other.case.family for other in shown)
+
+
+def _is_sure(match: Match, report: Report) -> bool:
+    case = match.case
+    if case.confidence != "likely" or match.place <= Place.ECHO or not match.in_range:
+        return False
+    if report.stage != "start":
+        latent = case.family in _FIRST_REQUEST_FAMILIES and not case.generic
+        return latent and report.stage == "request"
+    if may_be_later(report):
+        return False
+    # A line elsewhere in the log does not explain an exception that no case knows.
+    raised = report.kind == "failure" and report.error is not None and report.error.frames
+    return match.place >= Place.CHAIN or not raised
+
+
+def _finding(match: Match, report: Report, sure: bool) -> Finding:
+    case = match.case
+    engine = report.engine or (case.engines[0] if len(case.engines) == 1 else None)
+    values = template_values(report, engine, match.groups)
+    return Finding(
+        code=match.code,
+        family=case.family,
+        confidence="likely" if sure else "possible",
+        cause=render(case.cause, values) or case.title,
+        evidence=[f"log: {match.quote}"],
+        fixes=suited_fixes(case.fixes, report, values),
+        links=case.sources,
+    )

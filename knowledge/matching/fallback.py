@@ -1,0 +1,128 @@
+"""What to suspect when no case matches, from the failing frames, the exception and its wording."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from pydantic import BaseModel, ConfigDict, TypeAdapter
+
+from load_doctor.knowledge.matching.case import CaseFix
+from load_doctor.knowledge.matching.fixes import suited_fixes
+from load_doctor.knowledge.matching.functions import DATA, pip_name
+from load_doctor.knowledge.matching.templates import render, template_values
+from load_doctor.tools.domain.findings import Family, Finding
+from load_doctor.tools.domain.report import Frame, Report
+
+_FADING = 0.75
+"""A frame counts this much of the one that it called."""
+_PACKAGE_PATH = re.compile(
+    r"(?:.*(?:-packages|\.egg)/|.*/(?=(?:vllm|sglang|tensorrt_llm|transformers_modules)/))(.+)"
+)
+_PLUMBING = re.compile(r"torch/(?:nn/modules/module|utils/_\w+|_ops)\.py|contextlib|^<")
+# Folders are named by their owners, a list of what is supported names everything, and the advice
+# that an engine appends to any error says nothing about this one.
+_MISLEADING = re.compile(
+    r"(?<![\w:/.])/(?!dev/)(?:[\w.@+-]+/)+|\[(?:'[\w.-]+', ){4}[^\]]*|Capture cuda graph failed: "
+    r"|\[address=\S+, pid=\d+\]|llama runner"
+    r"|(?:Possible solutions:|CUDA kernel errors might|You can suppress this|Set TORCH)[^\0]*"
+)
+_ENGINE_PACKAGES = {"vllm", "sglang", "tensorrt_llm", "text_generation_server", "llama_cpp"}
+
+Clues = dict[str, float]
+
+
+class Lead(BaseModel):
+    """An entry of `data/fallback.yaml`, which explains the fields."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    code: str
+    family: Family
+    cause: str
+    hang: bool = False
+    type: Clues = {}
+    wording: Clues = {}
+    frame: Clues = {}
+    report: Clues = {}
+    fixes: list[CaseFix]
+
+
+@dataclass(frozen=True)
+class Suspicion:
+    finding: Finding
+    weight: float
+
+
+@cache
+def load_leads() -> list[Lead]:
+    import yaml
+
+    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+    leads = yaml.load((DATA / "fallback.yaml").read_bytes(), loader)
+    return TypeAdapter(list[Lead]).validate_python(leads)
+
+
+def suspect(report: Report) -> Suspicion | None:
+    error = report.error
+    wording = _wording(report)
+    frames = [f for f in reversed(error.frames if error else []) if not _PLUMBING.search(f.path)]
+    places = [f"{_short_path(frame)}:{frame.function or ''}" for frame in frames[:8]]
+
+    def weigh(lead: Lead) -> float:
+        direct = (
+            _sum(lead.type, (error.type or "") if error else "")
+            + _sum(lead.wording, wording)
+            + max((_sum(lead.frame, p) * _FADING**i for i, p in enumerate(places)), default=0)
+        )
+        # What stands elsewhere in the report may strengthen a lead, but raises none for an error.
+        return direct + _sum(lead.report, report.text) if direct or lead.hang else 0
+
+    leads = [lead for lead in load_leads() if lead.hang == (error is None)]
+    weight, lead = max(((weigh(lead), lead) for lead in leads), key=lambda pair: pair[0])
+    return Suspicion(_finding(lead, report, wording, frames), weight) if weight else None
+
+
+def _wording(report: Report) -> str:
+    if report.error is None:
+        return "\n".join(report.text.split("\n")[-3:])[-1000:]
+    messages = "\0".join(error.message[:500] for error in [report.error, *report.chained[:2]])
+    return _MISLEADING.sub("", messages)
+
+
+def _sum(clues: Clues, text: str) -> float:
+    return sum(weight for clue, weight in clues.items() if re.search(clue, text, re.IGNORECASE))
+
+
+def _short_path(frame: Frame) -> str:
+    path = frame.path.replace("\\", "/")
+    inside = _PACKAGE_PATH.match(path)
+    return inside[1] if inside else "/".join(path.split("/")[-2:])
+
+
+def _library(wording: str, frames: list[Frame]) -> str | None:
+    """The package that the error names, or else the one in which it was raised."""
+    named = re.search(r"(?:module(?: named)?|from) '([A-Za-z]\w+)", wording)
+    installed = [_short_path(frame) for frame in frames[:1] if "-packages" in frame.path]
+    names = [*([named[1]] if named else []), *(re.split("[/.]", path)[0] for path in installed)]
+    return next((pip_name(name) for name in names if name not in _ENGINE_PACKAGES), None)
+
+
+def _finding(lead: Lead, report: Report, wording: str, frames: list[Frame]) -> Finding:
+    values = {
+        **template_values(report, report.engine, {}),
+        "library": _library(wording, frames),
+        "flags": list(dict.fromkeys(re.findall(r"(?<![\w-])--[a-z][\w-]+", wording)))[:3],
+    }
+    if report.error:
+        evidence = [f"log: {' '.join(str(report.error).split())[:240]}"]
+    else:
+        evidence = [f"last line: {wording.splitlines()[-1].strip()[:240]}"]
+    evidence += [f"raised in: {_short_path(f)} {f.function or ''}".strip() for f in frames[:1]]
+    return Finding(
+        code=lead.code,
+        family=lead.family,
+        confidence="possible",
+        cause=render(lead.cause, values) or lead.cause,
+        evidence=evidence,
+        fixes=suited_fixes(lead.fixes, report, values),
+    )

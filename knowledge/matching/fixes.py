@@ -1,0 +1,124 @@
+"""From a case's fixes to those that suit one report, with changes that are safe to try."""
+
+import re
+
+from packaging.requirements import InvalidRequirement, Requirement
+
+from load_doctor.knowledge.matching import engines
+from load_doctor.knowledge.matching.case import CaseFix
+from load_doctor.knowledge.matching.templates import Values, holds, render, render_whole
+from load_doctor.knowledge.matching.versions import within
+from load_doctor.tools.domain.change import Change, ChangePackages, EditArgs, SetEnv
+from load_doctor.tools.domain.findings import Fix
+from load_doctor.tools.domain.report import Report
+
+_FLAG = re.compile(r"--?[A-Za-z][\w.-]*")
+_PLAIN_VALUE = re.compile(r"-?\d[\d.]*|\w[\w.,:+-]*")
+_LITERAL_NAME = re.compile(r"[A-Za-z0-9][\w.-]*(?:\[[\w,-]+\])?\s*(?:$|[<>=!~])")
+_REMOTE_CODE = re.compile(r"--tr[\w-]*")
+
+
+def suited_fixes(fixes: list[CaseFix], report: Report, values: Values) -> list[Fix]:
+    engine = str(values["engine"]) if values["engine"] else None
+    possible = [
+        f for f in fixes if holds(f.when, values) and within(f.versions, report) is not False
+    ]
+    if engine is None:
+        # One engine's fixes come first, or the same fix in three spellings would fill the top.
+        usual = next((fix.engines[0] for fix in possible if fix.engines), None)
+        suited = sorted(possible, key=lambda fix: bool(fix.engines) and usual not in fix.engines)
+    else:
+        suited = [_for_engine(f, engine) for f in possible if not f.engines or engine in f.engines]
+    # Another engine's fix still shows the way, but its flags must not be applied to this one.
+    advice = [fix.model_copy(update={"args": {}, "env": {}, "packages": []}) for fix in possible]
+    return [made for fix in suited or advice if (made := _fix(fix, values))]
+
+
+def _for_engine(fix: CaseFix, engine: str) -> CaseFix:
+    return fix.model_copy(
+        update={
+            "summary": engines.respelled(fix.summary, engine),
+            "command": fix.command and engines.respelled(fix.command, engine),
+            "args": {engines.respelled(flag, engine): value for flag, value in fix.args.items()},
+            "env": {k: value for k, value in fix.env.items() if not engines.is_foreign(k, engine)},
+        }
+    )
+
+
+def _fix(fix: CaseFix, values: Values) -> Fix | None:
+    summary = render(fix.summary, values)
+    if not summary:
+        return None
+    changes = _changes(fix, values)
+    # The approval that a change needs follows from what it does, whatever the case claims.
+    risky = any(
+        isinstance(change, ChangePackages)
+        or (isinstance(change, EditArgs) and any(map(_REMOTE_CODE.match, change.add)))
+        for change in changes
+    )
+    return Fix(
+        kind=fix.kind,
+        safety="risky" if risky and fix.safety != "manual" else fix.safety,
+        summary=" ".join(summary.split()),
+        command=render_whole(fix.command or "", values) or None,
+        changes=changes,
+        gives_up=fix.gives_up,
+    )
+
+
+def _changes(fix: CaseFix, values: Values) -> list[Change]:
+    """All of the fix's changes, or none: half of a fix is no fix."""
+    changes: list[Change] = []
+    try:
+        if fix.args:
+            changes.append(_edit_args(fix.args, values))
+        changes += [_set_env(name, value, values) for name, value in fix.env.items()]
+        if fix.packages:
+            changes.append(ChangePackages(install=[_requirement(p, values) for p in fix.packages]))
+    except _NotApplicableError:
+        return []
+    return changes
+
+
+class _NotApplicableError(Exception):
+    pass
+
+
+def _filled(template: str, values: Values, shape: re.Pattern[str]) -> str:
+    """The text of a template. What came from a log must have the given shape."""
+    text = render_whole(template, values)
+    if text is None or (text != template.strip() and not shape.fullmatch(text)):
+        raise _NotApplicableError
+    return text
+
+
+def _edit_args(args: dict[str, str | bool], values: Values) -> EditArgs:
+    add, remove = [], []
+    for template, value in args.items():
+        flag = _filled(template, values, _FLAG)
+        if value is False:
+            remove.append(flag)
+        elif value is True:
+            add.append(flag)
+        else:
+            is_json = value.startswith('{"')
+            shape = re.compile(r"\{[\w\s\"{}\[\]:,.+-]*\}") if is_json else _PLAIN_VALUE
+            add += [flag, _filled(value, values, shape)]
+    return EditArgs(add=add, remove=remove)
+
+
+def _set_env(name: str, value: str | None, values: Values) -> SetEnv:
+    if not name.isidentifier():
+        raise _NotApplicableError
+    return SetEnv(name=name, value=value and _filled(value, values, _PLAIN_VALUE))
+
+
+def _requirement(template: str, values: Values) -> str:
+    """A version may come from the log. A package's name must stand in the case itself."""
+    text = _filled(template, values, re.compile(r"[\w.,<>=!~*+\[\] -]+"))
+    try:
+        if _LITERAL_NAME.match(template) and not Requirement(text).url:
+            return text
+    except InvalidRequirement:
+        pass
+    raise _NotApplicableError

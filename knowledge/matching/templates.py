@@ -1,0 +1,118 @@
+"""Filling a case's texts with the numbers and names of one report."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache, partial
+
+from jinja2 import Template, TemplateError, Undefined
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+from load_doctor.knowledge.matching import engines, functions
+from load_doctor.knowledge.matching.case import Case
+from load_doctor.tools.domain.report import Report
+
+Values = Mapping[str, object]
+
+_GAP = "\N{HORIZONTAL ELLIPSIS}"
+
+
+class _Gap(Undefined):
+    """Shows where the report lacks a value, so that no command is made of half a text."""
+
+    def __str__(self) -> str:
+        return _GAP
+
+
+ENVIRONMENT = ImmutableSandboxedEnvironment(
+    undefined=_Gap, finalize=lambda value: _GAP if value is None else value
+)
+ENVIRONMENT.globals.update(
+    divisors=functions.divisors,
+    common_divisors=functions.common_divisors,
+    tp_sizes=functions.tp_sizes,
+    round_down=functions.round_down,
+    symbol_library=functions.symbol_library,
+    first_version=functions.first_version,
+    pip_name=functions.pip_name,
+)
+
+
+def template_values(report: Report, engine: str | None, groups: Mapping[str, str]) -> Values:
+    vllm_version = report.version if report.engine == "vllm" else report.packages.get("vllm")
+    return {
+        "engine": engine,
+        "engine_name": engines.name(engine),
+        "engine_package": engines.package(engine),
+        "upgrade": engines.upgrade_command(engine),
+        "version": report.version,
+        "model": report.model,
+        "gpus": report.gpus,
+        "packages": report.packages,
+        "has_architecture": partial(functions.has_architecture, vllm_version),
+        "flag": partial(engines.flag, engine),
+        **{name: _typed(text) for name, text in groups.items()},
+    }
+
+
+def render(template: str, values: Values) -> str | None:
+    """None when the report's values do not allow the computation."""
+    if "{{" not in template and "{%" not in template:
+        return template.strip()
+    try:
+        return _compiled(template).render(values).strip()
+    except (TemplateError, ArithmeticError, LookupError, TypeError, ValueError):
+        return None
+
+
+def render_whole(template: str, values: Values) -> str | None:
+    """None as well when a value is missing."""
+    text = render(template, values)
+    return None if text is None or _GAP in text else text
+
+
+def holds(expression: str | None, values: Values) -> bool:
+    return expression is None or render(_condition(expression), values) == "yes"
+
+
+def case_templates(case: Case) -> Iterator[tuple[str, str]]:
+    """Each template of a case, with the field that holds it."""
+    yield "cause", case.cause
+    yield "when", _condition(case.when or "true")
+    for index, fix in enumerate(case.fixes):
+        texts: dict[str, Sequence[object]] = {
+            "summary": [fix.summary],
+            "command": [fix.command],
+            "when": [fix.when and _condition(fix.when)],
+            "args": [*fix.args, *fix.args.values()],
+            "env": [*fix.env.values()],
+            "packages": fix.packages,
+        }
+        for field, found in texts.items():
+            yield from ((f"fixes.{index}.{field}", t) for t in found if isinstance(t, str))
+
+
+def _condition(expression: str) -> str:
+    return f"{{% if {expression} %}}yes{{% else %}}no{{% endif %}}"
+
+
+@lru_cache(maxsize=4096)
+def _compiled(template: str) -> Template:
+    return ENVIRONMENT.from_string(template)
+
+
+def _typed(text: str) -> object:
+    if re.fullmatch(r"-?[0-9]{1,18}", text):
+        return int(text)
+    if re.fullmatch(r"-?[0-9]{1,18}\.[0-9]{1,20}", text):
+        return _Decimal(text)
+    return text[:300]
+
+
+class _Decimal(float):
+    """A number that prints as it was written, because `3.10` may be a version."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    def __str__(self) -> str:
+        return self._text

@@ -1,0 +1,1 @@
+"""What an architecture holds: its tensors and their dimensions."""

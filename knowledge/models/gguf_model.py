@@ -1,0 +1,145 @@
+"""A GGUF model as llama.cpp will see it, for the rules about one."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePath
+from typing import Any
+
+from load_doctor.tools.checkpoint.weights import Tensor, WeightFile
+from load_doctor.tools.domain.change import EditArgs, SetModel
+from load_doctor.tools.domain.findings import Family, Finding, Fix
+from load_doctor.tools.engines.llamacpp.program import holds
+from load_doctor.tools.facts import Facts
+
+_OVERRIDE = re.compile(r"([^=]+)=(int|float|bool|str):(.*)", re.DOTALL)
+_OVERRIDE_TYPES = {"int": "u32", "float": "f32", "bool": "bool", "str": "str"}
+CONVERT_AGAIN = Fix(
+    kind="checkpoint",
+    safety="manual",
+    summary="Download the file again, or convert it anew with a current convert_hf_to_gguf.py",
+)
+UPDATE = Fix(kind="package", safety="manual", summary="Update llama.cpp to a current build")
+
+
+def proven(
+    code: str, family: Family, cause: str, evidence: str | list[str], *fixes: Fix
+) -> Finding:
+    shown = [evidence] if isinstance(evidence, str) else evidence
+    return Finding(
+        code=code, family=family, confidence="proven", cause=cause, evidence=shown, fixes=[*fixes]
+    )
+
+
+def beside(facts: Facts, name: str) -> str:
+    """The path of a file in the model's folder, written as the command writes that folder."""
+    source = facts.checkpoint.source
+    given = PurePath(source.reference)
+    return str((given.parent if source.file else given) / name)
+
+
+def use_file(facts: Facts, name: str) -> Fix:
+    path = beside(facts, name)
+    return Fix(kind="args", safety="safe", summary=f"Load {path}", changes=[SetModel(path=path)])
+
+
+def is_model(stored: WeightFile) -> bool:
+    """False for the other things that come as GGUF: projectors, adapters, importance matrices."""
+    kind = stored.metadata.get("general.type", "model")
+    return kind == "model" and stored.metadata.get("general.architecture") != "clip"
+
+
+@dataclass(frozen=True)
+class GgufModel:
+    facts: Facts
+    file: str
+    stored: WeightFile
+
+    @classmethod
+    def of(cls, facts: Facts) -> "GgufModel | None":
+        """None unless llama.cpp is given the sound first file of a model."""
+        file = facts.checkpoint.source.file
+        stored = facts.checkpoint.weights.get(file) if file and facts.engine.gguf_only else None
+        if not file or not stored or stored.format != "gguf" or stored.damage or not stored.known:
+            return None
+        first = is_model(stored) and not stored.metadata.get("split.no")
+        return cls(facts, file, stored) if first else None
+
+    @cached_property
+    def given(self) -> list[str]:
+        """The command's overrides, each as KEY=TYPE:VALUE."""
+        uses = (a for a in self.facts.call.arguments if a.name == "--override-kv")
+        return [item for use in uses for value in use.values for item in value.split(",")]
+
+    @property
+    def malformed_overrides(self) -> list[str]:
+        return [item for item in self.given if not _OVERRIDE.fullmatch(item)]
+
+    @cached_property
+    def _overridden(self) -> dict[str, tuple[str, Any]]:
+        found = {}
+        for match in filter(None, map(_OVERRIDE.fullmatch, self.given)):
+            key, kind, text = match.groups()
+            value = (self.facts.engine.size(text) or 0) if kind == "int" else text
+            found[key] = (_OVERRIDE_TYPES[kind], value)
+        return found
+
+    @cached_property
+    def metadata(self) -> Mapping[str, Any]:
+        return {**self.stored.metadata, **{k: v for k, (_, v) in self._overridden.items()}}
+
+    def type_of(self, key: str) -> str | None:
+        overridden = self._overridden.get(key)
+        return overridden[0] if overridden else self.stored.metadata_types.get(key)
+
+    @property
+    def architecture(self) -> str:
+        return str(self.metadata.get("general.architecture", ""))
+
+    @property
+    def tensors(self) -> Mapping[str, Tensor]:
+        return self.facts.checkpoint.tensors
+
+    @property
+    def parts(self) -> int:
+        count = self.stored.metadata.get("split.count")
+        return count if type(count) is int and count > 0 else 1
+
+    def key(self, dimension: str) -> str:
+        return f"{self.architecture}.{dimension}"
+
+    def number(self, dimension: str) -> int:
+        """0 if it is absent, or differs from layer to layer."""
+        value = self.metadata.get(self.key(dimension))
+        return value if type(value) is int else 0
+
+    def head_size(self, part: str) -> int:
+        """Of the `key` or the `value` heads."""
+        heads = self.number("attention.head_count")
+        implied = self.number("embedding_length") // heads if heads else 0
+        return self.number(f"attention.{part}_length") or implied
+
+    def shown(self, key: str) -> str:
+        where = "--override-kv" if key in self._overridden else self.file
+        said = f"= {str(self.metadata[key])[:80]}" if key in self.metadata else "is absent"
+        return f"{where}: {key} {said}"
+
+    def build_lacks(self, name: str) -> bool:
+        """True only if the installed library certainly has no such name."""
+        words = self.facts.abilities.library_words
+        return bool(words) and not (name and holds(words, name))
+
+    def overriding(self, values: Mapping[str, object]) -> EditArgs:
+        kept = [i for i in self.given if i.partition("=")[0] not in values]
+        added = [
+            f"{key}={type(value).__name__}:{str(value).lower() if type(value) is bool else value}"
+            for key, value in values.items()
+        ]
+        items = ",".join([*kept, *added])
+        return EditArgs(remove=["--override-kv"], add=["--override-kv", items] if items else [])
+
+    def repair(self, values: Mapping[str, object]) -> Fix:
+        said = ", ".join(f"{key} as {value}" for key, value in values.items())
+        summary = f"Have llama.cpp read {said}"
+        return Fix(kind="args", safety="safe", summary=summary, changes=[self.overriding(values)])

@@ -1,0 +1,1 @@
+"""Whether a change may be made, and how safe it is."""

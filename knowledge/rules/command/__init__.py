@@ -1,0 +1,1 @@
+"""Rules about the command line and the file that it is written in."""

@@ -1,0 +1,60 @@
+"""Faults in how a script or a manifest is written, whatever the engine's flags are."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from load_doctor.knowledge.rules import Stage
+from load_doctor.tools.domain.change import EditLaunch
+from load_doctor.tools.domain.findings import Finding, Fix
+from load_doctor.tools.facts import Facts
+
+STAGE = Stage.COMMAND
+CODES = {
+    "script-line-ends": "A shell script has Windows line ends.",
+    "space-after-backslash": "A space after a backslash ends the command early.",
+    "command-cut-short": "Flags stand on a line that is not part of the command.",
+    "service-sets-vllm-port": "A Kubernetes Service named vllm gives every pod a bad VLLM_PORT.",
+}
+_TEXTS = {
+    "script-line-ends": (
+        "The script has Windows line ends, which a shell on Linux takes as part of each line",
+        "Save it with LF line ends",
+    ),
+    "space-after-backslash": (
+        "A space follows a backslash, so the command ends there and loses the flags below",
+        "Remove the space",
+    ),
+    "command-cut-short": (
+        "The command ends before this line, so the engine never gets these flags",
+        "End each line of the command with a backslash, with no comment or blank line between",
+    ),
+    "service-sets-vllm-port": (
+        "A Service named vllm makes Kubernetes set VLLM_PORT=tcp://..., which vLLM refuses",
+        "Switch the variables of Services off for this pod; their DNS names still work",
+    ),
+}
+
+
+def check(facts: Facts) -> Iterator[Finding]:
+    for flaw in facts.form.launch.flaws if facts.form else ():
+        if flaw.kind == "service-sets-vllm-port" and facts.engine.name != "vllm":
+            continue
+        (cause, summary), where = _TEXTS[flaw.kind], flaw.location
+        changes = [EditLaunch(mend=[flaw.kind])] if flaw.mend else []
+        yield Finding(
+            code=flaw.kind,
+            family="arguments",
+            confidence="proven",
+            severity="error" if flaw.fatal else "warning",
+            cause=cause,
+            evidence=[f"{Path(where.path).name}:{where.line}: {flaw.shown}"],
+            fixes=[
+                Fix(
+                    kind="other",
+                    safety="safe" if changes else "manual",
+                    summary=summary,
+                    changes=list(changes),
+                )
+            ],
+            location=where,
+        )

@@ -1,0 +1,173 @@
+"""An architecture or model type that the engine does not know, perhaps by another name."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from load_doctor.knowledge.models.tensor_layout import anatomy_of
+from load_doctor.knowledge.operators.config import edit_config
+from load_doctor.knowledge.rules import Stage
+from load_doctor.knowledge.rules.evidence import in_config, stated
+from load_doctor.tools.domain.findings import Confidence, Finding, Fix
+from load_doctor.tools.facts import Facts
+
+STAGE = Stage.CONFIG
+CODES = {
+    "architecture-alias": "The config calls a known architecture by a name that the engine lacks.",
+    "architecture-unknown": "This version of the engine does not have the architecture.",
+    "remote-code-needed": "The model's config class is code in the checkpoint.",
+}
+_TASK = re.compile(
+    r"(For(CausalLM|ConditionalGeneration|TextEncoding|\w+Classification|RewardModeling)"
+    r"|(Chat|LMHead|Embedding|Classification|Reward)?Model)$"
+)
+_WRAPPER = re.compile(r"^(FSDP|DDP|Liger|Unsloth|Fast|Flash|Patched)|WithValueHead$")
+_SAME = {"llama2": "llama", "llama3": "llama", "codellama": "llama", "qwen25": "qwen2"}
+
+
+def check(facts: Facts) -> Iterator[Finding]:
+    types, config = facts.abilities.model_types, facts.config
+    if not types or not facts.abilities.architectures or not facts.checkpoint.config:
+        return
+    model_type, name = str(config.get("model_type") or ""), facts.architecture
+    if (
+        facts.checkpoint.native
+        or facts.checkpoint.format == "gguf"
+        or "speculators_config" in config
+    ):
+        return
+    code = _own_code(facts)
+    if code and model_type not in types and not facts.call.is_on("trust_remote_code"):
+        yield _needs_trust(facts, code)
+    type_known, name_known = bool(code) or model_type in types, not name or _is_known(facts, name)
+    if not config.get("architectures") and types.get(model_type) and not facts.pools:
+        yield _alias(facts, model_type, "config.json names no architecture that writes text")
+    elif type_known and name_known:
+        yield from _contradiction(facts, model_type)
+    elif not code and (meant := _meant_type(facts, model_type, name)):
+        cause = f"{model_type if name_known else name} is unknown to the engine"
+        cause = cause if model_type or not name_known else "config.json has no model_type"
+        yield _alias(facts, meant, f"{cause}, and the model is a {types[meant]}")
+    else:
+        yield _unknown(facts, name if type_known or not name_known else model_type, bool(code))
+
+
+def _own_code(facts: Facts) -> list[str]:
+    listed = facts.config.get("auto_map")
+    targets = [str(target) for target in listed.values()] if isinstance(listed, dict) else []
+    files = {f"{target.rpartition('.')[0]}.py" for target in targets}
+    return sorted(file for file in files if file in facts.checkpoint.files or "--" in file)
+
+
+def _is_known(facts: Facts, name: str) -> bool:
+    """As vLLM looks: its registry under any task's suffix, and then Transformers."""
+    abilities = facts.abilities
+    listed = facts.config["architectures"]
+    if any(other in abilities.architectures for other in listed):
+        return True
+    if name in abilities.dropped_architectures or name in abilities.plugin_architectures:
+        return False
+    stem, known = _TASK.sub("", name), (*abilities.architectures, *abilities.model_types.values())
+    if stem == name:
+        return False
+    model_type = str(facts.config.get("model_type"))
+    no_causal_class = abilities.model_types.get(model_type) == ""
+    return no_causal_class or any(_TASK.sub("", other) == stem for other in known)
+
+
+def _bare(name: str) -> str:
+    bare = re.sub(r"[\W_]", "", name.lower())
+    return _SAME.get(bare, bare)
+
+
+def _type_named(name: str, types: Iterable[tuple[str, str]]) -> str | None:
+    stem = _bare(re.sub(r"(?i)forcausallm$|lmheadmodel$", "", _WRAPPER.sub("", name)))
+    same = [t for t, cls in types if cls and stem in (_bare(t), _bare(_TASK.sub("", cls)))]
+    return min(same, key=len, default=None)
+
+
+def _meant_type(facts: Facts, model_type: str, name: str) -> str | None:
+    """Only what the config itself says. Tensors that look alike may be computed with otherwise."""
+    types = facts.abilities.model_types
+    if name in facts.abilities.dropped_architectures and not types.get(model_type):
+        return None
+    if types.get(model_type):
+        return model_type if types[model_type] != name else None
+    if model_type in types:
+        return None
+    named = _type_named(name, types.items()) or _type_named(model_type, types.items())
+    return named or _published_type(facts)
+
+
+def _published_type(facts: Facts) -> str | None:
+    published = str(facts.checkpoint.published_config.get("model_type"))
+    return published if facts.abilities.model_types.get(published) else None
+
+
+def _contradiction(facts: Facts, model_type: str) -> Iterator[Finding]:
+    """The config names two different models, and the tensors fit only one of them."""
+    types = facts.abilities.model_types
+    named = _type_named(facts.architecture, types.items())
+    if named is None or types.get(model_type) in (None, "", facts.architecture):
+        return
+    own, other = anatomy_of(facts, named), anatomy_of(facts, model_type)
+    if own and other and own.layers:
+        misfits = [
+            any(a.missing()) or any(inside for _, inside in a.unexpected()) for a in (own, other)
+        ]
+        # Tensors with Qwen2's biases fit Llama too, which would leave the biases out.
+        misfits[0] |= bool(other.blueprint.biased and not own.blueprint.biased and not misfits[1])
+        if misfits[0] != misfits[1]:
+            meant = model_type if misfits[0] else named
+            cause = f"The config names two architectures, and the tensors are a {types[meant]}'s"
+            yield _alias(facts, meant, cause)
+
+
+def _finding(facts: Facts, code: str, cause: str, fixes: list[Fix], sure: bool = True) -> Finding:
+    confidence: Confidence = "proven" if sure else "possible"
+    return Finding(
+        code=code,
+        family="access" if code == "remote-code-needed" else "architecture",
+        confidence=confidence,
+        severity="error" if sure else "warning",
+        cause=cause,
+        evidence=[stated(facts, "architectures", "model_type")],
+        fixes=fixes,
+        location=in_config(facts, "architectures"),
+    )
+
+
+def _alias(facts: Facts, meant: str, cause: str) -> Finding:
+    name, types = facts.architecture, facts.abilities.model_types
+    # A class for another task, such as classification, is kept when only the type was wrong.
+    if not (name and _is_known(facts, name) and _type_named(name, types.items()) in (meant, None)):
+        name = types[meant]
+    stale = ["auto_map"] if "auto_map" in facts.config else []
+    values = {"architectures": [name], "model_type": meant}
+    return _finding(
+        facts, "architecture-alias", cause, [edit_config(facts, f"Call it {name}", values, stale)]
+    )
+
+
+def _needs_trust(facts: Facts, code: list[str]) -> Finding:
+    fix = Fix(
+        kind="args",
+        safety="risky",
+        summary=f"Let the engine run {', '.join(code)} with your rights; read them first",
+        changes=[facts.call.setting(trust_remote_code=True)],
+    )
+    cause = "The model is defined by code in the checkpoint, which the engine runs only when told"
+    return _finding(facts, "remote-code-needed", cause, [fix])
+
+
+def _unknown(facts: Facts, name: str, has_code: bool) -> Finding:
+    abilities, engine = facts.abilities, facts.engine
+    cause = f"{engine.title} {facts.version} does not know {name}"
+    summary = f"Upgrade {engine.title} and transformers to releases that list {name}"
+    if last := abilities.dropped_architectures.get(name):
+        cause, summary = f"{cause} any more", f"Use {engine.title} {last}, the last that had it"
+    elif plugin := abilities.plugin_architectures.get(name):
+        summary = f"Install the plugin that it moved to: {plugin}"
+    # Plugins register architectures, and a checkpoint's own code may run through Transformers.
+    sure = not abilities.plugins and not (has_code and not last)
+    fix = Fix(kind="package", safety="manual", summary=summary)
+    return _finding(facts, "architecture-unknown", cause, [fix], sure)

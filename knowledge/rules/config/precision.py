@@ -1,0 +1,225 @@
+"""Quantization and dtype against what the engine, its plugins and the GPU can run."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from load_doctor.knowledge.rules import Stage
+from load_doctor.knowledge.rules.verdict import advice, verdict
+from load_doctor.knowledge.sizing.quantization import Quantization, quantization_of
+from load_doctor.knowledge.sizing.traits import since, traits_of
+from load_doctor.tools.domain.change import ChangePackages, EditArgs
+from load_doctor.tools.domain.findings import Family, Finding, Fix
+from load_doctor.tools.facts import Facts
+from load_doctor.tools.host.gpu import Gpu
+
+STAGE = Stage.TENSORS
+CODES = {
+    "quantization-unknown": "The engine has no loader for the checkpoint's quantization.",
+    "quantization-needs-package": "The quantization needs a package that is not installed.",
+    "quantization-variant": "The engine has the method, but not with these settings.",
+    "quantization-deprecated": "The engine loads this method only when asked to.",
+    "gpu-too-old": "The GPU's compute capability is below what the launch needs.",
+    "dtype-unsupported": "The dtype does not go with the GPU, the model or the quantization.",
+}
+HALVES = ("bfloat16", "float16")
+ANY = (*HALVES, "float32")
+_SPELLINGS = {"half": "float16", "float": "float32"}
+_OVERFLOW_IN_FLOAT16 = ("gemma2", "gemma3", "gemma3_text", "glm4")
+_NEVER_BUILT_IN = ("quip", "exl2", "exl3", "eetq", "higgs", "vptq", "spqr", "quanto")
+# Names that engines translate before they look for a loader.
+_TRANSLATED = ("auto-round", "auto_round", "modelopt", "mxfp", "nvfp", "fp8", "gptq", "awq", "w8a8")
+
+
+@dataclass(frozen=True)
+class Needs:
+    capability: int
+    dtypes: tuple[str, ...] = HALVES
+
+
+_NEEDS = {
+    "vllm": {
+        "gptq": Needs(60),
+        "awq": Needs(75),
+        "fp8": Needs(75),
+        "bitsandbytes": Needs(70, ANY),
+        "compressed-tensors": Needs(70, ANY),
+        "torchao": Needs(75, ANY),
+        "experts_int8": Needs(80),
+        "fbgemm_fp8": Needs(80),
+        "mxfp4": Needs(80, ("bfloat16",)),
+        "fp_quant": Needs(100, ("bfloat16",)),
+    },
+    "sglang": {
+        "gptq": Needs(75),
+        "awq": Needs(75),
+        "fp8": Needs(80),
+        "compressed-tensors": Needs(75),
+        "mxfp4": Needs(80),
+        "w8a8_fp8": Needs(89),
+        "w4afp8": Needs(90, ("bfloat16",)),
+    },
+}
+
+
+def check(facts: Facts) -> Iterator[Finding]:
+    traits = traits_of(facts)
+    if traits is None:
+        return
+    quantization = quantization_of(facts)
+    method = quantization.method if quantization else ""
+    gpus = facts.machine.gpus.visible if facts.device == "cuda" else ()
+    # The engines ask the first GPU only.
+    gpu = gpus[0] if gpus and gpus[0].capability else None
+    needs = _NEEDS[facts.engine.name].get(method)
+    if quantization and method:
+        yield from _loader(facts, quantization)
+        if facts.engine.name == "vllm" and traits.current:
+            yield from _variant(facts, quantization)
+    yield from _capability(facts, gpu, method, needs)
+    yield from _dtype(facts, gpu, method, needs)
+
+
+def _other_checkpoint(kind: str) -> Fix:
+    return advice("other-model", f"Use a checkpoint of this model {kind}")
+
+
+def _loader(facts: Facts, quantization: Quantization) -> Iterator[Finding]:
+    method, known, title = quantization.method, facts.abilities.quantizations, facts.engine.title
+    stated = [f"config.json: {quantization.key}.quant_method = {method}"]
+    other = _other_checkpoint("in AWQ, GPTQ, FP8 or 16 bits")
+    if method == "bitsandbytes" and facts.environment.has(facts.engine.package):
+        plugin = facts.engine.name == "vllm" and known and method not in known
+        package = "vllm-bnb-plugin" if plugin else "bitsandbytes"
+        if not facts.environment.version(package) and package not in facts.environment.moving:
+            change = ChangePackages(install=[package])
+            fix = Fix(
+                kind="package", safety="risky", summary=f"Install {package}", changes=[change]
+            )
+            cause = f"{title} loads bitsandbytes weights through {package}, which is not installed"
+            certain = not plugin or not facts.abilities.plugins
+            yield verdict(
+                "quantization-needs-package",
+                "quantization",
+                cause,
+                stated,
+                [fix, other],
+                certain=certain,
+            )
+    elif method in _NEVER_BUILT_IN if not known else _is_foreign(method, known):
+        # An installation whose list could not be read may be a fork that has the method.
+        forked = not known and facts.environment.has(facts.engine.package)
+        cause = f"{title} has no loader for {method} weights"
+        if not forked:
+            yield verdict(
+                "quantization-unknown",
+                "quantization",
+                cause,
+                stated,
+                [other],
+                certain=not facts.abilities.plugins,
+            )
+
+
+def _is_foreign(method: str, known: list[str]) -> bool:
+    return method not in known and not method.startswith(_TRANSLATED)
+
+
+def _variant(facts: Facts, quantization: Quantization) -> Iterator[Finding]:
+    method, bits, settings = quantization.method, quantization.bits, quantization.settings
+    where, switch = f"config.json: {quantization.key}", "--allow-deprecated-quantization"
+    if method in ("fbgemm_fp8", "fp_quant") and not facts.call.named(switch):
+        change = EditArgs(add=[switch])
+        fix = Fix(kind="args", safety="safe", summary=f"Add {switch}", changes=[change])
+        cause = f"vLLM has deprecated {method} and refuses it without {switch}"
+        yield verdict(
+            "quantization-deprecated",
+            "quantization",
+            cause,
+            [f"{where}.quant_method = {method}"],
+            [fix],
+        )
+    # Another back end may take what the default one refuses.
+    if facts.call.get("quantization") in ("humming", "moe_wna16", "inc") or facts.abilities.plugins:
+        return
+    refused = {
+        "bits": bits and bits not in {"gptq": (4, 8), "awq": (4,)}.get(method, (bits,)),
+        "sym": method == "gptq" and settings.get("sym") is False,
+        "desc_act": method == "gptq" and settings.get("desc_act") is True and quantization.group,
+    }
+    if stated := [f"{key} = {settings.get(key, bits)}" for key, bad in refused.items() if bad]:
+        cause = f"this vLLM cannot load {method.upper()} weights with {' and '.join(stated)}"
+        fix = _other_checkpoint("in 4-bit AWQ, or in symmetric GPTQ without activation order")
+        yield verdict(
+            "quantization-variant", "quantization", cause, [f"{where}.{s}" for s in stated], [fix]
+        )
+
+
+def _named(gpu: Gpu) -> str:
+    return f"gpu{gpu.index}: {gpu.name}, compute capability {(gpu.capability or 0) / 10}"
+
+
+def _capability(
+    facts: Facts, gpu: Gpu | None, method: str, needs: Needs | None
+) -> Iterator[Finding]:
+    floor = 75 if facts.engine.name == "sglang" else 0
+    least = max(floor, needs.capability if needs else 0)
+    if gpu is None or (has := gpu.capability or 0) >= least:
+        return
+    short = f"compute capability {least / 10}, and the GPU has {has / 10}"
+    newer = advice("hardware", f"Use a GPU of compute capability {least / 10} or above")
+    if has < floor:
+        cause = f"{facts.engine.title} needs {short}"
+        yield verdict("gpu-too-old", "device", cause, [_named(gpu)], [newer])
+    else:
+        cause, fixes = f"the {method} kernels need {short}", [_other_checkpoint("in GPTQ"), newer]
+        certain = facts.call.get("quantization") in (None, method)
+        yield verdict("gpu-too-old", "quantization", cause, [_named(gpu)], fixes, certain=certain)
+
+
+def _dtype(facts: Facts, gpu: Gpu | None, method: str, needs: Needs | None) -> Iterator[Finding]:
+    asked = facts.call.get("dtype") or "auto"
+    asked, evidence = _SPELLINGS.get(asked, asked), [f"command: {facts.call.shown('dtype')}"]
+    # Later releases pick a dtype that suits the GPU and the model.
+    if asked == "auto" and facts.engine.name == "vllm" and not since(facts, "0.8"):
+        stored = facts.config.get("dtype") or facts.config.get("torch_dtype")
+        asked = "bfloat16" if stored == "bfloat16" else "float16"
+        evidence = [f"config.json: torch_dtype = {stored}"]
+    refusals = dict(_refusals(facts, gpu, method, needs))
+    if asked not in refusals:
+        return
+    family, reason = refusals[asked]
+    usable = [_switch_to(facts, dtype) for dtype in ANY if dtype not in refusals]
+    evidence += [_named(gpu)] if gpu and family == "device" else []
+    fixes = usable[:1] or [_other_checkpoint("in 16 bits")]
+    yield verdict(
+        "dtype-unsupported", family, f"the dtype cannot be {asked}: {reason}", evidence, fixes
+    )
+
+
+def _refusals(
+    facts: Facts, gpu: Gpu | None, method: str, needs: Needs | None
+) -> Iterator[tuple[str, tuple[Family, str]]]:
+    """Dtypes that would be refused, each with the reason."""
+    is_vllm, kind = facts.engine.name == "vllm", facts.config.get("model_type")
+    lacks_bfloat16 = gpu and (gpu.capability or 0) < 80
+    # On such a GPU, SGLang runs in float16 whatever it is told.
+    if needs and (is_vllm or not lacks_bfloat16):
+        reason = f"the {method} kernels take {' or '.join(needs.dtypes)}"
+        yield from ((d, ("quantization", reason)) for d in ANY if d not in needs.dtypes)
+    if is_vllm and lacks_bfloat16:
+        yield "bfloat16", ("device", "it needs compute capability 8.0")
+    if is_vllm and kind in _OVERFLOW_IN_FLOAT16 and since(facts, "0.10"):
+        yield "float16", ("arguments", f"{kind} models overflow in it")
+
+
+def _switch_to(facts: Facts, dtype: str) -> Fix:
+    cost = (
+        "the weights take twice the memory" if dtype == "float32" else "answers may differ slightly"
+    )
+    return Fix(
+        kind="args",
+        safety="tradeoff",
+        summary=f"Run in {dtype}: {cost}",
+        changes=[facts.call.setting(dtype=dtype)],
+        gives_up="dtype",
+    )

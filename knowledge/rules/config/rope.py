@@ -1,0 +1,58 @@
+"""Rotary settings in Transformers 4's spelling that push out those in Transformers 5's."""
+
+import json
+from collections.abc import Iterator
+
+from load_doctor.knowledge.operators.config import edit_config
+from load_doctor.knowledge.rules import Stage
+from load_doctor.knowledge.rules.evidence import in_config, stated
+from load_doctor.tools.domain.change import EditArgs
+from load_doctor.tools.domain.findings import Finding, Fix
+from load_doctor.tools.facts import Facts
+
+STAGE = Stage.CONFIG
+CODES = {"rope-theta-lost": "New rotary settings replace the model's own, rope_theta too."}
+THETA = "rope_theta"
+# What vLLM falls back to, for the types whose loader is known. Transformers falls back to 10,000.
+_VLLM_DEFAULTS = {"llama": 1e4, "mistral": 1e4, "qwen2": 1e6, "qwen3": 1e6, "qwen3_moe": 1e4}
+
+
+def check(facts: Facts) -> Iterator[Finding]:
+    config, kind = facts.checkpoint.config, str(facts.config.get("model_type"))
+    if kind not in _VLLM_DEFAULTS or facts.environment.major("transformers") < 5:
+        return
+    own, scaling = config.get("rope_parameters"), config.get("rope_scaling")
+    theta = (own.get(THETA) if isinstance(own, dict) else None) or config.get(THETA)
+    if not isinstance(theta, int | float):
+        return
+    if _lacks_theta(scaling) and THETA not in config and theta != 1e4:
+        fix = edit_config(facts, f"Keep {THETA} at {theta}", {THETA: theta})
+        yield _finding(facts, "rope_scaling", theta, fix)
+    # SGLang merges an override into the settings, and vLLM puts it in their place.
+    replaces = facts.engine.name == "vllm" and THETA not in facts.overrides
+    for key in ("rope_scaling", "rope_parameters") if replaces else ():
+        if _lacks_theta(facts.overrides.get(key)) and theta != _VLLM_DEFAULTS[kind]:
+            given = facts.overrides | {key: facts.overrides[key] | {THETA: theta}}
+            flags = facts.engine.spellings["overrides"]
+            typed = [a.typed for a in facts.call.arguments if a.name.partition(".")[0] in flags]
+            change = EditArgs(remove=typed, add=facts.call.setting(overrides=json.dumps(given)).add)
+            summary = f"Keep {THETA} at {theta}"
+            fix = Fix(kind="args", safety="safe", summary=summary, changes=[change])
+            yield _finding(facts, key, theta, fix)
+
+
+def _lacks_theta(settings: object) -> bool:
+    return isinstance(settings, dict) and bool(settings) and THETA not in settings
+
+
+def _finding(facts: Facts, key: str, theta: float, fix: Fix) -> Finding:
+    return Finding(
+        code="rope-theta-lost",
+        family="model-config",
+        confidence="proven",
+        cause=f"{key} replaces the model's rotary settings and has no {THETA}, so the engine "
+        f"would take a default in the place of {theta}, and lose track of longer texts",
+        evidence=[stated(facts, key)],
+        fixes=[fix],
+        location=None if key in facts.overrides else in_config(facts, key),
+    )

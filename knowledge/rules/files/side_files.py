@@ -1,0 +1,55 @@
+"""Files besides the model that a llama.cpp command names."""
+
+import os
+from collections.abc import Iterator
+
+from load_doctor.knowledge.models.gguf_model import proven
+from load_doctor.knowledge.operators.options import edit_args
+from load_doctor.knowledge.rules import Stage
+from load_doctor.tools.domain.findings import Finding, Fix
+from load_doctor.tools.facts import Facts
+
+STAGE = Stage.PATH
+CODES = {
+    "side-file-missing": "A projector, adapter, draft model or other named file does not exist.",
+    "template-given-as-path": "llama.cpp would take a template's path for the template itself.",
+}
+_FILES = {
+    "--mmproj": "multimodal projector",
+    "--lora": "adapter",
+    "--model-draft": "draft model",
+    "--chat-template-file": "chat template",
+    "--api-key-file": "file of API keys",
+    "--grammar-file": "grammar",
+    "--json-schema-file": "schema",
+}
+
+
+def check(facts: Facts) -> Iterator[Finding]:
+    call = facts.call
+    if not facts.engine.gguf_only or facts.checkpoint.source.problem or not facts.machine.here:
+        return
+    for flag, what in _FILES.items():
+        given = call.value(flag) or ""
+        names = given.split(",") if flag == "--lora" else [given]
+        for name in (n for n in names if n and not _exists(facts, n)):
+            # Without it the server is another one, so dropping the flag is the user's choice.
+            fix = Fix(kind="args", safety="manual", summary=f"Give {flag} the file's real path")
+            if (
+                (beside := facts.checkpoint.path(name))
+                and names == [name]
+                and _exists(facts, beside)
+            ):
+                fix = edit_args(f"Use {beside}, beside the model", add=[flag, str(beside)])
+            cause = f"The {what} {name} does not exist"
+            yield proven("side-file-missing", "access", cause, f"command: {flag} {given}", fix)
+    path = call.get("chat_template") or ""
+    if call.argument("chat_template") and path.endswith((".jinja", ".j2")) and _exists(facts, path):
+        fix = edit_args("Read it as a file", ["--chat-template"], ["--chat-template-file", path])
+        cause = f"--chat-template takes a template's text, so every chat would be the word {path}"
+        yield proven("template-given-as-path", "tokenizer", cause, f"command: {path}", fix)
+
+
+def _exists(facts: Facts, path: str | os.PathLike[str]) -> bool:
+    # Unlike Path.exists, this does not raise on a text that is too long to be a name.
+    return os.path.exists(facts.call.command.path(os.fspath(path)))  # noqa: PTH110

@@ -1,0 +1,1 @@
+"""Rules about the machine, its containers and its packages."""

@@ -1,0 +1,137 @@
+"""The driver, the visible GPUs, and what the host allows a container."""
+
+import platform
+import re
+from collections.abc import Iterator
+
+from load_doctor.knowledge.rules import Stage
+from load_doctor.knowledge.rules.verdict import advice, verdict
+from load_doctor.knowledge.sizing.launch import GIB, Launch
+from load_doctor.tools.domain.change import EditLaunch, SetEnv
+from load_doctor.tools.domain.findings import Finding, Fix
+from load_doctor.tools.facts import Facts
+from load_doctor.tools.units import size
+
+STAGE = Stage.HOST
+CODES = {
+    "no-gpu": "The engine is built for CUDA and can see no GPU.",
+    "driver-too-old": "torch is built for a newer CUDA than the driver supports.",
+    "torch-build": "The installed torch has no kernels for this GPU.",
+    "shm-too-small": "/dev/shm cannot hold the queues between the engine's processes.",
+    "cgroup-too-small": "The container's memory limit is below what the engine's processes take.",
+}
+QUEUE = 240 << 20
+"""The largest ring buffer between vLLM's processes."""
+PROCESS = 3 * GIB // 2
+_FIRST_DRIVER = {12: 525, 13: 580}
+
+
+def check(facts: Facts) -> Iterator[Finding]:
+    launch = Launch.of(facts)
+    if launch is None:
+        return
+    yield from _host(launch)
+    if not facts.machine.here:
+        return
+    if facts.device == "cpu" or facts.call.get("device") not in (None, "cuda", "auto"):
+        return
+    build = (
+        "" if "torch" in facts.environment.moving else facts.environment.text("torch/version.py")
+    )
+    cuda = re.search(r"^cuda\b.*= (?:None|['\"](\d+)\.(\d+))", build, re.M)
+    if not cuda or re.search(r"^(hip|xpu)\b.*= ['\"]", build, re.M) or launch.leaves_this_host:
+        return
+    if facts.device == "cuda":
+        yield from _torch(facts, (int(cuda[1]), int(cuda[2])) if cuda[1] else None)
+    elif cuda[1]:
+        yield _no_gpu(facts)
+
+
+def _no_gpu(facts: Facts) -> Finding:
+    gpus, title = facts.machine.gpus, facts.engine.title
+    if gpus.installed:
+        value = facts.call.command.environ().get("CUDA_VISIBLE_DEVICES")
+        fix = Fix(
+            kind="env",
+            safety="tradeoff",
+            summary="Unset CUDA_VISIBLE_DEVICES: the hidden GPUs may be meant for other work",
+            changes=[SetEnv(name="CUDA_VISIBLE_DEVICES", value=None)],
+            gives_up="gpus",
+        )
+        cause = f"CUDA_VISIBLE_DEVICES hides every one of this host's {gpus.installed} GPUs"
+        return verdict("no-gpu", "device", cause, [f"variable: {value!r}"], [fix])
+    if gpus.problem:
+        fix = advice("hardware", "Make `nvidia-smi` work: after a driver update, restart the host")
+        cause = "the NVIDIA driver is installed and does not answer"
+        return verdict("no-gpu", "device", cause, [f"NVML: {gpus.problem}"], [fix])
+    fix = advice(
+        "hardware", "Install the NVIDIA driver, give the container `--gpus all`, or use a CPU build"
+    )
+    cause = f"this {title} is built for CUDA, and no NVIDIA driver is visible"
+    # Plugins bring other accelerators, and Jetson boards have CUDA without NVML.
+    certain = not facts.abilities.plugins and platform.machine() == "x86_64"
+    return verdict("no-gpu", "device", cause, ["NVML: no library"], [fix], certain=certain)
+
+
+def _torch(facts: Facts, cuda: tuple[int, int] | None) -> Iterator[Finding]:
+    gpus, torch = facts.machine.gpus, f"torch: {facts.environment.version('torch')}"
+    reinstall = f"Install {facts.engine.title} with a torch that is built for"
+    if cuda is None:
+        fix = advice("package", f"{reinstall} CUDA")
+        cause = "the installed torch is built without CUDA"
+        yield verdict(
+            "torch-build", "dependency", cause, [torch], [fix], certain=not facts.abilities.plugins
+        )
+        return
+    evidence = [f"{torch}, for CUDA {cuda[0]}.{cuda[1]}", f"driver: {gpus.driver}"]
+    # Within a major version, any driver runs any runtime.
+    if gpus.cuda and cuda[0] > gpus.cuda[0]:
+        environ = facts.call.command.environ()
+        bridged = "compat" in environ.get("LD_LIBRARY_PATH", "") or any(
+            re.search("CUDA_COMPAT|^CUDA_VERSION$", name) for name in environ
+        )
+        newer = (
+            f"version {_FIRST_DRIVER[cuda[0]]} or later"
+            if cuda[0] in _FIRST_DRIVER
+            else "a newer one"
+        )
+        fixes = [
+            advice("hardware", f"Update the NVIDIA driver to {newer}"),
+            advice("package", f"{reinstall} CUDA {gpus.cuda[0]}"),
+        ]
+        supported = ".".join(map(str, gpus.cuda))
+        cause = f"the installed torch needs CUDA {cuda[0]}, and the driver supports {supported}"
+        yield verdict("driver-too-old", "device", cause, evidence, fixes, certain=not bridged)
+    elif cuda[0] >= 13 and (gpus.visible[0].capability or 75) < 75:
+        fix = advice("package", f"{reinstall} CUDA 12")
+        cause = f"CUDA {cuda[0]} no longer supports the {gpus.visible[0].name}"
+        yield verdict("torch-build", "device", cause, evidence, [fix])
+
+
+def _host(launch: Launch) -> Iterator[Finding]:
+    facts, ranks = launch.facts, launch.local_ranks
+    free, limit = facts.machine.shm_free, facts.machine.cgroup_limit
+    single = "VLLM_ENABLE_V1_MULTIPROCESSING"
+    apart = launch.on_cpu and facts.call.command.environ().get(single, "1") == "1"
+    is_vllm = facts.engine.name == "vllm"
+    if free is not None and free < QUEUE and (ranks > 1 or (is_vllm and apart)):
+        fixes = [advice("hardware", "Start the container with `--shm-size 16g` or `--ipc host`")]
+        if ranks == 1:
+            summary = f"Set {single}=0: the worker runs without its own thread binding, and slower"
+            change = SetEnv(name=single, value="0")
+            fixes.insert(0, Fix(kind="env", safety="tradeoff", summary=summary, changes=[change]))
+        if facts.form and facts.form.contained:
+            more = EditLaunch(shm=max(2, ranks) << 30)
+            summary = f"Give the container {size(more.shm or 0)} of shared memory"
+            fixes = [Fix(kind="other", safety="safe", summary=summary, changes=[more]), *fixes[:-1]]
+        cause = f"the engine's processes talk through /dev/shm, which has only {size(free)} free"
+        queues = launch.layout.tp * launch.layout.pp > 1 or apart
+        certain = is_vllm and launch.traits.current and queues and not launch.leaves_this_host
+        yield verdict(
+            "shm-too-small", "distributed", cause, [f"queue: {size(QUEUE)}"], fixes, certain=certain
+        )
+    if limit and limit < PROCESS * (ranks + 1) and not launch.on_cpu:
+        cause = f"the container may use {size(limit)} of host memory, and may be killed for more"
+        evidence = [f"estimate: {size(PROCESS)} for each of {ranks + 1} processes"]
+        fix = advice("hardware", "Raise the container's memory limit")
+        yield verdict("cgroup-too-small", "memory", cause, evidence, [fix], certain=False)

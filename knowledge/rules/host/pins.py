@@ -1,0 +1,95 @@
+"""Installed packages against what the engine, and what it runs through, require."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from packaging.requirements import Requirement
+from packaging.version import InvalidVersion
+
+from load_doctor.knowledge.rules import Stage
+from load_doctor.tools import units
+from load_doctor.tools.domain.change import ChangePackages
+from load_doctor.tools.domain.findings import Finding, Fix
+from load_doctor.tools.domain.report import RootError
+from load_doctor.tools.facts import Facts
+from load_doctor.tools.host.environment import Environment, normalized
+
+STAGE = Stage.HOST
+CODES = {"pin-broken": "A package is not at a version that the engine or its libraries require."}
+# How code fails when the package under it is another version than it was written for.
+_SKEW = ("ImportError", "ModuleNotFoundError", "AttributeError", "TypeError", "OSError")
+_COMPILED_AGAINST_TORCH = re.compile(r"undefined symbol: _ZN?K?\d+(c10|at|torch)")
+
+
+def check(facts: Facts) -> Iterator[Finding]:
+    environment = facts.environment
+    if facts.engine.package in environment.moving:
+        return
+    owner = facts.engine.package or ""
+    broken = [r for r in environment.required_by(owner) if _broken(environment, r)]
+    error = facts.report.error if facts.report else None
+    blamed = [requirement for requirement in broken if error and _blames(error, requirement)]
+    needer = f"{facts.engine.title} {facts.version}"
+    for name in _on_the_way(environment, error) if error and not blamed else ():
+        unmet = (r for r in environment.required_by(name) if _broken(environment, r))
+        if blamed := [
+            requirement for requirement in unmet if error and _blames(error, requirement)
+        ]:
+            needer = f"{name} {environment.version(name)}"
+            break
+    # Builds for other devices leave packages out on purpose, so absence alone says nothing.
+    shown = blamed or [r for r in broken if environment.version(r.name)]
+    if not shown:
+        return
+    wanted = [f"{requirement.name}{requirement.specifier}" for requirement in shown]
+    fix = Fix(
+        kind="package",
+        safety="risky",
+        summary=f"Install {units.some(wanted)}",
+        changes=[ChangePackages(install=wanted)] if blamed else [],
+    )
+    names = units.some(requirement.name for requirement in shown)
+    yield Finding(
+        code="pin-broken",
+        family="dependency",
+        confidence="proven",
+        severity="error" if blamed else "warning",
+        cause=f"{needer} requires another version of {names}"
+        + (", and the launch failed there" if blamed else ", which may or may not matter"),
+        evidence=[
+            f"{r.name}: {environment.version(r.name) or 'not'} installed, "
+            f"{r.specifier or 'any version'} required"
+            for r in shown[:6]
+        ],
+        fixes=[fix],
+    )
+
+
+def _on_the_way(environment: Environment, error: RootError) -> list[str]:
+    """The installed packages that the error passed through."""
+    found = (re.search(r"-packages/(\w+)/", frame.path) for frame in error.frames)
+    names = dict.fromkeys(normalized(match[1]) for match in found if match)
+    return [name for name in names if name not in environment.moving]
+
+
+def _broken(environment: Environment, requirement: Requirement) -> bool:
+    if requirement.url or normalized(requirement.name) in environment.moving:
+        return False
+    installed = environment.version(requirement.name)
+    with suppress(InvalidVersion):
+        return not installed or not requirement.specifier.contains(installed, prereleases=True)
+    return False
+
+
+def _blames(error: RootError, requirement: Requirement) -> bool:
+    """Whether the error names the package's module, or was raised inside it."""
+    module = normalized(requirement.name).replace("-", "_")
+    if module == "torch" and _COMPILED_AGAINST_TORCH.search(error.message):
+        return True
+    named = re.search(
+        rf"(named|from|module) '{module}[.']|\b{module}[<>=]=?\d", error.message, re.I
+    )
+    inside = error.frames and f"-packages/{module}/" in error.frames[-1].path.lower()
+    # A refused connection or a missing file is an OSError too, and no sign of skew.
+    return error.type in _SKEW and bool(named or (inside and error.type != "OSError"))

@@ -1,0 +1,134 @@
+"""Parallel sizes that do not divide the model or do not fit the devices."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from load_doctor.knowledge.rules import Stage
+from load_doctor.knowledge.rules.verdict import advice, verdict
+from load_doctor.knowledge.sizing.binding import binding_problem, bound_to
+from load_doctor.knowledge.sizing.constraints import DENSE, Violation
+from load_doctor.knowledge.sizing.launch import Launch
+from load_doctor.knowledge.sizing.repairs import layout_fixes
+from load_doctor.knowledge.sizing.solver import MOST_TP, devices, valid
+from load_doctor.knowledge.sizing.traits import since
+from load_doctor.tools import units
+from load_doctor.tools.domain.change import ChangePackages, EditLaunch, SetEnv
+from load_doctor.tools.domain.findings import Family, Finding, Fix
+from load_doctor.tools.engines.base import Setting
+from load_doctor.tools.facts import Facts
+
+STAGE = Stage.LAYOUT
+CODES = {
+    "heads-not-divisible": "The tensor-parallel size does not divide the attention heads.",
+    "kv-heads-not-divisible": "The KV heads can be neither split nor replicated over the ranks.",
+    "zero-kv-heads": "More ranks than KV heads, on a release that does not replicate them.",
+    "width-not-divisible": "The ranks do not divide a dense or expert width.",
+    "vocab-not-divisible": "The ranks do not divide the padded vocabulary.",
+    "block-not-divisible": "A rank's share of a matrix is not whole FP8 blocks.",
+    "group-not-divisible": "A rank's share of a matrix is not whole quantization groups.",
+    "quantization-not-splittable": "The quantization allows no tensor parallelism.",
+    "experts-not-divisible": "The experts cannot be dealt out to the ranks.",
+    "groups-not-divisible": "The attention or expert groups do not divide the ranks.",
+    "no-experts": "Expert parallelism is on for a dense model.",
+    "pipeline-unsupported": "The engine cannot run the architecture as a pipeline.",
+    "pipeline-without-warm-up": "A pipeline on a CPU skips its warm-up and dies on a request.",
+    "more-stages-than-layers": "Some pipeline stages would have no layer.",
+    "too-few-gpus": "The layout has more ranks than there are GPUs.",
+    "too-few-numa-nodes": "Ranks on a CPU have no cores to be bound to.",
+}
+_SIZES: tuple[Setting, ...] = ("tp", "pp", "dp", "ep", "nodes")
+
+
+def check(facts: Facts) -> Iterator[Finding]:
+    launch = Launch.of(facts)
+    if launch is None:
+        return
+    faults = [*launch.violations(), *_placement(launch)]
+    if not faults:
+        return
+    fixes = layout_fixes(launch)
+    asked = " ".join(filter(None, map(facts.call.shown, _SIZES)))
+    for fault in faults:
+        of_model = not fault.evidence.startswith(("machine:", "command:"))
+        evidence = [f"config.json: {fault.evidence}" if of_model else fault.evidence]
+        evidence += [f"command: {asked}"] if asked else []
+        evidence += _valid_sizes(launch) if of_model else []
+        split = launch.layout.ranks > 1 or launch.layout.ep
+        ways = [*fixes, *_other_ways(launch, fault)] or [_another_checkpoint(facts)]
+        family: Family = "parallelism" if split else "quantization"
+        yield verdict(fault.code, family, fault.cause, evidence, ways, certain=fault.certain)
+
+
+def _placement(launch: Launch) -> Iterator[Violation]:
+    facts, ranks, reach = launch.facts, launch.layout.ranks, devices(launch)
+    if reach and ranks > reach:
+        gpus = facts.machine.gpus
+        hidden = gpus.installed - len(gpus.visible)
+        seen = f"{len(gpus.visible)} x {gpus.visible[0].name}"
+        seen += f", and {hidden} more hidden by CUDA_VISIBLE_DEVICES" if hidden > 0 else ""
+        # Older releases turn to a Ray cluster by themselves.
+        certain = launch.traits.current or "RAY_ADDRESS" not in facts.call.command.environ()
+        cause = f"the layout needs {ranks} GPUs, and the engine can see {reach}"
+        yield Violation("too-few-gpus", cause, f"machine: {seen}", certain)
+    if unbound := binding_problem(launch):
+        seen = f"machine: {launch.traits.bind_variable} is {bound_to(launch) or 'not set'}"
+        alone = launch.layout.dp == 1 or not launch.traits.experts_span_replicas
+        yield Violation("too-few-numa-nodes", unbound, seen, launch.traits.current and alone)
+    skips_warm_up = launch.on_cpu and launch.cache_bytes and facts.call.is_on("eager")
+    if launch.layout.pp > 1 and skips_warm_up and launch.traits.current:
+        cause = (
+            "on a CPU, an eager launch with a fixed cache skips the warm-up that prepares the "
+            "later pipeline stages, so the first request kills the engine"
+        )
+        certain = not since(facts, "0.33.1") and not facts.environment.version("triton-cpu")
+        yield Violation(
+            "pipeline-without-warm-up", cause, f"command: {facts.call.shown('eager')}", certain
+        )
+
+
+def _valid_sizes(launch: Launch) -> list[str]:
+    most = min(launch.model.shape.heads, MOST_TP)
+    plain = replace(launch, layout=replace(launch.layout, attention_dp=1))
+    options = (option.layout for option in valid(plain, most, range(1, 2)))
+    sizes = sorted({layout.tp for layout in options if not layout.ep})
+    return [f"valid: tensor-parallel sizes {units.some(sizes, 12)}"] if sizes else []
+
+
+def _other_ways(launch: Launch, fault: Violation) -> Iterator[Fix]:
+    facts, gpus = launch.facts, launch.facts.machine.gpus
+    if fault.code == "zero-kv-heads":
+        yield Fix(
+            kind="package",
+            safety="risky",
+            summary="Upgrade to vLLM 0.2.2 or later, which replicates KV heads",
+            changes=[ChangePackages(install=["vllm>=0.2.2"])] if facts.machine.here else [],
+        )
+    elif fault.code == "too-few-gpus" and facts.form and facts.form.contained:
+        yield Fix(
+            kind="hardware",
+            safety="tradeoff",
+            summary=f"Give the container {launch.local_ranks} GPUs, if its machine has them",
+            changes=[EditLaunch(gpus=launch.local_ranks)],
+            gives_up="gpus",
+        )
+    elif fault.code == "too-few-gpus" and gpus.installed >= launch.local_ranks:
+        yield Fix(
+            kind="env",
+            safety="tradeoff",
+            summary="Unset CUDA_VISIBLE_DEVICES: the hidden GPUs may be meant for other work",
+            changes=[SetEnv(name="CUDA_VISIBLE_DEVICES", value=None)],
+            gives_up="gpus",
+        )
+    elif facts.engine.name == "sglang" and launch.model.shape.experts and DENSE in fault.cause:
+        summary = (
+            "From SGLang 0.4.5.post2, keep the dense layers whole with --moe-dense-tp-size 1 "
+            "and the experts whole with DeepEP; that flag alone leaves the experts misaligned"
+        )
+        yield advice("args", summary)
+
+
+def _another_checkpoint(facts: Facts) -> Fix:
+    summary = (
+        f"No layout divides this checkpoint for {facts.engine.title}: use another quantization"
+    )
+    return advice("other-model", summary)

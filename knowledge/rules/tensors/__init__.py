@@ -1,0 +1,1 @@
+"""Rules about the names and shapes of the stored tensors."""

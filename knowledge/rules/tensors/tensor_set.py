@@ -1,0 +1,164 @@
+"""Tensors that the model needs and lacks, and tensors that it has no place for."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from load_doctor.knowledge.models.tensor_layout import HEAD, Anatomy, anatomy_of
+from load_doctor.knowledge.operators.files import restore_by_hand
+from load_doctor.knowledge.rules import Stage
+from load_doctor.knowledge.rules.tensors.tensor_names import is_wrapped
+from load_doctor.tools import units
+from load_doctor.tools.checkpoint.weights import Tensor
+from load_doctor.tools.domain.change import EditTensors
+from load_doctor.tools.domain.findings import Finding, Fix
+from load_doctor.tools.facts import Facts
+from load_doctor.tools.trial.symptoms import SKIPPED
+
+STAGE = Stage.TENSORS
+CODES = {
+    "tensors-missing": "Weights that the model needs are in no file.",
+    "tensors-extra": "The files hold tensors that inference never reads, and the engine refuses.",
+    "tensors-foreign": "The layers hold tensors that this architecture has no place for.",
+}
+_IGNORED = re.compile(
+    r"rotary_(pos_)?emb\.(inv_freq|cos_cached|sin_cached)|\.attn\.(masked_)?bias$"
+    r"|\.(k|v|q|kv|prob)_(scale|zero_point)$"
+)
+_TRAINING = re.compile(
+    r"(^|\.)(v_head|value_head|critic|optimizer|optim|ema|loss\w*|n_averaged|(global_)?step"
+    r"|exp_avg(_sq)?|momentum_buffer|_extra_state|position_ids|inv_freq|causal_mask|masked_bias"
+    r"|num_batches_tracked|running_(mean|var)|freqs_cis|rotary_emb|grad|amax|\w+_(ema|stats|count))"
+    r"(\.|$)"
+)
+_PROJECTION = re.compile(r"\b(([qo]|up|down|out)_proj|fc[12]|dense\w*|query_key_value)\.")
+_LAYER = re.compile(r"(.*?\.(?:layers|h|blocks)\.)(\d+)\.(.*)")
+
+
+def is_leftover(name: str) -> bool:
+    """Whether a tensor's name alone shows that inference never reads it."""
+    return bool(_TRAINING.search(name) or (_IGNORED.search(name) and "rotary_" in name))
+
+
+def check(facts: Facts) -> Iterator[Finding]:
+    checkpoint = facts.checkpoint
+    if not checkpoint.complete or checkpoint.format == "gguf" or is_wrapped(facts):
+        return
+    anatomy = anatomy_of(facts)
+    if missing := list(anatomy.missing()) if anatomy else _gaps(facts):
+        yield lost(facts, f"No file holds {units.some(missing, 2)}")
+    yield from _extra(facts, anatomy)
+
+
+def lost(facts: Facts, cause: str, *evidence: str) -> Finding:
+    return Finding(
+        code="tensors-missing",
+        family="checkpoint-corrupt",
+        confidence="proven",
+        cause=f"{cause}. The engine may start all the same, on uninitialized memory",
+        evidence=list(evidence),
+        fixes=[restore_by_hand(facts, "the weights")],
+    )
+
+
+def _gaps(facts: Facts) -> list[str]:
+    """For any architecture: what the index promises, and what one layer alone is without."""
+    tensors = facts.checkpoint.tensors
+    promised = [n for n in facts.checkpoint.index if n not in tensors and _LAYER.match(n)]
+    if promised := [name for name in promised if not _IGNORED.search(name)]:
+        return promised
+    stacks: dict[str, dict[int, set[str]]] = {}
+    prefix, inside = "\0", set[str]()
+    for name in tensors:
+        # A layer's tensors come together, so most names need no match.
+        if not name.startswith(prefix):
+            if not (match := _LAYER.match(name)):
+                continue
+            prefix = name[: match.start(3)]
+            inside = stacks.setdefault(match[1], {}).setdefault(int(match[2]), set())
+        inside.add(name.removeprefix(prefix))
+    for start, layers in stacks.items():
+        (usual, count), *_ = Counter(map(frozenset, layers.values())).most_common()
+        odd = next((number for number, names in layers.items() if names < usual), None)
+        if odd is None or not count == len(layers) - 1 > 2:
+            continue
+        absent = sorted(usual - layers[odd])
+        # The first and last layers often go without a norm or a gate, but not a projection.
+        if 0 < odd < max(layers) or all(map(_PROJECTION.search, absent)):
+            return [f"{start}{odd}.{name}" for name in absent]
+    return []
+
+
+def _extra(facts: Facts, anatomy: Anatomy | None) -> Iterator[Finding]:
+    tensors = facts.checkpoint.tensors
+    if anatomy:
+        strange = {n: inside for n, inside in anatomy.unexpected() if not _IGNORED.search(n)}
+        marked = (
+            n for n in tensors if not n.endswith((".weight", ".bias")) and _TRAINING.search(n)
+        )
+        strange |= {name: False for name in marked if not _IGNORED.search(name)}
+        strange |= dict.fromkeys(_prediction_layers(anatomy), False)
+    else:
+        heads = ("v_head.", "value_head.", "optimizer.") if facts.generates else ()
+        strange = {name: False for name in tensors if name.startswith(heads)}
+    foreign = [n for n, inside in strange.items() if inside and _looks_learnt(n, tensors[n])]
+    # An output matrix under another name is no extra.
+    foreign += [n for n in strange if anatomy and _is_lost_matrix(anatomy, n)]
+    if foreign:
+        yield _foreign(facts, foreign)
+    elif strange and (facts.engine.refuses_extra_tensors or _were_skipped(facts)):
+        known = all(map(_TRAINING.search, strange))
+        caveat = "" if known else "; whatever else they served (another head, an encoder) is lost"
+        yield Finding(
+            code="tensors-extra",
+            family="checkpoint-mismatch",
+            confidence="proven",
+            cause=f"{facts.architecture} never reads {units.counted(len(strange), 'tensor')}, "
+            "and the engine refuses what it cannot place",
+            evidence=[f"tensors: {units.some(strange)}"],
+            fixes=[
+                Fix(
+                    kind="checkpoint",
+                    safety="safe" if known else "tradeoff",
+                    summary=f"Leave them out{caveat}",
+                    changes=[EditTensors(drop=list(strange))],
+                )
+            ],
+        )
+
+
+def _were_skipped(facts: Facts) -> bool:
+    """An engine that only warns of extra tensors cannot be verified while it does."""
+    return bool(facts.report and facts.report.error and facts.report.error.type == SKIPPED)
+
+
+def _prediction_layers(anatomy: Anatomy) -> Iterator[str]:
+    """The loaders of these types, unlike DeepSeek's, do not pass over them."""
+    first = anatomy.shape.layers
+    for number in range(first, first + min(8, anatomy.shape.stated("prediction_layers"))):
+        yield from (anatomy.in_layer(number, name) for name in anatomy.layers.get(number, ()))
+
+
+def _looks_learnt(name: str, tensor: Tensor) -> bool:
+    return not _TRAINING.search(name) and tensor.dtype.startswith(("F", "BF"))
+
+
+def _is_lost_matrix(anatomy: Anatomy, name: str) -> bool:
+    tied = anatomy.shape.config.get("tie_word_embeddings", anatomy.blueprint.tied)
+    shape = (anatomy.shape.vocab, anatomy.shape.hidden)
+    return not tied and not anatomy.has(HEAD) and anatomy.tensors[name].shape == shape
+
+
+def _foreign(facts: Facts, names: list[str]) -> Finding:
+    summary = (
+        "Name the architecture that it was trained as in config.json, or serve it with its own "
+        "code. These tensors take part in its computation, so dropping them makes another model"
+    )
+    return Finding(
+        code="tensors-foreign",
+        family="checkpoint-mismatch",
+        confidence="proven",
+        cause=f"The model has parts that {facts.architecture} has no place for",
+        evidence=[f"tensors: {units.some(names)}"],
+        fixes=[Fix(kind="config", safety="manual", summary=summary)],
+    )

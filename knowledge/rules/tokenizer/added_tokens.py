@@ -1,0 +1,58 @@
+"""Tokens that were added to the tokenizer, and never to the model."""
+
+from collections.abc import Iterator
+
+from load_doctor.knowledge.models.tensor_layout import outline_of
+from load_doctor.knowledge.rules import Stage
+from load_doctor.knowledge.rules.verdict import advice
+from load_doctor.tools import units
+from load_doctor.tools.checkpoint.checkpoint import Checkpoint
+from load_doctor.tools.domain.findings import Finding
+from load_doctor.tools.facts import Facts
+from load_doctor.tools.trial.symptoms import REQUEST
+
+STAGE = Stage.SILENT
+CODES = {
+    "tokens-beyond-embedding": "The chat template writes tokens that the model has no row for."
+}
+SETTINGS = "tokenizer_config.json"
+_TEMPLATE = "chat_template.jinja"
+
+
+def check(facts: Facts) -> Iterator[Finding]:
+    checkpoint, anatomy = facts.checkpoint, outline_of(facts)
+    if not anatomy or facts.call.get("tokenizer") or facts.call.get("chat_template"):
+        return
+    rows, template = anatomy.rows(anatomy.embedding), _template(checkpoint)
+    # Many sound models have a padding or image token out there, which no prompt holds.
+    beyond = [f"{t} = {n}" for t, n in _added(checkpoint).items() if n >= rows and t in template]
+    if not rows or not beyond:
+        return
+    seen = facts.report and facts.report.error and facts.report.error.type == REQUEST
+    summary = "Use the tokenizer and template that these weights were trained with, or save the "
+    summary += "model again with the embedding that was enlarged for training"
+    yield Finding(
+        code="tokens-beyond-embedding",
+        family="tokenizer",
+        confidence="proven",
+        severity="error" if seen else "warning",
+        cause="The chat template has tokens beyond the embedding, and a chat that uses one fails",
+        evidence=[f"tokenizer: {units.some(beyond)}", f"tensors: the embedding has {rows} rows"],
+        fixes=[advice("checkpoint", summary)],
+    )
+
+
+def _added(checkpoint: Checkpoint) -> dict[str, int]:
+    """From the small files alone, since tokenizer.json can hold tens of megabytes."""
+    listed = checkpoint.document(SETTINGS).data.get("added_tokens_decoder") or {}
+    added = {token["content"]: int(number) for number, token in listed.items()}
+    return added or checkpoint.document("added_tokens.json").data
+
+
+def _template(checkpoint: Checkpoint) -> str:
+    """Its text, and the special tokens that it names by their role."""
+    settings, file = checkpoint.document(SETTINGS).data, checkpoint.files.get(_TEMPLATE)
+    stored = file and file.path and file.read(0, 1 << 20).decode(errors="replace")
+    text = stored or str(settings.get("chat_template", ""))
+    roles = (role for role in ("bos_token", "eos_token") if role in text)
+    return " ".join([text, *(str(settings.get(role)) for role in roles)])

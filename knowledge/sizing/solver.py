@@ -1,0 +1,139 @@
+"""The layouts that satisfy every constraint at once."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from math import ceil, gcd
+
+from load_doctor.knowledge.sizing.binding import binding_problem, rebinding
+from load_doctor.knowledge.sizing.launch import Launch
+from load_doctor.knowledge.sizing.layout import all_ranks_hold_experts
+from load_doctor.knowledge.sizing.memory import Memory
+
+MOST_TP = 128
+MOST_STAGES = 16
+NODE = 8
+"""GPUs that share a host and a fast link."""
+ROOMY = 4
+"""Requests of full length that a cache holds before replicas do more good than a larger one."""
+
+
+def devices(launch: Launch) -> int | None:
+    """The most GPUs that the launch can reach, if they can be counted from here."""
+    counted = launch.gpus and not launch.leaves_this_host
+    return len(launch.gpus) * launch.layout.nodes if counted else None
+
+
+def valid(launch: Launch, most: int, replicas: range) -> Iterator[Launch]:
+    """The launch with every layout of at most so many ranks that divides the model."""
+    model, old = launch.model, launch.layout
+    # On a CPU, stages only wait for each other.
+    pipelines = model.pipelines(launch.traits) and not launch.on_cpu
+    stages = min(model.shape.layers, MOST_STAGES) if pipelines else 1
+    for tp in range(1, min(most, MOST_TP) + 1):
+        for dp in (dp for dp in replicas if tp * dp <= most):
+            for ep in _expert_sizes(launch, tp, dp):
+                groups = gcd(old.attention_dp, tp)
+                flat = replace(old, tp=tp, pp=1, dp=dp, ep=ep, attention_dp=groups)
+                if not replace(launch, layout=flat).violations():
+                    for pp in range(1, max(1, min(stages, most // flat.ranks)) + 1):
+                        yield replace(launch, layout=replace(flat, pp=pp))
+
+
+def _expert_sizes(launch: Launch, tp: int, dp: int) -> list[int]:
+    if launch.traits.experts_span_replicas:
+        offered = launch.model.shape.experts and launch.traits.replicas and tp * dp > 1
+        return [0, tp * dp] if offered else [0]
+    if all_ranks_hold_experts(launch.facts.call):
+        return [tp if tp > 1 else 0]
+    sizes = range(2, tp + 1) if launch.model.shape.experts and launch.traits.current else ()
+    return [0, *(size for size in sizes if tp % size == 0)]
+
+
+def nearest(launch: Launch, *, grow: bool = False) -> list[Launch]:
+    """Valid layouts, those most like the user's first. `grow` lets them take idle GPUs."""
+    old, reach = launch.layout, devices(launch)
+    wanted = min(old.ranks, reach or old.ranks, MOST_TP * MOST_STAGES)
+    most = reach if grow and reach and old.nodes == 1 else wanted
+    per_node = min(launch.local_ranks, len(launch.gpus) or wanted) if old.nodes > 1 else most
+    found = []
+    for option in valid(launch, most, range(1, min(old.dp, MOST_TP) + 1)):
+        nodes = ceil(option.layout.ranks / per_node)
+        placed = replace(option, layout=replace(option.layout, nodes=nodes))
+        if option.layout.ranks % nodes == 0 and rebinding(placed) is not None:
+            found.append(placed)
+
+    def distance(option: Launch) -> tuple[int, ...]:
+        new = option.layout
+        return (
+            binding_problem(option) is not None,
+            new.ranks > wanted,
+            abs(new.ranks - wanted),
+            old.dp - new.dp,
+            new.pp > old.pp and new.pp,
+            bool(new.ep) != bool(old.ep),
+            abs(new.tp - old.tp),
+            -new.ep,
+        )
+
+    return sorted(found, key=distance)
+
+
+@dataclass(frozen=True)
+class Plan:
+    launch: Launch
+    memory: Memory
+    servers: int
+    """Copies of the command that the GPUs have room for."""
+
+    @property
+    def gpus(self) -> int:
+        return self.launch.layout.ranks * self.servers
+
+
+def plans(launch: Launch) -> list[Plan]:
+    """Layouts that fit, each with the longest context that it holds, best first."""
+    count = len(launch.gpus)
+    found: dict[tuple[int, int, bool], Plan] = {}
+    for option in valid(launch, count, range(1, 2)):
+        ranks, traits = option.layout.ranks, launch.traits
+        nodes, dp = ceil(ranks / NODE), max(1, min(count, NODE) // ranks) if traits.replicas else 1
+        ep = option.layout.ep * (dp if traits.experts_span_replicas else 1)
+        spread = replace(option, layout=replace(option.layout, dp=dp, ep=ep, nodes=nodes))
+        option = option if dp > 1 and spread.violations() else spread
+        memory = Memory(option)
+        longest = memory.longest_context if memory.holds_weights else 0
+        context = min(launch.context or longest, longest)
+        context = context if context == launch.context else rounded(context)
+        if context and ranks % nodes == 0:
+            servers = count // option.layout.ranks
+            # Of several expert-parallel sizes, the largest comes last and stands for all.
+            kind = (option.layout.tp, option.layout.pp, bool(option.layout.ep))
+            found[kind] = Plan(replace(option, context=context), memory, servers)
+    return sorted(found.values(), key=_merit)
+
+
+def fewest_gpus(launch: Launch) -> int | None:
+    """Of the first GPU's kind, in the powers of two that hosts come in."""
+    counts = (1 << power for power in range(MOST_TP.bit_length()))
+    return next((n for n in counts if plans(replace(launch, gpus=launch.gpus[:1] * n))), None)
+
+
+def _merit(plan: Plan) -> tuple[int, ...]:
+    layout, context = plan.launch.layout, plan.launch.context
+    roomy = plan.memory.cache >= ROOMY * plan.memory.cache_for(context)
+    # Contexts within a factor of two are a tie, so that a few tokens do not outweigh speed.
+    return (
+        -(context - 1).bit_length(),
+        -plan.gpus,
+        layout.tp > NODE,
+        layout.pp,
+        not roomy,
+        layout.tp if roomy else -layout.tp,
+        layout.ep,
+    )
+
+
+def rounded(context: int) -> int:
+    """Down to a length that a person would choose; 0 if that is too short to be of use."""
+    step = 1024 if context >= 2048 else 256
+    return context // step * step

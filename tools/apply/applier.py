@@ -1,0 +1,187 @@
+"""Bringing the disk in line with a list of changes, through the journal."""
+
+import hashlib
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from load_doctor.tools import units
+from load_doctor.tools.apply import overlay
+from load_doctor.tools.apply.diff import unified
+from load_doctor.tools.apply.fetch import fetch
+from load_doctor.tools.apply.journal import Journal, JournalEntry
+from load_doctor.tools.apply.source import patched
+from load_doctor.tools.apply.undo import PutBack, RemoveFolder, RestorePackages
+from load_doctor.tools.domain.change import (
+    Change,
+    ChangePackages,
+    CheckpointChange,
+    FetchFile,
+    InstallChange,
+    PatchSource,
+    SetModel,
+)
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.facts import Facts, Inspector
+from load_doctor.tools.host.machine import free_space
+
+_PLACE = "place"
+
+
+def _key(*changes: Change) -> str:
+    return hashlib.sha256(repr([c.model_dump() for c in changes]).encode()).hexdigest()[:16]
+
+
+def _in_place(change: Change) -> bool:
+    return isinstance(change, FetchFile) and change.in_place
+
+
+def overlaid(changes: Sequence[Change]) -> list[Change]:
+    return [c for c in changes if isinstance(c, CheckpointChange) and not _in_place(c)]
+
+
+@dataclass
+class ChangeApplier:
+    journal: Journal
+    place: Path
+    """A folder that does not exist yet, for this run's overlay and downloads."""
+    inspector: Inspector
+    progress: Callable[[str, int, int], None]
+
+    def costs(self, changes: Sequence[Change]) -> list[str]:
+        """What to tell the user before approval. Raises if the changes cannot be made."""
+        facts, notes = self.inspector.facts(changes), []
+        if overlaid(changes):
+            new = overlay.written(facts.checkpoint).values()
+            size = sum(
+                e.size for e in new if not (e.awaited and e.awaited.in_place and not e.edits)
+            )
+            self._check_room(self.place, size, "; choose another place with --overlay-dir")
+            root = facts.checkpoint.source.root
+            if root and self.place.resolve().is_relative_to(root.resolve()):
+                raise DoctorError(f"the overlay cannot lie inside the checkpoint, {root}")
+            where = f"{self._folder(facts)} ({units.size(size)}, and links to the rest)"
+            notes.append(f"Your checkpoint stays as it is. The repaired one will be {where}.")
+        pending = [change for change in changes if not self.journal.has(_key(change))]
+        replaced = [c for c in pending if isinstance(c, FetchFile) and c.in_place]
+        if replaced:
+            size = sum(change.size or 0 for change in replaced)
+            self._check_room(self._damaged(facts, replaced[0]).parent, size, "")
+        for change in pending:
+            if isinstance(change, ChangePackages):
+                from load_doctor.tools.apply import packages
+
+                moves = packages.preview(change, facts.environment).lines()
+                notes.append("\n".join(["A dry run shows that these packages would move:", *moves]))
+        return notes
+
+    def preview(self, changes: Sequence[Change]) -> Invocation:
+        """The command that `make` would give."""
+        facts = self.inspector.facts(changes)
+        return _pointed_at(facts, self._folder(facts)) if overlaid(changes) else facts.call
+
+    def _check_room(self, place: Path, size: int, advice: str) -> None:
+        if size > (free := free_space(place)):
+            needed = f"{units.size(size)} in {place}, and {units.size(free)} are free"
+            raise DoctorError(f"the repair needs {needed}{advice}")
+
+    def make(self, changes: Sequence[Change], fetched: dict[str, Path]) -> Invocation:
+        """Undo what is no longer wanted, make what is missing, and give the command to run.
+
+        `fetched` is the inspector's own map of fetched files, and is brought up to date.
+        """
+        facts = self.inspector.facts(changes)
+        edits = overlaid(changes)
+        overlay_key = f"overlay {facts.checkpoint.source.reference} {_key(*edits)}"
+        wanted = {_PLACE, overlay_key, *map(_key, changes)}
+        before = self.journal.entries
+        self.journal.undo(lambda entry: entry.key not in wanted)
+        fetched.clear()
+        for change in changes:
+            if isinstance(change, FetchFile):
+                fetched[change.file] = self._fetch(change, facts)
+            elif isinstance(change, InstallChange) and not self.journal.has(_key(change)):
+                self._install(change, facts)
+        if self.journal.entries != before:
+            self.inspector.forget()
+        facts = self.inspector.facts(changes)
+        if not edits:
+            return facts.call
+        folder = self._folder(facts)
+        if not self.journal.has(overlay_key):
+            self._claim_place()
+            undo = RemoveFolder(path=str(folder))
+            self.journal.record(JournalEntry(key=overlay_key, summary=f"Write {folder}", undo=undo))
+            progress = partial(self.progress, "writing the overlay")
+            overlay.write_overlay(facts.checkpoint, folder, progress)
+        return _pointed_at(facts, folder)
+
+    def _folder(self, facts: Facts) -> Path:
+        source = facts.checkpoint.source
+        name = source.repo or (source.root.resolve().name if source.root else "")
+        return self.place / (Path(name).name.lstrip(".") or "model")
+
+    def _claim_place(self) -> None:
+        if self.journal.has(_PLACE):
+            return
+        if self.place.exists():
+            raise DoctorError(f"{self.place} exists already")
+        undo = RemoveFolder(path=str(self.place))
+        self.journal.record(JournalEntry(key=_PLACE, summary=f"Make {self.place}", undo=undo))
+        self.place.mkdir(parents=True)
+
+    def _damaged(self, facts: Facts, change: FetchFile) -> Path:
+        path = facts.checkpoint.path(change.file)
+        if path is None or change.digest is None:
+            raise DoctorError(f"{change.file} has no recorded hash, so it is not replaced")
+        return path.resolve()
+
+    def _fetch(self, change: FetchFile, facts: Facts) -> Path:
+        key, hub = _key(change), facts.checkpoint.source.hub
+        progress = partial(self.progress, f"fetching {change.file}")
+        if not change.in_place:
+            target = self.place / f".fetched-{key}" / Path(change.file).name
+            if not self.journal.has(key):
+                self._claim_place()
+                undo = RemoveFolder(path=str(target.parent))
+                self.journal.record(
+                    JournalEntry(key=key, summary=f"Fetch {change.file}", undo=undo)
+                )
+                target.parent.mkdir()
+                fetch(change, hub, target, progress)
+            return target
+        path = self._damaged(facts, change)
+        if not self.journal.has(key):
+            aside = path.with_name(f"{path.name}.damaged-{self.place.name}")
+            back = PutBack(path=str(path), aside=str(aside), digest=change.digest or "")
+            self.journal.record(JournalEntry(key=key, summary=f"Replace {path}", undo=back))
+            fetch(change, hub, back.incoming, progress)
+            shutil.copymode(path, back.incoming)
+            path.rename(aside)
+            back.incoming.rename(path)
+        return path
+
+    def _install(self, change: InstallChange, facts: Facts) -> None:
+        if isinstance(change, PatchSource):
+            path, old, new = patched(change, facts.environment)
+            patch = "\n".join(unified(old, new, change.path)) + "\n"
+            self.journal.rewrite(_key(change), path, new.encode(), patch)
+            return
+        from load_doctor.tools.apply import packages
+
+        self.progress("changing packages", 0, 0)
+        plan = packages.preview(change, facts.environment)
+        undo = RestorePackages(plan=plan.model_dump(mode="json"))
+        self.journal.record(JournalEntry(key=_key(change), summary="Change packages", undo=undo))
+        packages.install(plan)
+
+
+def _pointed_at(facts: Facts, folder: Path) -> Invocation:
+    source, call = facts.checkpoint.source, facts.call
+    call = call.edited([SetModel(path=str(folder / (source.file or "")))])
+    if facts.call.get("tokenizer") == source.reference:
+        call = call.edited([call.setting(tokenizer=folder)])
+    return call

@@ -1,0 +1,134 @@
+"""Changes as a person reviews them."""
+
+import difflib
+import shlex
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from load_doctor.tools import units
+from load_doctor.tools.apply.source import patched
+from load_doctor.tools.checkpoint.files import CheckpointFile, dump_json
+from load_doctor.tools.domain.change import (
+    Change,
+    ChangePackages,
+    EditJson,
+    EditLaunch,
+    EditTensors,
+    FetchFile,
+    HideFile,
+    JoinFiles,
+    LinkFile,
+    PatchSource,
+    RenameFiles,
+    WriteFile,
+)
+from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.facts import Facts
+
+MOST_LINES = 24
+SHOWN_TENSORS = 2
+
+
+def describe(before: Facts, after: Facts, changes: Iterable[Change]) -> str:
+    """Empty when the changes change nothing."""
+    lines = list(_command(before.call, after.call))
+    for change in changes:
+        lines += _change(before, after, change)
+    return "\n".join(lines)
+
+
+def unified(old: str, new: str, name: str, context: int = 3) -> list[str]:
+    before, after = old.splitlines(), new.splitlines()
+    return list(
+        difflib.unified_diff(before, after, f"a/{name}", f"b/{name}", n=context, lineterm="")
+    )
+
+
+def _command(before: Invocation, after: Invocation) -> Iterator[str]:
+    def parts(call: Invocation) -> list[str]:
+        return [shlex.join(call.command.argv[a.start : a.end]) for a in call.arguments]
+
+    old, new = parts(before), parts(after)
+    yield from (f"- {part}" for part in old if part not in new)
+    yield from (f"+ {part}" for part in new if part not in old)
+    was, now = before.command.environ(), after.command.environ()
+    for name in after.command.env:
+        if was.get(name) != now.get(name):
+            yield from [f"- {name}={was[name]}"] if name in was else []
+            yield from [f"+ {name}={now[name]}"] if name in now else []
+
+
+def _change(before: Facts, after: Facts, change: Change) -> Iterator[str]:
+    match change:
+        case EditJson() | WriteFile():
+            yield from _text(before, after.checkpoint.files[change.file], change.file)
+        case LinkFile():
+            yield f"+ {change.file}, from {change.source}"
+        case HideFile():
+            yield f"- {change.file}"
+        case RenameFiles():
+            for old_name, new_name in change.names.items():
+                yield from (f"- {old_name}", f"+ {new_name}")
+        case JoinFiles():
+            yield from (*(f"- {name}" for name in change.slices), f"+ {change.file}")
+        case FetchFile():
+            origin = change.copy_of or f"{change.repo} at {(change.revision or 'main')[:10]}"
+            if change.in_place:
+                yield f"- {change.file}, which is set aside where it lies"
+            yield f"+ {change.file} ({units.size(change.size or 0)}), from {origin}"
+        case EditTensors():
+            yield from _tensors(change)
+        case EditLaunch():
+            yield from _surroundings(change)
+        case ChangePackages():
+            yield from (f"- {name}" for name in change.uninstall)
+            yield from (f"+ {requirement}" for requirement in change.install)
+        case PatchSource():
+            _, old, new = patched(change, before.environment)
+            yield from unified(old, new, change.path)
+
+
+def _surroundings(change: EditLaunch) -> Iterator[str]:
+    yield from (f"- {flaw.replace('-', ' ')}" for flaw in change.mend)
+    yield from (f"+ mount {folder}" for folder in change.mounts)
+    yield from [f"+ {units.size(change.shm)} of /dev/shm"] if change.shm else []
+    yield from [f"+ {units.counted(change.gpus, 'GPU')}"] if change.gpus else []
+    yield from [f"+ {change.startup} s to start"] if change.startup else []
+
+
+def _text(before: Facts, entry: CheckpointFile, name: str) -> Iterator[str]:
+    stored, document = before.checkpoint.files.get(name), before.checkpoint.document(name)
+    # A file that parses is compared in the new one's layout, so that only values show.
+    old = dump_json(document.data) if document.data else _decoded(stored)
+    new = entry.text or ""
+    if old == new and not document.data:
+        yield f"+ {name}, saved as UTF-8"
+    elif len(old) + len(new) > 1 << 20:
+        yield f"+ {name}, written anew ({units.size(len(new))})"
+    else:
+        lines = [line for line in unified(old, new, name, 0)[2:] if not line.startswith("@@")]
+        yield from [f"--- {name}"] if lines else []
+        yield from (line[:200] for line in lines[:MOST_LINES])
+        if len(lines) > MOST_LINES:
+            yield f"  and {len(lines) - MOST_LINES} more lines"
+
+
+def _decoded(entry: CheckpointFile | None) -> str:
+    raw = entry.read() if entry else b""
+    utf16 = raw.startswith((b"\xff\xfe", b"\xfe\xff"))
+    return raw.decode("utf-16" if utf16 else "utf-8-sig", "replace").replace("\r\n", "\n")
+
+
+def _tensors(change: EditTensors) -> Iterator[str]:
+    for old, new in islice(change.rename.items(), SHOWN_TENSORS):
+        yield from (f"- {old}", f"+ {new}")
+    yield from (f"- {name}" for name in change.drop[: 2 * SHOWN_TENSORS])
+    yield from (f"+ {name} = {text}" for name, text in islice(change.texts.items(), SHOWN_TENSORS))
+    rest = max(0, len(change.rename) - SHOWN_TENSORS) + max(0, len(change.drop) - 2 * SHOWN_TENSORS)
+    for whole, parts in islice(change.split.items(), SHOWN_TENSORS):
+        yield from (f"- {whole}", f"+ {units.some(parts, 1)}")
+    for whole, members in islice(change.stack.items(), SHOWN_TENSORS):
+        yield from (f"- {units.some(members, 1)}", f"+ {whole}")
+    rest += max(0, len(change.split) - SHOWN_TENSORS) + max(0, len(change.stack) - SHOWN_TENSORS)
+    if rest:
+        yield f"  and {rest} more"

@@ -1,0 +1,96 @@
+"""A run's record of what it changed: a git repository, written before each change is made."""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from load_doctor.tools import home
+from load_doctor.tools.apply.undo import RestoreFile, Undo, rewrite
+from load_doctor.tools.domain.errors import DoctorError
+
+LEDGER = "journal.json"
+
+
+class JournalEntry(BaseModel, frozen=True):
+    key: str
+    """Names the change that it belongs to."""
+    summary: str
+    undo: Undo
+    patch: str = ""
+
+
+class Ledger(BaseModel):
+    format: Literal[1] = 1
+    entries: list[JournalEntry] = []
+    """Those in effect, oldest first."""
+
+
+class Journal:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+
+    @property
+    def entries(self) -> list[JournalEntry]:
+        path = self.folder / LEDGER
+        try:
+            return Ledger.model_validate_json(path.read_bytes()).entries if path.exists() else []
+        except ValidationError as error:
+            raise DoctorError(f"{path} is damaged, or is from a newer load-doctor") from error
+
+    def has(self, key: str) -> bool:
+        return any(entry.key == key for entry in self.entries)
+
+    def record(self, entry: JournalEntry) -> None:
+        ledger = Ledger(entries=[*self.entries, entry])
+        self.commit(entry.summary, {LEDGER: ledger.model_dump_json(indent=2).encode()})
+
+    def rewrite(self, key: str, path: Path, content: bytes, patch: str = "") -> None:
+        """Give an existing file new content, in a way that can be undone."""
+        path, old = path.resolve(), path.read_bytes()
+        saved = f"before/{hashlib.sha256(old).hexdigest()[:12]}-{path.name}"
+        self.commit(f"Keep {path}", {saved: old})
+        undo = RestoreFile(path=str(path), saved=saved, written=hashlib.sha256(content).hexdigest())
+        self.record(JournalEntry(key=key, summary=f"Edit {path}", undo=undo, patch=patch))
+        rewrite(path, content)
+
+    def undo(self, wanted: Callable[[JournalEntry], bool] = lambda entry: True) -> list[str]:
+        """Newest first. One that cannot be undone stays in the journal, and the rest go on."""
+        done, problems = [], []
+        for entry in filter(wanted, reversed(self.entries)):
+            try:
+                done.append(entry.undo.run(self.folder))
+            except (DoctorError, OSError) as error:
+                problems.append(str(error))
+                continue
+            ledger = Ledger(entries=[other for other in self.entries if other != entry])
+            self.commit(
+                f"Undo: {entry.summary}", {LEDGER: ledger.model_dump_json(indent=2).encode()}
+            )
+        if problems:
+            raise DoctorError("; ".join(problems))
+        return done
+
+    def commit(self, message: str, files: dict[str, bytes]) -> None:
+        """Through GitPython's own index, so that no hook or filter of the user's runs."""
+        try:
+            import git
+        except ImportError as error:
+            raise DoctorError("the journal needs git, which is not installed") from error
+        for name, content in files.items():
+            with home.replacing(self.folder / name) as scratch:
+                scratch.write_bytes(content)
+        store = self.folder / ".git"
+        if not (store / "HEAD").exists():
+            isolated = {"GIT_DIR": str(store), "GIT_CONFIG_GLOBAL": "/dev/null"}
+            git.Git(self.folder).init(template="", env={**isolated, "GIT_WORK_TREE": "."})
+        # Only the holder of the run's lock writes here, so such a file is left from a kill.
+        for stale in store.rglob("*.lock"):
+            stale.unlink()
+        doctor = git.Actor("load-doctor", "load-doctor@localhost")
+        with git.Repo(self.folder) as repo:
+            index = repo.index
+            index.add(list(files))
+            index.commit(message, author=doctor, committer=doctor, skip_hooks=True)

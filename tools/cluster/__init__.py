@@ -1,1 +1,0 @@
-"""The nodes of an engine's Ray cluster."""

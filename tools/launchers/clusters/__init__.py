@@ -1,0 +1,1 @@
+"""Manifests of launches that run on a cluster."""

@@ -1,0 +1,77 @@
+"""The engine's own `--config` file, whose keys are flags."""
+
+import json
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.findings import Location
+from load_doctor.tools.engines.arguments import is_flag
+from load_doctor.tools.launchers.launch import Launch
+from load_doctor.tools.launchers.syntax.text import Documents
+from load_doctor.tools.launchers.syntax.words import Syntax, Word
+from load_doctor.tools.launchers.syntax.yaml_nodes import Yaml, documents, quote
+
+
+def with_config(launch: Launch, start: int, files: Documents) -> Launch:
+    """The launch with the file's flags in front of its own, which therefore win."""
+    argv = launch.argv
+    at = next((i for i, w in enumerate(argv) if i >= start and w.split("=")[0] == "--config"), None)
+    if at is None or (argv[at] == "--config" and at + 1 == len(argv)):
+        return launch
+    end = at + (2 if argv[at] == "--config" else 1)
+    name = argv[end - 1].removeprefix("--config=")
+    rest = [*launch.words[start:at], *launch.words[end:]]
+    path = None if launch.words[end - 1].unknown else launch.on_host(name)
+    # A script may write the file before it starts the engine.
+    if path is None or (launch.location and not path.exists()):
+        return launch.running([*launch.words[:start], *rest]).doubting(f"the flags in {name}")
+    root = next(iter(documents(files.open(path))), None)
+    if root is None or not root.is_mapping:
+        raise DoctorError(f"{path.name} holds no `flag: value` pairs")
+    model = rest[:1] if rest and not is_flag(rest[0].value) else []
+    words, idle = _config_words(root, skip="model" if model else "")
+    location = launch.location or Location(path=str(path))
+    launch = replace(launch, idle=(*launch.idle, *idle), location=location)
+    return launch.running([*launch.words[:start], *model, *words, *rest[len(model) :]])
+
+
+def program_of(root: Yaml) -> tuple[str, ...] | None:
+    """The engine that a config file given by itself is for."""
+    if root["model-path"] or root["model_path"]:
+        return ("python3", "-m", "sglang.launch_server")
+    return ("vllm", "serve") if root["model"].value else None
+
+
+def _config_words(root: Yaml, skip: str = "") -> tuple[list[Word], list[Word]]:
+    """The flags that a file gives, and those that it names but leaves off."""
+    underscores = any("_" in key.value for key, _ in root.pairs())
+
+    def pair(words: Sequence[str]) -> str:
+        key = words[0].lstrip("-").replace("-", "_" if underscores else "-")
+        values = [_scalar(word) for word in words[1:]]
+        spelt = f"[{', '.join(values)}]" if values[1:] else "".join(values) or "true"
+        return f"{key}: {spelt}"
+
+    flow = root.node.flow_style
+    syntax = Syntax(_scalar, ", " if flow else None, "," if flow else "", pair)
+    words: list[Word] = []
+    idle: list[Word] = []
+    for key, value in root.pairs():
+        data, spot = value.data(), value.spot(syntax)
+        flag = Word(f"--{key.value}", key.spot(syntax).through(spot))
+        if data is False or data == [] or key.value == skip:
+            idle.append(flag)
+        elif data is True:
+            words.append(flag)
+        elif isinstance(data, list):
+            words += [flag, *(Word(str(item), spot) for item in data)]
+        else:
+            words += [flag, Word(json.dumps(data) if value.is_mapping else str(data), spot)]
+    return words, idle
+
+
+def _scalar(value: str, like: str = "") -> str:
+    is_number = re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", value)
+    return value if is_number and like[:1] not in ("'", '"') else quote(value, like)

@@ -1,0 +1,220 @@
+"""The services of a Compose file, each as the `docker run` that it equals."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from load_doctor.tools.domain.change import EditLaunch
+from load_doctor.tools.domain.findings import Location
+from load_doctor.tools.launchers.containers.container import site_of, takes_value
+from load_doctor.tools.launchers.containers.images import gibibytes, in_image
+from load_doctor.tools.launchers.launch import Launch, Variable
+from load_doctor.tools.launchers.syntax.envfile import read_env_file
+from load_doctor.tools.launchers.syntax.options import assignment, split_options
+from load_doctor.tools.launchers.syntax.text import Documents, Edit
+from load_doctor.tools.launchers.syntax.words import (
+    UNQUOTED,
+    Spot,
+    Syntax,
+    Word,
+    shell_quote,
+    split_words,
+)
+from load_doctor.tools.launchers.syntax.yaml_nodes import Yaml
+
+FILE_NAMES = ("compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml")
+_VARIABLE = re.compile(r"\$\$|\$(\w+)|\$\{(\w+)(?:(:?[-+?])([^{}]*))?\}")
+_IN_STRING = Syntax(lambda value, like: shell_quote(value, like).replace("$", "$$"))
+_OPTIONS = {
+    "shm_size": "--shm-size",
+    "ipc": "--ipc",
+    "network_mode": "--network",
+    "runtime": "--runtime",
+    "working_dir": "--workdir",
+    "mem_limit": "--memory",
+    "user": "--user",
+    "cpuset": "--cpuset-cpus",
+    "devices": "--device",
+    "cap_add": "--cap-add",
+    "group_add": "--group-add",
+    "security_opt": "--security-opt",
+    "tmpfs": "--tmpfs",
+}
+
+
+def commands(root: Yaml, launch: Launch, files: Documents, wanted: list[str]) -> Iterator[Launch]:
+    folder = (root.text.path or Path()).parent
+    dotenv = read_env_file(files.open(folder / ".env")) if (folder / ".env").is_file() else {}
+    outside = replace(
+        launch, env={**{k: v for k, v in dotenv.items() if k not in os.environ}, **launch.env}
+    )
+    services = root["services"].pairs()
+    for name, service in [pair for pair in services if pair[0].value in wanted] or services:
+        location = Location(path=str(root.text.path), line=root.text.line(name.start))
+        yield _Service(
+            service, replace(outside, cwd=str(folder), location=location), files
+        ).launch()
+
+
+def runtime(launch: Launch) -> tuple[str, ...]:
+    named = launch.program.removesuffix("-compose")
+    if named in ("docker", "podman"):
+        return (*launch.wrappers, named)
+    return ("podman",) if shutil.which("podman") and not shutil.which("docker") else ("docker",)
+
+
+@dataclass(frozen=True)
+class _Service:
+    node: Yaml
+    outside: Launch
+    files: Documents
+
+    def expand(self, written: str) -> tuple[str, str | None]:
+        missing = []
+
+        def value(found: re.Match[str]) -> str:
+            if found[0] == "$$":
+                return "$"
+            word, operator = self.outside.lookup(found[1] or found[2]), found[3] or ""
+            given = word.value if word and (word.value or not operator.startswith(":")) else None
+            if operator.endswith("+"):
+                return "" if given is None else found[4]
+            if given is None and not operator.endswith("-"):
+                missing.append(found[0])
+                return found[0]
+            return found[4] if given is None else given
+
+        return _VARIABLE.sub(value, written), next(iter(missing), None)
+
+    def word(self, word: Word) -> Word:
+        value, unknown = self.expand(word.value)
+        return self._traced(replace(word, value=value, unknown=unknown), word.value)
+
+    def _traced(self, word: Word, written: str) -> Word:
+        """A word that is one variable of the `.env` file, used only there, is edited there."""
+        found = _VARIABLE.fullmatch(written)
+        name = (found[1] or found[2]) if found else None
+        source = self.outside.lookup(name) if name else None
+        once = len(re.findall(rf"\$\{{?{name}\b", self.node.text.value)) == 1
+        if (
+            found
+            and found[4]
+            and source is None
+            and (spot := word.spot)
+            and found[0] in spot.written
+        ):
+            end = spot.start + spot.written.index(found[0]) + found.end(4)
+            return replace(word, origin=Spot(spot.text, end - len(found[4]), end, UNQUOTED))
+        return replace(word, origin=source.spot) if source and once else word
+
+    def command(self, node: Yaml) -> list[Word]:
+        if node.is_list or not node.value:
+            return [self.word(word) for word in node.words()]
+        words = split_words(node.word().as_text(), _IN_STRING, self.expand)
+        return [self._traced(word, word.spot.written if word.spot else "") for word in words]
+
+    def launch(self) -> Launch:
+        node, env = self.node, self.variables()
+        words = [self.word(Word(text)) for text in self.options()]
+        words += [
+            w for k, v in env.items() if v.word for w in (Word("-e"), Word(f"{k}={v.word.value}"))
+        ]
+        entrypoint = self.command(node["entrypoint"]) if node["entrypoint"] else None
+        arguments = self.command(node["command"])
+        first, *rest = entrypoint or [Word("")]
+        if entrypoint is not None:
+            words += [Word("--entrypoint"), first]
+        image = self.word(node["image"].word()) if node["image"] else Word("")
+        site = replace(
+            site_of(split_options(words, takes_value)[0], image.value, self.outside.cwd, env),
+            runtime=runtime(self.outside),
+            arguments=tuple(word.value for word in (*rest, *arguments)),
+            change=self.change,
+        )
+        launch = replace(self.outside, env=env, declare=self.declare, outer=self.outside.command())
+        for word in (*words, image):
+            launch = launch.doubting(word.unknown, word is image) if word.unknown else launch
+        if node["extends"]:
+            launch = launch.doubting("what the service takes over through `extends`")
+        return in_image(launch, site, entrypoint, arguments)
+
+    def options(self) -> Iterator[str]:
+        node = self.node
+        for key, option in _OPTIONS.items():
+            for item in (node[key], *node[key]):
+                yield from [option, item.value] if item.value else []
+        for item in node["volumes"]:
+            parts = [
+                item["source"].value,
+                item["target"].value,
+                "ro" * (item["read_only"].value == "true"),
+            ]
+            written = item.value or ":".join(filter(None, parts))
+            path = os.path.expanduser(self.expand(written)[0])  # noqa: PTH111
+            relative = path.startswith(".")
+            yield from [
+                "-v",
+                os.path.normpath(Path(self.outside.cwd, path))
+                if relative
+                else path
+                if written[:1] == "~"
+                else written,
+            ]
+        for item in node["ports"]:
+            yield from ["-p", item.value or f"{item['published'].value}:{item['target'].value}"]
+        for name, limit in node["ulimits"].pairs():
+            both = limit.value or f"{limit['soft'].value}:{limit['hard'].value}"
+            yield from ["--ulimit", f"{name.value}={both}"]
+        if node["privileged"].value == "true":
+            yield "--privileged"
+        if memory := node["deploy"]["resources"]["limits"]["memory"].value:
+            yield from ["--memory", memory]
+        for request in self.gpu_requests():
+            ids = ",".join(item.value for item in request["device_ids"])
+            yield from ["--gpus", f'"device={ids}"' if ids else request["count"].value or "all"]
+
+    def gpu_requests(self) -> list[Yaml]:
+        reserved = self.node["deploy"]["resources"]["reservations"]["devices"]
+        short = self.node["gpus"]
+        return [*reserved, *short, *([short] if short.value else [])]
+
+    def variables(self) -> dict[str, Variable]:
+        env: dict[str, Variable] = {}
+        listed = self.node["env_file"]
+        for item in (listed, *listed):
+            path = Path(self.outside.cwd, item.value or item["path"].value)
+            env.update(read_env_file(self.files.open(path)) if path.is_file() else {})
+        given = self.node["environment"]
+        for key, value in given.pairs():
+            word = self.word(value.word()) if value else self.outside.lookup(key.value)
+            env[key.value] = Variable(word, key.spot().through((value or key).spot()).removal)
+        for item in given.words():
+            name, word = assignment(self.word(item))
+            found = word if "=" in item.value else self.outside.lookup(name)
+            env[name] = Variable(found, item.spot.removal if item.spot else None)
+        return env
+
+    def declare(self, variables: Mapping[str, str | None]) -> list[Edit]:
+        given = {k: v.replace("$", "$$") for k, v in variables.items() if v is not None}
+        listed = [f"{name}={value}" for name, value in given.items()]
+        return (
+            [self.node.extend("environment", listed if self.node["environment"].is_list else given)]
+            if given
+            else []
+        )
+
+    def change(self, wanted: EditLaunch) -> list[Edit]:
+        node, edits = self.node, []
+        if wanted.mounts:
+            edits.append(node.extend("volumes", [f"{path}:{path}:ro" for path in wanted.mounts]))
+        if wanted.shm:
+            edits.append(node.put(["shm_size"], f"{gibibytes(wanted.shm)}gb"))
+        if wanted.gpus and (counted := [r for r in self.gpu_requests() if r["count"]]):
+            edits.append(counted[0].put(["count"], wanted.gpus))
+        elif wanted.gpus and not self.gpu_requests():
+            request = {"driver": "nvidia", "count": "all", "capabilities": ["gpu"]}
+            edits.append(node.put(["deploy", "resources", "reservations", "devices"], [request]))
+        return edits

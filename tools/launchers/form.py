@@ -1,0 +1,241 @@
+"""One launch as the user wrote it, with the bare engine command that it amounts to on this host."""
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+from load_doctor.tools import home
+from load_doctor.tools.domain.change import Change, EditLaunch
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.findings import Finding
+from load_doctor.tools.engines.base import Abilities, Engine, Setting
+from load_doctor.tools.engines.catalog import all_engines
+from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.launchers.launch import Launch, Mount, Site, Unknown
+from load_doctor.tools.launchers.read import launches
+from load_doctor.tools.launchers.syntax.text import Documents
+
+_HARMLESS: tuple[Setting, ...] = ("host", "port", "api_key", "served_name")
+_DECISIVE_VARIABLES = re.compile(r"(CUDA_VISIBLE_DEVICES|HF_HOME|HF_HUB_CACHE|(PYTHON)?PATH)")
+_STAYS_OUTSIDE = re.compile(r"(VLLM|SGLANG|LLAMA_ARG)_\w+|CUDA_VISIBLE_DEVICES|HF_TOKEN")
+
+
+@dataclass(frozen=True)
+class Form:
+    given: Command
+    launch: Launch
+    files: Documents = field(default_factory=Documents)
+    index: int = 0
+    """Which of the file's launches this is."""
+    learnt: Command | None = None
+    """The engine's command as it was seen to run, where reading could not tell."""
+    abilities: Abilities | None = None
+    """Of the engine in the container's image, once that has been looked into."""
+
+    @property
+    def site(self) -> Site | None:
+        return self.launch.site
+
+    @property
+    def contained(self) -> bool:
+        return self.site is not None and self.site.kind != "job"
+
+    @property
+    def elsewhere(self) -> bool:
+        """Whether it runs on a machine that the doctor cannot see or launch on."""
+        return self.site is not None and self.site.kind != "container"
+
+    @property
+    def installs(self) -> bool:
+        """Whether the engine that runs may be another release than the image's."""
+        return "install" in self.launch.earlier
+
+    @property
+    def line(self) -> int:
+        return self.launch.location.line if self.launch.location else 0
+
+    @property
+    def can_launch(self) -> bool:
+        cut_off = self.site is not None and self.site.isolated
+        return not (self.elsewhere or cut_off or (self.contained and self.launch.script))
+
+    @property
+    def to_run(self) -> Command:
+        """What the user runs. For a systemd unit, that is the command in it."""
+        if self.launch.starter is None:
+            return self.command
+        name, *rest = self.given.argv
+        starter = [name if word == "{}" else word for word in self.launch.starter]
+        return self.given.model_copy(update={"argv": [*starter, *rest]})
+
+    @cached_property
+    def engine(self) -> Engine:
+        return next(engine for engine in all_engines() if engine.find(self.launch.argv))
+
+    def written(self, abilities: Abilities) -> Invocation:
+        """Word for word as in `launch`, unknown words and container paths included."""
+        return Invocation(self.engine, abilities, Command(argv=self.launch.argv))
+
+    @cached_property
+    def command(self) -> Command:
+        return self.learnt or self.as_read
+
+    @cached_property
+    def as_read(self) -> Command:
+        """Arguments with an unknown value are left out. An unknown model stays, as `unseen`."""
+        call, words = self.written(Abilities()), self.launch.words
+        argv, model = call.command.argv[: call.start], call.argument("model")
+        for argument in call.arguments:
+            own = words[argument.start : argument.end]
+            known = [word.value for word in own if not word.unknown]
+            # A value follows its flag directly. A later unknown word stands for more flags.
+            if argument is model and own[: 1 + bool(argument.typed)][-1].unknown:
+                argv += [word.value for word in own[: 1 + bool(argument.typed)]]
+            elif argument is call.argument("served_name"):
+                argv += known if known[1:] or "=" in own[0].value else []
+            elif not any(word.unknown for word in own[:2]):
+                argv += map(self._on_host, known)
+        cwd = self.launch.on_host(".")
+        return Command(
+            argv=argv, env=self._variables(), cwd=str(cwd if cwd and cwd.is_dir() else "/")
+        )
+
+    def _on_host(self, word: str) -> str:
+        flag, equals, value = word.partition("=") if word.startswith("-") else ("", "", word)
+        path = self.launch.on_host(value) if self.contained and "/" in value else None
+        # What only looks like a relative path may be a Hub id.
+        mapped = path and (value[0] in "/." or os.access(path, os.F_OK))
+        return f"{flag}{equals}{path}" if mapped else word
+
+    def _variables(self) -> dict[str, str | None]:
+        env = self.launch.command().env
+        if self.site is None or not self.contained:
+            return env
+        outside = {
+            name: None
+            for name in os.environ
+            if _STAYS_OUTSIDE.fullmatch(name) and name not in self.launch.env
+        }
+        env = outside | {k: v for k, v in env.items() if k not in ("PATH", "PYTHONPATH", "HOME")}
+        base = env.get("HF_HOME") or "/root/.cache/huggingface"
+        cache = self.launch.on_host(env.get("HF_HUB_CACHE") or f"{base}/hub")
+        if cache is None and "HF_HUB_OFFLINE" in env:
+            env["HF_HUB_OFFLINE"] = None
+        nowhere = home.cache() / "unmounted"
+        env["HF_HOME"] = str(self.launch.on_host(base) or nowhere)
+        env["HF_HUB_CACHE"] = str(cache or nowhere)
+        if self.site.devices and self.site.kind == "container":
+            env["CUDA_VISIBLE_DEVICES"] = _within(
+                self.site.devices, env.get("CUDA_VISIBLE_DEVICES")
+            )
+        return env
+
+    @cached_property
+    def unseen(self) -> str | None:
+        """The model as it is written, if this host cannot tell what it is."""
+        argument = self.written(Abilities()).argument("model")
+        if self.learnt or argument is None or not argument.values:
+            return None
+        model, words = argument.values[0], self.launch.words[argument.start : argument.end]
+        if words[: 1 + bool(argument.typed)][-1].unknown:
+            return model
+        is_path = model.startswith(("/", ".")) or "/" not in model or model.endswith(".gguf")
+        if is_path and self._made_earlier(model):
+            return model
+        if not self.contained or not is_path or self.launch.on_host(model):
+            return None
+        # A claim may well be mounted at the same place on the machine that asks.
+        same_place = self.elsewhere and model[:1] == "/" and Path(model).exists()
+        return None if same_place else model
+
+    def _made_earlier(self, model: str) -> bool:
+        path = self.launch.on_host(model)
+        places = {os.path.normpath(model), str(Path(model).parent)} - {".", "/"}
+        named = {os.path.normpath(word.rpartition("=")[2]) for word in self.launch.earlier}
+        return bool(places & named) and not (path and os.access(path, os.F_OK))
+
+    def sees(self, model: str | None) -> bool:
+        return model != self.unseen or bool(self.site and self.site.on_host(model or ""))
+
+    @cached_property
+    def unknown(self) -> list[Unknown]:
+        if self.learnt:
+            return []
+        call, found = self.written(Abilities()), list(self.launch.unknown)
+        harmless = [call.argument(setting) for setting in _HARMLESS]
+        found += [Unknown(w.unknown) for w in self.launch.words[: call.start] if w.unknown]
+        for argument in call.arguments:
+            for at, word in enumerate(self.launch.words[argument.start : argument.end]):
+                if word.unknown and at < 2 and argument.typed.strip("-"):
+                    found.append(
+                        Unknown(f"{word.unknown} in {argument.typed}", argument not in harmless)
+                    )
+                elif word.unknown:
+                    found.append(Unknown(word.unknown))
+        if self.unseen and self._made_earlier(self.unseen):
+            found.append(Unknown(f"{self.unseen}, which an earlier command may make"))
+        for name, variable in self.launch.env.items():
+            if variable.word and (what := variable.word.unknown):
+                matters = _DECISIVE_VARIABLES.fullmatch(name) is not None
+                found.append(Unknown(what if name in what else f"{what} in {name}", matters))
+        return list(dict.fromkeys(found))
+
+    def judged(self, finding: Finding) -> Finding:
+        """With the launch's place in its file, and no surer than what is known allows."""
+        in_launch = not finding.location or any(
+            f.kind in ("args", "env") for f in finding.fixes[:1]
+        )
+        update: dict[str, object] = {
+            "location": (in_launch and self.launch.location) or finding.location
+        }
+        token = any("HF_TOKEN" in u.what or "Secret" in u.what for u in self.unknown)
+        defaulted = any(unknown.matters for unknown in self.unknown)
+        if (finding.family == "memory" and defaulted) or (finding.code == "model-gated" and token):
+            update |= {"confidence": "possible", "severity": "warning"}
+        return finding.model_copy(update=update)
+
+    def after(self, changes: Iterable[Change]) -> "Form":
+        """As it would be with its container changed and its flaws mended."""
+        launch = self.launch
+        for change in (change for change in changes if isinstance(change, EditLaunch)):
+            flaws = tuple(flaw for flaw in launch.flaws if flaw.kind not in change.mend)
+            site = launch.site and replace(
+                launch.site,
+                shm=change.shm or launch.site.shm,
+                gpus=change.gpus or launch.site.gpus,
+                startup=change.startup or launch.site.startup,
+                mounts=(*launch.site.mounts, *(Mount(path, path) for path in change.mounts)),
+            )
+            launch = replace(launch, flaws=flaws, site=site)
+        return self if launch is self.launch else replace(self, launch=launch)
+
+
+def _within(devices: str, chosen: str | None) -> str:
+    """Inside a container, its GPUs are numbered from 0."""
+    listed = devices.split(",")
+    picked = [int(entry) for entry in (chosen or "").split(",") if entry.strip().isdecimal()]
+    return ",".join(listed[i] for i in picked if i < len(listed)) if picked else devices
+
+
+def read_forms(given: Command, files: Documents | None = None) -> list[Form]:
+    """Every engine that a command starts. Nothing of it is run."""
+    files = files or Documents()
+    return [
+        Form(given, launch, files, index) for index, launch in enumerate(launches(given, files))
+    ]
+
+
+def chosen_forms(given: Command) -> list[Form]:
+    """As `read_forms`, but a program named as `serve.sh:12` is the launch on that line."""
+    name, colon, line = given.argv[0].rpartition(":")
+    if not colon or not line.isdecimal():
+        return read_forms(given)
+    forms = read_forms(given.model_copy(update={"argv": [name, *given.argv[1:]]}))
+    if chosen := [form for form in forms if form.line == int(line)]:
+        return chosen[:1]
+    lines = ", ".join(str(form.line) for form in forms) or "none"
+    raise DoctorError(f"no launch starts on line {line} of {name}; those that do: {lines}")

@@ -1,0 +1,168 @@
+"""A command on its way from the user's file to the engine, and the place where it runs."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path, PurePosixPath
+from typing import Literal
+
+from load_doctor.tools.domain.change import EditLaunch
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.findings import Location
+from load_doctor.tools.launchers.syntax.text import Edit
+from load_doctor.tools.launchers.syntax.words import Word
+
+
+@dataclass(frozen=True)
+class Variable:
+    word: Word | None
+    """None where the launch unsets it."""
+    removal: Callable[[], Edit] | None = None
+
+
+@dataclass(frozen=True)
+class Unknown:
+    what: str
+    matters: bool = True
+    """Whether it could change a verdict."""
+
+
+@dataclass(frozen=True)
+class Flaw:
+    """A fault in how the launch is written, which reading has looked past."""
+
+    kind: Literal[
+        "script-line-ends", "space-after-backslash", "command-cut-short", "service-sets-vllm-port"
+    ]
+    location: Location
+    shown: str
+    fatal: bool = True
+    mend: tuple[Edit, ...] = ()
+
+
+@dataclass(frozen=True)
+class Mount:
+    source: str | None
+    """On this host. None for a volume whose content cannot be seen from here."""
+    target: str
+
+
+@dataclass(frozen=True)
+class Site:
+    """A container, a Kubernetes pod or a Slurm job."""
+
+    kind: Literal["container", "pod", "job"]
+    image: str = ""
+    workdir: str | None = None
+    mounts: tuple[Mount, ...] = ()
+    gpus: int | None = None
+    """How many it is given. None is all of them, or an unknown number."""
+    devices: str | None = None
+    """Which of the host's GPUs, as in CUDA_VISIBLE_DEVICES."""
+    shm: int | None = None
+    """The size of /dev/shm. None is the host's, or no limit."""
+    memory: int | None = None
+    startup: int | None = None
+    """Seconds until a probe kills an engine that is still loading."""
+    ports: Mapping[int, int | None] | None = None
+    """Ports that are reached from outside, each with the host's. None on the host's network."""
+    isolated: bool = False
+    """Without a network, so that nothing can ask it anything."""
+    runtime: tuple[str, ...] = ()
+    """As `docker run` takes them: the words up to `run`, the options, and those after the image."""
+    options: tuple[str, ...] = ()
+    arguments: tuple[str, ...] = ()
+    change: Callable[[EditLaunch], list[Edit]] = lambda change: []
+
+    def mount_of(self, path: str) -> Mount | None:
+        holding = [m for m in self.mounts if PurePosixPath(path).is_relative_to(m.target)]
+        return max(holding, key=lambda mount: len(mount.target), default=None)
+
+    def on_host(self, path: str) -> str | None:
+        mount = self.mount_of(path := os.path.normpath(path))
+        if mount is None or mount.source is None:
+            return None
+        return str(Path(mount.source, PurePosixPath(path).relative_to(mount.target)))
+
+    def inside(self, path: str) -> str | None:
+        for mount in self.mounts:
+            if mount.source and Path(path).is_relative_to(mount.source):
+                return str(PurePosixPath(mount.target, Path(path).relative_to(mount.source)))
+        return None
+
+
+@dataclass(frozen=True)
+class Script:
+    """A call of `LLM(...)` or `Engine(...)` in a Python program."""
+
+    at: int
+    """The index of the script among the words of the command that runs it."""
+    line: int
+    column: int
+
+
+@dataclass(frozen=True)
+class Launch:
+    words: tuple[Word, ...]
+    cwd: str
+    """On this host, or inside the site if there is one."""
+    env: Mapping[str, Variable] = field(default_factory=dict)
+    declare: Callable[[Mapping[str, str | None]], list[Edit]] = lambda variables: []
+    """Writes new variables where this launch would have them."""
+    location: Location | None = None
+    wrappers: tuple[str, ...] = ()
+    """Those that a trial launch keeps, such as numactl."""
+    idle: tuple[Word, ...] = ()
+    """Flags that are written with a value that leaves them off, such as `enforce_eager=False`."""
+    earlier: tuple[str, ...] = ()
+    """The words of commands that run first, and that may fetch or make the model."""
+    starter: tuple[str, ...] | None = ("{}",)
+    """What runs the file that was given, which `{}` stands for. None if no one command does."""
+    outer: Command | None = None
+    """What starts the container or the Python script."""
+    site: Site | None = None
+    script: Script | None = None
+    unknown: tuple[Unknown, ...] = ()
+    flaws: tuple[Flaw, ...] = ()
+
+    @property
+    def argv(self) -> list[str]:
+        return [word.value for word in self.words]
+
+    @property
+    def program(self) -> str:
+        return PurePosixPath(self.words[0].value).name if self.words else ""
+
+    def command(self) -> Command:
+        """Without the variables that are unknown."""
+        words = {name: variable.word for name, variable in self.env.items()}
+        env = {k: w.value if w else None for k, w in words.items() if not (w and w.unknown)}
+        return Command(argv=self.argv, env=env, cwd=self.cwd)
+
+    def lookup(self, name: str) -> Word | None:
+        """A variable as the command sees it. A container inherits none from this host."""
+        if name in self.env:
+            return self.env[name].word
+        inherits = self.site is None or self.site.kind == "job"
+        return Word(os.environ[name]) if inherits and name in os.environ else None
+
+    def setting(self, **values: str) -> "Launch":
+        given = {name: Variable(Word(value)) for name, value in values.items()}
+        return replace(self, env={**self.env, **given})
+
+    def activating(self, prefix: Path) -> "Launch":
+        """With a Python environment first on the path."""
+        path = self.lookup("PATH")
+        return self.setting(PATH=os.pathsep.join([str(prefix / "bin"), path.value if path else ""]))
+
+    def doubting(self, what: str, matters: bool = True) -> "Launch":
+        return replace(self, unknown=(*self.unknown, Unknown(what, matters)))
+
+    def running(self, words: Sequence[Word]) -> "Launch":
+        return replace(self, words=tuple(words))
+
+    def on_host(self, path: str) -> Path | None:
+        """Where this host keeps a file that the command names."""
+        full = os.path.normpath(Path(self.cwd, path))
+        found = self.site.on_host(full) if self.site and self.site.kind != "job" else full
+        return Path(found) if found else None

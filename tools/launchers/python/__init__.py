@@ -1,0 +1,1 @@
+"""Python scripts that start an engine in their own process."""

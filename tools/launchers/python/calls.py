@@ -1,0 +1,192 @@
+"""Calls of `LLM(...)` and `Engine(...)` in a Python script, as the commands that they equal."""
+
+import ast
+import json
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from pathlib import Path
+
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.findings import Location
+from load_doctor.tools.launchers.launch import Launch, Script, Variable
+from load_doctor.tools.launchers.python.values import Unknowable, Values, as_words, literal
+from load_doctor.tools.launchers.syntax.text import Edit, Text
+from load_doctor.tools.launchers.syntax.words import Spot, Syntax, Word, double_quote, implied
+
+_SERVERS = {
+    r"vllm(\.\w+)*\.LLM": ("vllm.entrypoints.openai.api_server", "model"),
+    r"sglang(\.\w+)*\.Engine": ("sglang.launch_server", "model_path"),
+}
+# SGLang's keywords are the short forms of its flags.
+_SGLANG_KEYWORDS = {
+    "model": "model_path",
+    "tp": "tp_size",
+    "dp": "dp_size",
+    "ep": "ep_size",
+    "tensor_parallel_size": "tp_size",
+    "pipeline_parallel_size": "pp_size",
+    "data_parallel_size": "dp_size",
+    "expert_parallel_size": "ep_size",
+}
+
+
+def commands(text: Text, launch: Launch, at: int) -> Iterator[Launch]:
+    """`at` is the index of the script among the launch's words."""
+    path = text.path or Path()
+    try:
+        tree = ast.parse(text.value.encode(errors="replace").decode())
+    except (SyntaxError, ValueError, RecursionError, MemoryError) as error:
+        if re.search(r"\b(LLM|Engine)\(", text.value):
+            raise DoctorError(f"{path.name} is not valid Python: {error}") from error
+        return
+    values = Values(tree, launch.words[at].value, launch, launch.words[at:])
+    for node in values.nodes:
+        for pattern, (module, first) in _SERVERS.items():
+            if isinstance(node, ast.Call) and re.fullmatch(pattern, values.dotted(node.func)):
+                script = _Reader(text, tree, values, _SGLANG_KEYWORDS if "sglang" in module else {})
+                values.launch = script.with_variables(launch)
+                words, idle = script.flags(node, first)
+                yield replace(
+                    values.launch,
+                    words=(*implied(launch.argv[0], "-m", module), *words),
+                    idle=tuple(idle),
+                    declare=script.declare,
+                    script=Script(at, node.lineno, node.col_offset),
+                    outer=launch.command(),
+                    location=Location(path=str(path), line=node.lineno),
+                )
+
+
+@dataclass
+class _Reader:
+    text: Text
+    tree: ast.Module
+    values: Values
+    keywords: Mapping[str, str]
+
+    def __post_init__(self) -> None:
+        self.lines = self.text.value.split("\n")
+        self.starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
+
+    def spot(self, node: ast.expr | ast.keyword | ast.stmt, syntax: Syntax) -> Spot:
+        def offset(line: int, column: int) -> int:
+            head = self.lines[line - 1].encode(errors="replace")[:column]
+            return self.starts[line - 1] + len(head.decode())
+
+        end = offset(node.end_lineno or node.lineno, node.end_col_offset or 0)
+        return Spot(self.text, offset(node.lineno, node.col_offset), end, syntax)
+
+    def flags(self, call: ast.Call, first: str) -> tuple[list[Word], list[Word]]:
+        words: list[Word] = []
+        idle: list[Word] = []
+        for name, node, whole in self._arguments(call, first):
+            flag, spot = Word(f"--{name.replace('_', '-')}", whole), self.spot(node, whole.syntax)
+            try:
+                value = self.values.of(node)
+            except Unknowable:
+                doubt = Word(spot.written, spot, unknown=spot.written)
+                words += [flag, doubt] if name else [replace(doubt, value="--", spot=whole)]
+                continue
+            origin = value.origin
+            if isinstance(origin, Word):
+                where = origin.origin or origin.spot
+            else:
+                where = self.spot(origin, whole.syntax) if origin else None
+            if value.data is None or value.data is False or value.data == []:
+                idle.append(flag)
+            else:
+                given = [] if value.data is True else as_words(value.data)
+                words += [flag, *(Word(word, spot, where) for word in given)]
+        return words, idle
+
+    def _arguments(self, call: ast.Call, first: str) -> Iterator[tuple[str, ast.expr, Spot]]:
+        """Each keyword with its value and the place of both. One that is unknown has no name."""
+        syntax = Syntax(literal, ", ", ",", lambda words: "=".join(self._keyword(words)))
+        for node in call.args[:1]:
+            yield first, node, self.spot(node, syntax)
+        for keyword in call.keywords:
+            spread = self.values.bound(keyword.value)
+            if keyword.arg:
+                yield keyword.arg, keyword.value, self.spot(keyword, syntax)
+            elif (
+                isinstance(spread, ast.Call)
+                and ast.unparse(spread.func) == "dict"
+                and spread is not call
+                and all(k.arg for k in spread.keywords)
+            ):
+                yield from self._arguments(spread, "")
+            elif isinstance(spread, ast.Dict) and all(
+                isinstance(k, ast.Constant) for k in spread.keys
+            ):
+                entry = replace(syntax, pair=lambda words: '"{}": {}'.format(*self._keyword(words)))
+                for key, value in zip(spread.keys, spread.values, strict=True):
+                    whole = self.spot(key or value, entry).through(self.spot(value, entry))
+                    yield str(ast.literal_eval(key or value)), value, whole
+            else:
+                yield (
+                    "",
+                    ast.copy_location(ast.Starred(keyword.value), keyword),
+                    self.spot(keyword, syntax),
+                )
+
+    def _keyword(self, words: Sequence[str]) -> tuple[str, str]:
+        name, values = words[0].lstrip("-").replace("-", "_"), [literal(w) for w in words[1:]]
+        name = self.keywords.get(name, name)
+        if not values:
+            return name.removeprefix("no_"), str(not name.startswith("no_"))
+        return name, values[0] if len(values) == 1 else f"[{', '.join(values)}]"
+
+    def with_variables(self, launch: Launch) -> Launch:
+        """With what the script puts into `os.environ`."""
+        env = dict(launch.env)
+        quoted = Syntax(double_quote)
+        value: ast.expr | None
+        for node in self.values.nodes:
+            match node:
+                case ast.Assign(
+                    targets=[ast.Subscript(value=owner, slice=ast.Constant(value=str(name)))]
+                ):
+                    value = node.value
+                case ast.Expr(
+                    value=ast.Call(
+                        func=ast.Attribute(value=owner, attr="setdefault"),
+                        args=[ast.Constant(value=str(name)), value],
+                    )
+                ) if not launch.lookup(name):
+                    pass
+                case ast.Expr(
+                    value=ast.Call(
+                        func=ast.Attribute(value=owner, attr="pop"),
+                        args=[ast.Constant(value=str(name)), *_],
+                    )
+                ):
+                    value = None
+                case _:
+                    continue
+            if self.values.dotted(owner) != "os.environ":
+                continue
+            word = Word("", unknown=f"{name}, set on line {node.lineno}") if value else None
+            if value and node in self.tree.body:
+                with suppress(Unknowable):
+                    word = Word(str(self.values.of(value).data), self.spot(value, quoted))
+            env[name] = Variable(word, self.spot(node, quoted).removal)
+        return replace(launch, env=env)
+
+    def declare(self, variables: Mapping[str, str | None]) -> list[Edit]:
+        """Before the first import of anything else, since engines read variables as they load."""
+        body = self.tree.body[bool(ast.get_docstring(self.tree)) :]
+        first = next(n for n in body if not re.match(r"from __future__|import os$", ast.unparse(n)))
+        imported = any(ast.unparse(node) == "import os" for node in body[: body.index(first)])
+        lines = [] if imported else ["import os", ""]
+        for name, value in variables.items():
+            key = json.dumps(name)
+            lines.append(
+                f"os.environ.pop({key}, None)"
+                if value is None
+                else f"os.environ[{key}] = {double_quote(value)}"
+            )
+        at = self.starts[first.lineno - 1]
+        return [self.text.edit(at, at, "\n".join([*lines, "", ""]))]

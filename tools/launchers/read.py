@@ -1,0 +1,218 @@
+"""From what the user gives, through wrappers, scripts and containers, to each engine it starts."""
+
+import os
+import re
+import shlex
+import shutil
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.findings import Location
+from load_doctor.tools.engines.arguments import is_flag
+from load_doctor.tools.engines.catalog import all_engines
+from load_doctor.tools.launchers.containers.container import RUNTIMES, from_run
+from load_doctor.tools.launchers.launch import Flaw, Launch, Variable
+from load_doctor.tools.launchers.shell.wrappers import unwrapped
+from load_doctor.tools.launchers.syntax.options import last, split_options
+from load_doctor.tools.launchers.syntax.text import Documents, Edit, Text
+from load_doctor.tools.launchers.syntax.words import Spot, Syntax, Word, implied
+
+MAX_DEPTH = 24
+_SHELLS = ("sh", "bash", "dash", "zsh", "ksh", "sbatch")
+_YAML = (".yaml", ".yml", ".json")
+_SUFFIXES = (*_YAML, ".service")
+_PYTHON = re.compile(r"python[\d.]*")
+TYPED = Syntax(lambda value, like: shlex.quote(value))
+
+
+def launches(given: Command, files: Documents) -> list[Launch]:
+    """The program may also be a file that nothing executes, such as a manifest."""
+    launch = typed(given)
+    try:
+        if path := _launch_file(launch):
+            return list(_from_file(path, launch.running(launch.words[1:]), files, 0))
+        return list(_resolve(launch, files, 0))
+    except RecursionError as error:
+        raise DoctorError("the launch is nested too deeply to read") from error
+
+
+def _launch_file(launch: Launch) -> Path | None:
+    name = launch.words[0].value
+    path, is_path = Path(launch.cwd, name), "/" in name or "." in name
+    if not is_path or not os.path.isfile(path) or _engine_span(launch):  # noqa: PTH113
+        return None
+    return (
+        path
+        if _script(launch) or not os.access(path, os.X_OK) or path.suffix in _SUFFIXES
+        else None
+    )
+
+
+def _engine_span(launch: Launch) -> tuple[int, int] | None:
+    spans = (engine.find(launch.argv) for engine in all_engines())
+    return next((span for span in spans if span and span[0] == 0), None)
+
+
+def typed(given: Command) -> Launch:
+    """The command line is edited as a text of its own, like any file."""
+    text, words, at = Text(shlex.join(given.argv)), [], 0
+    for value in given.argv:
+        end = at + len(shlex.quote(value))
+        words.append(Word(value, Spot(text, at, end, TYPED)))
+        at = end + 1
+    env = {k: Variable(None if v is None else Word(v)) for k, v in given.env.items()}
+    return Launch(tuple(words), given.cwd, env)
+
+
+def _resolve(launch: Launch, files: Documents, depth: int) -> Iterator[Launch]:
+    if not launch.words or depth > MAX_DEPTH:
+        return
+    if inner := unwrapped(launch):
+        yield from _resolve(inner, files, depth + 1)
+    elif span := _engine_span(launch):
+        yield _configured(launch, span[1], files)
+    elif launch.program in RUNTIMES and (inner := from_run(launch, files)):
+        yield from _resolve(inner, files, depth + 1)
+    elif launch.program.removesuffix("-compose") in RUNTIMES:
+        yield from _composed(launch, files, depth)
+    elif launch.program in _SHELLS:
+        yield from _in_shell(launch, files, depth)
+    elif _PYTHON.fullmatch(launch.program):
+        options, rest = split_options(launch.words[1:], ("-W", "-X", "-m", "-c").__contains__)
+        path = launch.on_host(rest[0].value) if rest and not last(options, "-m", "-c") else None
+        if path and (path.is_file() or not depth):
+            yield from _python(files.open(path), launch, len(launch.words) - len(rest))
+    elif path := _script(launch):
+        yield from _from_file(path, launch.running(launch.words[1:]), files, depth + 4)
+
+
+def _configured(launch: Launch, start: int, files: Documents) -> Launch:
+    if not any(word.startswith("--config") for word in launch.argv):
+        return launch
+    from load_doctor.tools.launchers.config_file import with_config
+
+    return with_config(launch, start, files)
+
+
+def _script(launch: Launch) -> Path | None:
+    """The program, if it is a script that was named by its path."""
+    word = launch.words[0]
+    path = launch.on_host(word.value) if "/" in word.value or "." in word.value else None
+    if path is None or not os.access(path, os.R_OK) or not path.is_file():
+        return None
+    with path.open("rb") as file:
+        is_script = b"#!" in file.read(5) or path.suffix in (".sh", ".bash", ".py")
+    return path if is_script else None
+
+
+def _in_shell(launch: Launch, files: Documents, depth: int) -> Iterator[Launch]:
+    from load_doctor.tools.launchers.shell import script
+
+    options, rest = split_options(launch.words[1:], ("-o", "-O").__contains__)
+    if rest and any(re.fullmatch(r"-[a-z]*c[a-z]*", option.name) for option in options):
+        for inner in script.commands(rest[0].as_text(), launch, rest[1:], files):
+            # In a container, variables belong with the container's own.
+            declare = launch.declare if launch.site else inner.declare
+            yield from _resolve(replace(inner, declare=declare), files, depth + 1)
+    elif rest and (path := launch.on_host(rest[0].value)) and (path.is_file() or not depth):
+        yield from _shell_script(files.open(path), launch.running(rest), files, depth + 4)
+
+
+def _shell_script(text: Text, launch: Launch, files: Documents, depth: int) -> Iterator[Launch]:
+    from load_doctor.tools.launchers.shell import script
+
+    if text.outer and "\r\n" in text.outer.value:
+        ends = re.finditer("\r(?=\n)", text.outer.value)
+        mend = tuple(Edit(text.path, *found.span(), "") for found in ends)
+        flaw = Flaw(
+            "script-line-ends",
+            Location(path=str(text.path)),
+            "lines end in CRLF",
+            fatal=False,
+            mend=mend,
+        )
+        launch = replace(launch, flaws=(*launch.flaws, flaw))
+    for inner in script.commands(text, launch, launch.words, files):
+        yield from _resolve(inner, files, depth + 1)
+
+
+def _python(text: Text, launch: Launch, at: int) -> Iterator[Launch]:
+    from load_doctor.tools.launchers.python import calls
+
+    return calls.commands(text, launch, at)
+
+
+def _composed(launch: Launch, files: Documents, depth: int) -> Iterator[Launch]:
+    from load_doctor.tools.launchers.containers.compose import FILE_NAMES, commands
+    from load_doctor.tools.launchers.syntax.yaml_nodes import documents
+
+    words = launch.words[1:] if launch.program.endswith("-compose") else launch.words[2:]
+    options, rest = split_options(words, lambda name: name != "--compatibility")
+    if "compose" not in " ".join(launch.argv[:2]) or not rest or rest[0].value not in ("up", "run"):
+        return
+    named = [o.text for o in options if o.name in ("-f", "--file")]
+    present = [name for name in FILE_NAMES if Path(launch.cwd, name).exists()]
+    first, *others = named or present[:1] or FILE_NAMES[:1]
+    others += [] if named else [p.name for p in Path(launch.cwd).glob("*compose.override.y*ml")]
+    for name in others:
+        launch = launch.doubting(f"what {name} overrides")
+    services = [word.value for word in rest[1:] if not is_flag(word.value)]
+    for root in documents(files.open(Path(launch.cwd, first)))[:1]:
+        for inner in commands(root, launch, files, services):
+            yield from _resolve(inner, files, depth + 1)
+
+
+def _from_file(path: Path, launch: Launch, files: Documents, depth: int) -> Iterator[Launch]:
+    """The launch's words are the file's arguments."""
+    text = files.open(path)
+    first = text.value.partition("\n")[0]
+    interpreter = first[2:].split() if first.startswith("#!") else []
+    python = next((word for word in interpreter if _PYTHON.fullmatch(Path(word).name)), None)
+    runs = bool(interpreter) and os.access(path, os.X_OK)
+    if python or path.suffix == ".py":
+        python = python or ("python" if shutil.which("python") else "python3")
+        launch = launch if runs or depth else replace(launch, starter=(python, "{}"))
+        yield from _python(text, launch.running([*implied(python, str(path)), *launch.words]), 1)
+    elif re.search(r"^\[Service\]", text.value, re.M) and not interpreter and path.suffix != ".sh":
+        from load_doctor.tools.launchers.shell import systemd
+
+        for inner in systemd.commands(text, replace(launch, starter=None), files):
+            yield from _resolve(inner, files, depth + 1)
+    elif path.suffix in _YAML:
+        for inner in _from_yaml(text, launch, files):
+            yield from _resolve(inner, files, depth + 1)
+    else:
+        shell = "sbatch" if "\n#SBATCH " in f"\n{text.value}" else "bash"
+        launch = (
+            launch
+            if (runs and shell == "bash") or depth
+            else replace(launch, starter=(shell, "{}"))
+        )
+        yield from _shell_script(
+            text, launch.running([Word(str(path)), *launch.words]), files, depth
+        )
+
+
+def _from_yaml(text: Text, launch: Launch, files: Documents) -> Iterator[Launch]:
+    from load_doctor.tools.launchers import config_file
+    from load_doctor.tools.launchers.clusters import kubernetes
+    from load_doctor.tools.launchers.containers import compose
+    from load_doctor.tools.launchers.syntax.yaml_nodes import documents
+
+    roots = [root for root in documents(text) if root.is_mapping]
+    if any(root["kind"] for root in roots):
+        yield from kubernetes.commands(
+            roots, replace(launch, starter=("kubectl", "apply", "-f", "{}"))
+        )
+    elif roots and roots[0]["services"]:
+        starter = (*compose.runtime(launch), "compose", "-f", "{}", "up")
+        yield from compose.commands(roots[0], replace(launch, starter=starter), files, [])
+    elif roots and (program := config_file.program_of(roots[0])):
+        words = [*implied(*program, "--config", str(text.path)), *launch.words]
+        launch = replace(
+            launch, starter=(*program, "--config", "{}"), location=Location(path=str(text.path))
+        )
+        yield launch.running(words)

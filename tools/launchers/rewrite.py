@@ -1,0 +1,267 @@
+"""From a repaired bare command back to the smallest edit of what the user wrote.
+
+Every edit is read back. One that does not give exactly the repaired command is refused.
+"""
+
+import difflib
+import json
+import os
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from load_doctor.tools.domain.change import Change, EditLaunch
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.engines.arguments import Argument
+from load_doctor.tools.engines.base import Abilities
+from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.launchers.form import Form, read_forms
+from load_doctor.tools.launchers.syntax.text import Documents, Edit, applied, decoded
+from load_doctor.tools.launchers.syntax.words import Spot, Word
+
+_MODEL = "the model"
+Arguments = dict[str, list[str] | None]
+"""The words of each argument that changes. None removes it."""
+
+
+class Unwritable(DoctorError):
+    """The repair cannot be put into the launch as it is written."""
+
+
+def rewrite(
+    form: Form,
+    abilities: Abilities,
+    wanted: Command,
+    changes: Sequence[Change] = (),
+    linked: Sequence[str] = (),
+) -> Form:
+    """The launch that amounts to `wanted`. Nothing is written to disk.
+
+    `linked` names host folders that a container needs beside the paths in the command.
+    """
+    before, after = (_call(form, abilities, command) for command in (form.command, wanted))
+    old, new = _table(before), _table(after)
+    if form.launch.script:
+        new = {
+            k: v for k, v in new.items() if k in old or v[-1] is not after.argument("served_name")
+        }
+    differing = [key for key in {**old, **new} if _meaning(old.get(key)) != _meaning(new.get(key))]
+    words: Arguments = {
+        k: wanted.argv[new[k][-1].start : new[k][-1].end] if k in new else None for k in differing
+    }
+    env = {
+        k: v for k, v in wanted.env.items() if k not in form.command.env or form.command.env[k] != v
+    }
+
+    written = _table(form.written(abilities))
+    if hidden := [key for key in differing if len(old.get(key, [])) > len(written.get(key, []))]:
+        raise Unwritable(f"{hidden[0]} is put together while the script runs")
+
+    result = form
+    for change in (*changes, EditLaunch(mounts=_unmounted(form.after(changes), words, linked))):
+        if isinstance(change, EditLaunch):
+            mended = [e for f in result.launch.flaws if f.kind in change.mend for e in f.mend]
+            result = _edited(result, mended + (result.site.change(change) if result.site else []))
+    inside = {
+        key: added and [_inside(result, word) for word in added] for key, added in words.items()
+    }
+    result = _edited(result, list(_argument_edits(result, abilities, inside)))
+    result = _with_variables(result, env)
+
+    read, expected = (_table(_call(form, abilities, f.as_read)) for f in (result, form))
+    expected |= {key: new.get(key, []) for key in differing}
+    for key in {**read, **expected}:
+        is_off = key not in read and all(argument.negated for argument in expected[key])
+        same_name = (
+            key in differing and key in new and new[key][-1] is after.argument("served_name")
+        )
+        if not (is_off or same_name) and _meaning(read.get(key)) != _meaning(expected.get(key)):
+            raise Unwritable(f"{key} cannot be changed where it is written")
+    return result
+
+
+def changed_files(form: Form, rewritten: Form) -> dict[Path, bytes]:
+    return {
+        p: data for p, data in rewritten.files.read.items() if form.files.read.get(p, data) != data
+    }
+
+
+def file_diff(form: Form, rewritten: Form) -> str:
+    lines: list[str] = []
+    for path, data in changed_files(form, rewritten).items():
+        name = os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)
+        old, new = (
+            decoded(d).replace("\r\n", "\n").splitlines() for d in (form.files.read[path], data)
+        )
+        changed = list(difflib.unified_diff(old, new, name, name, n=1, lineterm=""))
+        lines += changed or [f"--- {name}", f"+++ {name}", "- CRLF line ends", "+ LF line ends"]
+    return "\n".join(lines)
+
+
+def _call(form: Form, abilities: Abilities, command: Command) -> Invocation:
+    return Invocation(form.engine, abilities, command)
+
+
+def _table(call: Invocation) -> dict[str, list[Argument]]:
+    table: dict[str, list[Argument]] = {}
+    for argument in call.arguments:
+        key = _MODEL if argument is call.argument("model") else argument.name or argument.values[0]
+        table.setdefault(key, []).append(argument)
+    return table
+
+
+def _meaning(arguments: list[Argument] | None) -> object:
+    def value(word: str) -> object:
+        with suppress(ValueError):
+            return json.loads(word)
+        return word
+
+    return [(list(map(value, a.values)), a.negated, bool(a.typed)) for a in (arguments or [])[-1:]]
+
+
+def _unmounted(form: Form, words: Arguments, linked: Sequence[str]) -> list[str]:
+    if form.site is None or not form.contained:
+        return []
+    site, named = form.site, [word.rpartition("=")[2] for ws in words.values() for word in ws or []]
+    paths = [
+        Path(word)
+        for word in named
+        if word[:1] == "/" and not site.inside(word) and not site.mount_of(word)
+    ]
+    folders = [str(path.parent if path.is_file() else path) for path in paths]
+    # A link is followed inside the container, so its target must lie at the host's path there.
+    folders += [folder for folder in linked if site.on_host(folder) != folder]
+    if folders and form.elsewhere:
+        raise Unwritable(f"the cluster cannot reach {folders[0]} on this machine")
+    return [
+        f for f in dict.fromkeys(folders) if not any(str(p) in folders for p in Path(f).parents)
+    ]
+
+
+def _inside(form: Form, word: str) -> str:
+    flag, equals, value = word.partition("=") if word.startswith("-") else ("", "", word)
+    path = form.site.inside(value) if form.site and value[:1] == "/" else None
+    return f"{flag}{equals}{path}" if path else word
+
+
+def _argument_edits(form: Form, abilities: Abilities, wanted: Arguments) -> Iterator[Edit]:
+    call, words = form.written(abilities), form.launch.words
+    table = _table(call)
+    added = [new for key, new in wanted.items() if new and key not in table]
+    for idle in form.launch.idle:
+        same = [new for new in added if call.resolve(new[0])[0] == call.resolve(idle.value)[0]]
+        if same and idle.spot:
+            added.remove(same[0])
+            yield idle.spot.put(same[0])
+    gone: list[Spot] = []
+    anchors: list[Spot] = []
+    for key, arguments in sorted(table.items(), key=lambda item: item[1][-1].start):
+        for argument in arguments:
+            own, new = words[argument.start : argument.end], wanted.get(key)
+            spot = _span(own)
+            if key in wanted and new is None and spot:
+                if not added:
+                    gone.append(spot)
+                    continue
+                yield spot.put(added.pop(0))
+            elif new and argument is arguments[-1]:
+                yield from _replacement(own, new)
+            anchors += [spot] if spot else []
+    yield from (spot.removal() for spot in _runs(gone))
+    anchors = anchors or [word.spot for word in words[: call.start] if word.spot]
+    # New flags go where the others are kept: in a config file rather than on the command line.
+    if added and anchors:
+        yield from max(reversed(anchors), key=_as_anchor).followed_by(added)
+
+
+def _as_anchor(spot: Spot) -> tuple[bool, bool]:
+    return spot.syntax.pair is not None, bool(spot.syntax.line_end) or spot.syntax.separator is None
+
+
+def _span(words: Sequence[Word]) -> Spot | None:
+    first, last = words[0].spot, words[-1].spot
+    if first is None or first.syntax.pair:
+        return first
+    return (
+        first.through(last) if last and last.text is first.text and last.end >= first.end else None
+    )
+
+
+def _replacement(old: Sequence[Word], new: list[str]) -> Iterator[Edit]:
+    spot = _span(old)
+    is_pair = spot is not None and spot.syntax.pair is not None
+    if len(old) == len(new) <= 2 and (
+        (len(old) == 2 and (old[0].value == new[0] or is_pair)) or not new[0].startswith("-")
+    ):
+        yield from old[-1].set(new[-1])
+    elif spot and is_pair:
+        yield spot.put(new)
+    elif len(old) == 1 and len(new) == 2 and old[0].value.startswith(f"{new[0]}="):
+        yield from old[0].set("=".join(new))
+    elif spot:
+        yield spot.put(new)
+
+
+def _runs(spots: list[Spot]) -> list[Spot]:
+    """Neighbours are removed as one, so that no separator is left dangling."""
+    runs: list[Spot] = []
+    for spot in spots:
+        previous = runs[-1] if runs and runs[-1].text is spot.text else None
+        if (
+            previous
+            and previous.end <= spot.start
+            and not spot.text.value[previous.end : spot.start].strip(" \t\n\\,-")
+        ):
+            runs[-1] = previous.through(spot)
+        else:
+            runs.append(spot)
+    return runs
+
+
+def _with_variables(form: Form, wanted: Mapping[str, str | None]) -> Form:
+    def pending() -> dict[str, str | None]:
+        seen = {name: form.launch.lookup(name) for name in wanted}
+        return {k: v for k, v in wanted.items() if v != getattr(seen[k], "value", None)}
+
+    for name, value in pending().items():
+        variable = form.launch.env.get(name)
+        if variable and variable.word and value is not None:
+            form = _edited(form, variable.word.set(value))
+        elif variable and variable.removal and value is None:
+            form = _edited(form, [variable.removal()])
+    if pending():
+        form = _edited(form, form.launch.declare(pending()))
+    if pending() and form.site is None:
+        form = _read_again(
+            form, form.given.model_copy(update={"env": form.given.env | pending()}), {}
+        )
+    if pending():
+        raise Unwritable(f"there is no place to set {', '.join(pending())}")
+    return form
+
+
+def _edited(form: Form, edits: Sequence[Edit]) -> Form:
+    if not edits:
+        return form
+    if any(edit.path and edit.path not in form.files.read for edit in edits):
+        raise Unwritable("the command is put together while the script runs")
+    line = applied(shlex.join(form.given.argv), (edit for edit in edits if edit.path is None))
+    try:
+        given = form.given.model_copy(update={"argv": shlex.split(line)})
+    except ValueError as error:
+        raise Unwritable("the command's quoting is too deep to edit") from error
+    return _read_again(form, given, form.files.edited(edits))
+
+
+def _read_again(form: Form, given: Command, contents: Mapping[Path, bytes]) -> Form:
+    try:
+        before = read_forms(form.given, form.files)
+        after = read_forms(given, Documents({**form.files.read, **contents}))
+    except DoctorError as error:
+        raise Unwritable("the edit would leave the file unreadable") from error
+    others = [[f.launch.argv for f in forms if f.index != form.index] for forms in (before, after)]
+    if len(before) != len(after) or others[0] != others[1]:
+        raise Unwritable("the edit would also change another launch in the file")
+    return after[form.index]

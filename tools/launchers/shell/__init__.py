@@ -1,0 +1,1 @@
+"""Shell scripts, wrapper programs and systemd units."""

@@ -1,0 +1,310 @@
+"""The commands of a shell script, each with the variables and the folder that it would have."""
+
+import re
+import shlex
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import tree_sitter_bash
+from tree_sitter import Language, Node, Parser
+
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.findings import Location
+from load_doctor.tools.launchers.launch import Flaw, Launch, Site, Variable
+from load_doctor.tools.launchers.shell.expansion import Expander
+from load_doctor.tools.launchers.shell.scope import Scope, builtin
+from load_doctor.tools.launchers.shell.wrappers import slurm_gpus
+from load_doctor.tools.launchers.syntax.text import Documents, Edit, Text
+from load_doctor.tools.launchers.syntax.words import SHELL, SHELL_ARRAY, Spot, Word
+
+MAX_DEPTH = 6
+MAX_STEPS = 5_000
+_SPACE_AFTER_BACKSLASH = r"(?<=\s\\)[ \t]+(?=\n)"
+_INERT = (
+    "echo",
+    "ls",
+    "pkill",
+    "printf",
+    "set",
+    "ulimit",
+    "sleep",
+    "nvidia-smi",
+    "date",
+    "trap",
+    "mkdir",
+)
+_BRANCHES = (
+    "if_statement",
+    "elif_clause",
+    "else_clause",
+    "case_statement",
+    "case_item",
+    "while_statement",
+    "for_statement",
+    "c_style_for_statement",
+)
+
+
+def commands(
+    text: Text, launch: Launch, parameters: Sequence[Word], documents: Documents
+) -> Iterator[Launch]:
+    if directives := re.findall(r"^#SBATCH (.*)", text.value, re.M):
+        launch = replace(launch, site=Site("job", gpus=slurm_gpus(" ".join(directives).split())))
+    yield from _Walker(text, documents).script(Scope(launch, parameters))
+
+
+def prefixer(spot: Spot) -> Callable[[Mapping[str, str | None]], list[Edit]]:
+    """Declares variables in front of the command that starts at `spot`."""
+
+    def declare(variables: Mapping[str, str | None]) -> list[Edit]:
+        unset = [f"-u {name}" for name, value in variables.items() if value is None]
+        given = [f"{k}={shlex.quote(v)}" for k, v in variables.items() if v is not None]
+        before, _ = spot.text.around(spot.start, spot.start)
+        if (
+            spot.text.is_whole_file
+            and not before.strip()
+            and not spot.text.value[: spot.start].rstrip().endswith("\\")
+        ):
+            lines = [word.replace("-u", "unset") for word in unset] + [f"export {w}" for w in given]
+            new = "".join(f"{line}\n{before}" for line in lines)
+        else:
+            new = " ".join([*(["env", *unset] if unset else []), *given, ""])
+        return [spot.text.edit(spot.start, spot.start, new)]
+
+    return declare
+
+
+@dataclass
+class _Walker:
+    original: Text
+    documents: Documents
+    depth: int = 0
+    steps: int = 0
+    functions: dict[str, Node] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        self.text = self.original.without(_SPACE_AFTER_BACKSLASH)
+
+    def script(self, scope: Scope) -> Iterator[Launch]:
+        # One byte for each character keeps the parser's offsets equal to the text's.
+        stand_in = re.sub(r"[^\x00-\x7f]", "%", self.text.value)
+        # The grammar trips on a comment in backquotes, which is how people annotate a flag.
+        stand_in = re.sub(r"`#[^`\n]*`", lambda found: " " * len(found[0]), stand_in)
+        tree = Parser(Language(tree_sitter_bash.language())).parse(stand_in.encode())
+        yield from self._walk(tree.root_node, scope)
+
+    def _walk(self, node: Node, scope: Scope) -> Iterator[Launch]:
+        self.steps += 1
+        if self.steps > MAX_STEPS:
+            raise DoctorError(f"the script has more than {MAX_STEPS} steps")
+        children = node.named_children
+        if node.type == "command":
+            yield from self._command(node, scope)
+        elif node.type == "variable_assignment":
+            self._assign(node, scope)
+        elif node.type in ("declaration_command", "unset_command"):
+            self._declare(node, scope)
+        elif node.type == "function_definition":
+            self.functions[self._source(children[0])] = children[-1]
+        elif node.type in ("subshell", "pipeline"):
+            yield from self._each(children, scope.copy())
+        elif (taken := self._decided(node, scope)) is not None:
+            yield from self._each(taken, scope)
+        elif node.type in _BRANCHES:
+            yield from self._branch(node, children, scope)
+        elif node.type == "list" and (node.children[1].type == "||" or _is_test(children[0])):
+            yield from self._walk(children[0], scope)
+            yield from self._branch(node, children[1:], scope)
+        elif node.type != "heredoc_redirect":
+            yield from self._each(children, scope)
+
+    def _decided(self, node: Node, scope: Scope) -> list[Node] | None:
+        """What runs, where a condition only compares values that are known."""
+        children = node.named_children
+        simple = node.type in ("if_statement", "list") and all(
+            c.type != "elif_clause" for c in children
+        )
+        holds = Expander(self.text, scope).holds(children[0]) if simple else None
+        if holds is None:
+            return None
+        if node.type == "list":
+            return children[1:] if holds == (node.children[1].type == "&&") else []
+        if holds:
+            return [child for child in children[1:] if child.type != "else_clause"]
+        return children[-1].named_children if children[-1].type == "else_clause" else []
+
+    def _each(self, nodes: Sequence[Node], scope: Scope) -> Iterator[Launch]:
+        for node in nodes:
+            yield from self._walk(node, scope)
+
+    def _branch(self, node: Node, body: Sequence[Node], scope: Scope) -> Iterator[Launch]:
+        """What a branch sets is known inside it, and unknown after it."""
+        inner = scope.copy()
+        if variable := node.child_by_field_name("variable"):
+            name = self._source(variable)
+            inner.variables[name] = [Word(f"${name}", unknown=f"${name}, a loop's variable")]
+        alternatives = [n for n in body if n.type in ("elif_clause", "else_clause", "case_item")]
+        outcomes = [inner]
+        yield from self._each([n for n in body if n not in alternatives], inner)
+        for alternative in alternatives:
+            outcomes.append(scope.copy())
+            yield from self._each(alternative.named_children, outcomes[-1])
+        before, line = scope.copy(), self.text.line(node.start_byte)
+        for outcome in outcomes:
+            ran = dict.fromkeys((*scope.launch.earlier, *outcome.launch.earlier))
+            scope.launch = replace(scope.launch, earlier=tuple(ran))
+            for name in {*outcome.variables, *outcome.launch.env}:
+                exported = outcome.launch.env.get(name) is not before.launch.env.get(name)
+                if exported or outcome.variables.get(name) is not before.variables.get(name):
+                    doubt = f"${name}, which depends on the condition on line {line}"
+                    scope.bind(name, [Word(f"${name}", unknown=doubt)], exported)
+            if (outcome.launch.cwd, outcome.launch.unknown) != (
+                before.launch.cwd,
+                before.launch.unknown,
+            ):
+                scope.launch = scope.launch.doubting(f"what the condition on line {line} sets up")
+
+    def _source(self, node: Node) -> str:
+        return self.text.value[node.start_byte : node.end_byte]
+
+    def _assigned(self, node: Node, scope: Scope) -> tuple[str, list[Word]]:
+        expander, name = Expander(self.text, scope), self._source(node.children[0])
+        value = node.child_by_field_name("value")
+        if value is None:
+            words = [Word("", Spot(self.text, node.end_byte, node.end_byte, SHELL))]
+        elif value.type == "array":
+            items = [child for child in value.named_children if child.type != "comment"]
+            words = expander.words(items, SHELL_ARRAY)
+        else:
+            words = [expander.value(value, name)]
+        earlier = scope.get(name) or [] if node.children[1].type == "+=" else []
+        if earlier and not (value and value.type == "array"):
+            unknown = earlier[0].unknown or words[0].unknown
+            return name, [Word(earlier[0].value + words[0].value, unknown=unknown)]
+        return name, [*earlier, *words][:MAX_STEPS]
+
+    def _assign(self, node: Node, scope: Scope, export: bool = False) -> None:
+        name, words = self._assigned(node, scope)
+        scope.bind(name, words, export or "-a" in scope.variables)
+
+    def _declare(self, node: Node, scope: Scope) -> None:
+        export = node.children[0].type == "export" or " -x" in self._source(node)
+        for child in node.named_children:
+            name = self._source(child)
+            if child.type == "variable_assignment":
+                self._assign(child, scope, export)
+            elif node.type == "unset_command":
+                scope.variables.pop(name, None)
+                scope.launch = replace(scope.launch, env={**scope.launch.env, name: Variable(None)})
+            elif child.type != "variable_name" and not name.startswith("-"):
+                scope.launch = scope.launch.doubting(f"what `{self._source(node)}` sets")
+            elif export and name in scope.variables:
+                scope.bind(name, scope.variables[name], export=True)
+
+    def _command(self, node: Node, scope: Scope) -> Iterator[Launch]:
+        assignments = [c for c in node.named_children if c.type == "variable_assignment"]
+        nodes = [
+            c for c in node.named_children if c not in assignments and "redirect" not in c.type
+        ]
+        statement = (
+            node.parent if node.parent and node.parent.type == "redirected_statement" else node
+        )
+        for redirect in statement.children_by_field_name("redirect"):
+            # The grammar takes arguments that follow `> file` for more files.
+            nodes += redirect.children_by_field_name("destination")[1:]
+        words = Expander(self.text, scope).words(nodes, SHELL)
+        if not words:
+            return
+        if node.has_error:
+            words = [replace(word, spot=None, origin=None) for word in words]
+        name, env = words[0].value, dict(scope.launch.env)
+        if name in self.functions and self.depth < MAX_DEPTH:
+            outer, scope.parameters = scope.parameters, [*scope.parameters[:1], *words[1:]]
+            self.depth += 1
+            yield from self._walk(self.functions[name], scope)
+            scope.parameters, self.depth = outer, self.depth - 1
+        elif name == "eval" and self.depth < MAX_DEPTH and not any(word.unknown for word in words):
+            variable = re.fullmatch(r'eval +"?\$\{?(\w+)\}?"?', self._source(node))
+            whole = scope.get(variable[1]) if variable else None
+            line = (
+                whole[0] if whole and not whole[1:] else Word(" ".join(w.value for w in words[1:]))
+            )
+            yield from self._nested(line.as_text(), scope)
+        elif name in ("source", ".") and len(words) > 1:
+            yield from self._include(words[1], scope)
+        elif not builtin(words, scope):
+            for assignment in assignments:
+                key, value = self._assigned(assignment, scope)
+                place = Spot(self.text, assignment.start_byte, assignment.end_byte, SHELL)
+                env[key] = Variable(value[0] if value else Word(""), place.removal)
+            spot = Spot(self.text, node.start_byte, node.end_byte, SHELL)
+            launch = (
+                scope.launch.doubting(f"line {spot.line}, which is not valid shell")
+                if node.has_error
+                else scope.launch
+            )
+            yield replace(
+                launch,
+                words=tuple(words),
+                env=env,
+                declare=prefixer(spot),
+                location=self._location(node) or launch.location,
+                flaws=(*launch.flaws, *self._flaws(statement)),
+            )
+            if name not in _INERT:
+                paths = (word.value for word in words[1:])
+                scope.launch = replace(scope.launch, earlier=(*scope.launch.earlier[-500:], *paths))
+
+    def _include(self, word: Word, scope: Scope) -> Iterator[Launch]:
+        path = None if word.unknown else scope.launch.on_host(word.value)
+        if path and path.name == "activate" and (path.parent.parent / "pyvenv.cfg").exists():
+            scope.launch = scope.launch.activating(path.parent.parent)
+        elif path and path.name == "conda.sh":
+            return
+        elif (
+            path
+            and path.is_file()
+            and path.name not in ("activate", ".bashrc", ".profile")
+            and self.depth < MAX_DEPTH
+        ):
+            yield from self._nested(self.documents.open(path), scope)
+        else:
+            scope.launch = scope.launch.doubting(f"what `source {word.value}` sets")
+
+    def _nested(self, text: Text, scope: Scope) -> Iterator[Launch]:
+        walker = _Walker(text, self.documents, self.depth + 1, self.steps)
+        yield from walker.script(scope)
+        self.steps = walker.steps
+
+    def _location(self, node: Node) -> Location | None:
+        path = self.text.path
+        return Location(path=str(path), line=self.text.line(node.start_byte)) if path else None
+
+    def _flaws(self, node: Node) -> Iterator[Flaw]:
+        if self.text is not self.original:
+            first, last = self.text.edit(node.start_byte, node.end_byte, ""), self.original
+            spaces = re.finditer(_SPACE_AFTER_BACKSLASH, last.value)
+            edits = [(found, last.edit(*found.span(), "")) for found in spaces]
+            if inside := [(f, e) for f, e in edits if first.start <= e.start < first.end]:
+                location = Location(path=str(last.path), line=last.line(inside[0][0].start()))
+                yield Flaw(
+                    "space-after-backslash",
+                    location,
+                    "the line ends in `\\ `",
+                    mend=tuple(e for _, e in inside),
+                )
+        lost = re.match(
+            r"[ \t\\]*(?:#.*)?\n(?:[ \t]*(?:#.*)?\n)*[ \t]*(--\w.*)",
+            self.text.value[node.end_byte :],
+        )
+        if lost:
+            line = self.text.line(node.end_byte + lost.start(1))
+            yield Flaw(
+                "command-cut-short",
+                Location(path=str(self.text.path), line=line),
+                lost[1].rstrip(" \\"),
+            )
+
+
+def _is_test(node: Node) -> bool:
+    return node.type == "test_command" or (node.text or b"").startswith(b"test ")

@@ -1,0 +1,141 @@
+"""Text that knows where it stands in a file, through any layers of quoting."""
+
+import codecs
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from functools import cached_property
+from pathlib import Path
+
+from load_doctor.tools.domain.errors import DoctorError
+
+MAX_BYTES = 2 << 20
+_WIDE = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+
+
+@dataclass(frozen=True)
+class Edit:
+    path: Path | None
+    """None is the command line that the user typed."""
+    start: int
+    end: int
+    new: str
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    value: str
+    path: Path | None = None
+    outer: "Text | None" = None
+    span: tuple[int, int] = (0, 0)
+    escape: Callable[[str], str] = str
+    exact: Sequence[int] | None = None
+
+    def inner(self, start: int, end: int, value: str, escape: Callable[[str], str] = str) -> "Text":
+        """The string that is written, with quoting or folding, between two offsets."""
+        return Text(value, self.path, self, (start, end), escape)
+
+    @property
+    def is_whole_file(self) -> bool:
+        if self.outer is None:
+            return self.path is not None
+        return self.exact is not None and self.outer.is_whole_file
+
+    def without(self, pattern: str, escape: Callable[[str], str] = str) -> "Text":
+        dropped = {i for found in re.finditer(pattern, self.value) for i in range(*found.span())}
+        if not dropped:
+            return self
+        kept = [index for index in range(len(self.value)) if index not in dropped]
+        bounds = [kept[0] if kept else 0, *(index + 1 for index in kept)]
+        value = "".join(self.value[index] for index in kept)
+        return Text(value, self.path, self, escape=escape, exact=bounds)
+
+    def edit(self, start: int, end: int, new: str) -> Edit:
+        if self.outer is None:
+            return Edit(self.path, start, end, new)
+        return self.outer.edit(self._bounds[start], self._bounds[end], self.escape(new))
+
+    def line(self, offset: int) -> int:
+        if self.outer is None:
+            return self.value.count("\n", 0, offset) + 1
+        return self.outer.line(self._bounds[offset])
+
+    def around(self, start: int, end: int) -> tuple[str, str]:
+        """What stands before a span on its first line, and after it on its last."""
+        return self.value[:start].rpartition("\n")[2], self.value[end:].partition("\n")[0]
+
+    @cached_property
+    def _bounds(self) -> Sequence[int]:
+        """For each gap between characters, its offset in the outer text."""
+        if self.exact is not None or self.outer is None:
+            return self.exact or range(len(self.value) + 1)
+        first, last = self.span
+        raw = self.outer.value[first:last]
+        if raw == self.value:
+            return range(first, last + 1)
+        places: list[int] = []
+        for _, a, b, c, d in SequenceMatcher(None, self.value, raw, False).get_opcodes():
+            places += [min(d, c + step) for step in range(b - a)]
+        places.append(len(raw))
+        # Skipped indentation belongs to the space beside it, and an escape to what follows it.
+        bounds = places[:1]
+        for char, place, following in zip(self.value, places, places[1:], strict=False):
+            escaped = following > place + 1 and raw[following - 1] == "\\"
+            reaches = char.isspace() or raw[place : place + 1] != char
+            bounds.append(following - escaped if reaches else min(place + 1, following))
+        return [first + bound for bound in bounds]
+
+
+def applied(value: str, edits: Iterable[Edit]) -> str:
+    parts, done = [], 0
+    for edit in sorted(dict.fromkeys(edits), key=lambda edit: (edit.start, edit.end)):
+        parts += [value[done : edit.start], edit.new]
+        done = max(done, edit.end)
+    return "".join([*parts, value[done:]])
+
+
+@dataclass
+class Documents:
+    """The user's files as they were first read, or as they would be after some edits."""
+
+    read: dict[Path, bytes] = field(default_factory=dict)
+
+    def open(self, path: Path) -> Text:
+        """The file without a byte-order mark, and with plain line ends."""
+        path = path.resolve()
+        if path not in self.read:
+            self.read[path] = _bytes_of(path)
+        value = decoded(self.read[path])
+        if "\0" in value:
+            raise DoctorError(f"{path.name} is not a text file")
+        ending = "\r\n" if "\r\n" in value else "\n"
+        return Text(value, path).without("^\ufeff|\r(?=\n)", lambda new: new.replace("\n", ending))
+
+    def edited(self, edits: Sequence[Edit]) -> dict[Path, bytes]:
+        """The new content of each file that the edits touch, in the encoding that it had."""
+        contents = {}
+        for path in dict.fromkeys(edit.path for edit in edits if edit.path):
+            data = self.read[path]
+            value = applied(decoded(data), (edit for edit in edits if edit.path == path))
+            contents[path] = value.encode(_WIDE.get(data[:2], "utf-8"), "surrogateescape")
+        return contents
+
+
+def decoded(data: bytes) -> str:
+    if wide := _WIDE.get(data[:2]):
+        return data.decode(wide, "replace")
+    return data.decode("utf-8", "surrogateescape")
+
+
+def _bytes_of(path: Path) -> bytes:
+    if not path.is_file():
+        raise DoctorError(f"{path} is {'not a file' if path.exists() else 'not there'}")
+    try:
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise DoctorError(f"cannot read {path}: {error.strerror}") from error
+    if len(data) > MAX_BYTES:
+        raise DoctorError(f"{path.name} is over {MAX_BYTES >> 20} MB, too large for a launch file")
+    return data

@@ -1,0 +1,168 @@
+"""YAML that can be read by key and added to, with the rest of the file left as it is."""
+
+import io
+import json
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
+
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.launchers.syntax.text import Edit, Text
+from load_doctor.tools.launchers.syntax.words import Spot, Syntax, Word, double_quote
+
+MAX_NODES = 100_000
+# What YAML 1.1, which Kubernetes and PyYAML follow, would not read as a string.
+_NOT_TEXT = re.compile(r"[-+]?[\d._:]+(e[-+]?\d+)?|y|n|yes|no|true|false|on|off|null|0x\w+", re.I)
+
+
+def quote(value: str, like: str = "") -> str:
+    """As a string, in the quotes of the value that it replaces."""
+    if like[:1] == "'" and "\n" not in value:
+        return "'" + value.replace("'", "''") + "'"
+    plain = re.fullmatch(r"(-{0,2}[\w/.])([\w/.=+@-]|:(?=\S))*", value) and like[:1] != '"'
+    return value if plain and not _NOT_TEXT.fullmatch(value) else double_quote(value)
+
+
+BLOCK_LIST = Syntax(quote, separator=None)
+FLOW_LIST = Syntax(quote, ", ", ",")
+
+
+def documents(text: Text) -> list["Yaml"]:
+    name = text.path.name if text.path else "the file"
+    try:
+        return [Yaml(text, node) for node in YAML(typ="safe", pure=True).compose_all(text.value)]
+    except (YAMLError, RecursionError) as error:
+        if "{{" in text.value:
+            raise DoctorError(f"{name} is a template; render it first") from error
+        mark = getattr(error, "problem_mark", None)
+        where = f" on line {mark.line + 1}" if mark else ""
+        problem = getattr(error, "problem", None) or "unreadable characters or nesting"
+        raise DoctorError(f"{name} is not valid YAML{where}: {problem}") from error
+
+
+@dataclass(frozen=True)
+class Yaml:
+    text: Text
+    node: Any = None
+    """None where a key is absent, so that look-ups chain."""
+
+    def __bool__(self) -> bool:
+        return self.node is not None and not self.node.tag.endswith(":null")
+
+    def __getitem__(self, key: str) -> "Yaml":
+        return next((v for k, v in self.pairs() if k.value == key), Yaml(self.text))
+
+    def __iter__(self) -> Iterator["Yaml"]:
+        return (Yaml(self.text, node) for node in (self.node.value if self.is_list else ()))
+
+    @property
+    def is_list(self) -> bool:
+        return isinstance(self.node, SequenceNode)
+
+    @property
+    def is_mapping(self) -> bool:
+        return isinstance(self.node, MappingNode)
+
+    @property
+    def value(self) -> str:
+        return str(self.node.value) if self and isinstance(self.node, ScalarNode) else ""
+
+    @property
+    def start(self) -> int:
+        return int(self.node.start_mark.index)
+
+    @property
+    def end(self) -> int:
+        """Of its last value. The parser's own mark lies past the comments that follow."""
+        node = self.node
+        if isinstance(node, ScalarNode) or node.flow_style:
+            return len(self.text.value[: node.end_mark.index].rstrip())
+        key, value = node.value[-1] if self.is_mapping else (node, node.value[-1])
+        if value.start_mark.index <= key.start_mark.index:
+            alias = re.compile(r"\*\S+").search(self.text.value, key.start_mark.index)
+            return alias.end() if alias else int(node.end_mark.index)
+        return Yaml(self.text, value).end
+
+    def pairs(self, depth: int = 4) -> list[tuple["Yaml", "Yaml"]]:
+        """Its own pairs, then those that `<<` merges in."""
+        own, merged = [], []
+        for key, value in self.node.value if self.is_mapping and depth else ():
+            child = Yaml(self.text, value)
+            if key.value != "<<":
+                own.append((Yaml(self.text, key), child))
+            else:
+                merged += [p for c in (child, *child) for p in c.pairs(depth - 1)]
+        return list({key.value: (key, value) for key, value in reversed(own + merged)}.values())[
+            ::-1
+        ]
+
+    def data(self) -> Any:
+        budget = iter(range(MAX_NODES))
+
+        def plain(item: Yaml, depth: int) -> Any:
+            if next(budget, None) is None or depth > 50:
+                raise DoctorError("the YAML file expands to too many values")
+            if item.is_mapping:
+                return {key.value: plain(value, depth + 1) for key, value in item.pairs()}
+            if item.is_list:
+                return [plain(child, depth + 1) for child in item]
+            if item.node.style is None and item.value.lower() in ("yes", "no", "on", "off"):
+                return item.value.lower() in ("yes", "on")
+            typed = item.node.tag.endswith((":int", ":float", ":bool", ":null"))
+            return YAML(typ="safe", pure=True).load(item.node.value) if typed else item.value
+
+        return plain(self, 0)
+
+    def spot(self, syntax: Syntax = BLOCK_LIST) -> Spot:
+        return Spot(self.text, self.start, self.end, syntax)
+
+    def word(self) -> Word:
+        return Word(self.value, self.spot())
+
+    def words(self) -> list[Word]:
+        syntax = FLOW_LIST if self.is_list and self.node.flow_style else BLOCK_LIST
+        return [Word(item.value, item.spot(syntax)) for item in self]
+
+    def put(self, keys: Sequence[str], value: Any) -> Edit:
+        """Set a nested key of this mapping, adding the keys that it lacks."""
+        child = self[keys[0]]
+        if keys[1:] and child.is_mapping:
+            return child.put(keys[1:], value)
+        for key in reversed(keys[1:]):
+            value = {key: value}
+        if child.node is None:
+            return self._add({keys[0]: value})
+        spelt = quote(value) if isinstance(value, str) else json.dumps(value)
+        if child:
+            return self.text.edit(child.start, child.end, spelt)
+        return self.text.edit(
+            min(child.start, child.end), child.end, " " * (child.start >= child.end) + spelt
+        )
+
+    def extend(self, key: str, items: list[Any] | dict[str, Any]) -> Edit:
+        """Add to the list or the mapping under a key."""
+        return self[key]._add(items) if self[key] else self.put([key], items)
+
+    def _add(self, items: list[Any] | dict[str, Any]) -> Edit:
+        value = self.text.value
+        if self.node.flow_style:
+            at = len(value[: self.end - 1].rstrip())
+            gap = "" if value[at - 1] in "[{" else " " if value[at - 1] == "," else ", "
+            return self.text.edit(at, at, gap + json.dumps(items)[1:-1])
+        first = self.node.value[0][0] if self.is_mapping else self.node.value[0]
+        before = self.text.around(first.start_mark.index, 0)[0]
+        column = len(before) if self.is_mapping else before.rfind("-")
+        writer, out = YAML(typ="safe", pure=True), io.StringIO()
+        writer.default_flow_style, writer.width, writer.version = False, 10_000, (1, 1)
+        writer.sort_base_mapping_type_on_output = False  # type: ignore[assignment]
+        writer.indent(mapping=2, sequence=4, offset=2)
+        writer.dump(items, out)
+        lines = textwrap.dedent(out.getvalue().partition("---\n")[2]).splitlines()
+        at = self.end + len(self.text.around(0, self.end)[1])
+        return self.text.edit(at, at, "".join(f"\n{' ' * column}{line}" for line in lines))

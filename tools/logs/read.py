@@ -1,0 +1,95 @@
+"""From a log, an issue or an environment dump to a `Report`."""
+
+from collections.abc import Iterable
+
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.report import Kind, Report, RootError
+from load_doctor.tools.logs import stated
+from load_doctor.tools.logs.errors import Found, Rank, choose_root, find_errors, is_harmless
+from load_doctor.tools.logs.excerpt import excerpt
+from load_doctor.tools.logs.lines import Line, read_lines
+from load_doctor.tools.logs.source import label, pieces
+from load_doctor.tools.logs.stage import is_ready, stage_of, topic_of
+
+_MOST_ERRORS = 12
+
+
+def read_file(source: str) -> Report:
+    """Read a path, or standard input for `-`."""
+    report = _read(excerpt(pieces(source)))
+    if not report.text:
+        raise DoctorError(f"{label(source)} is empty")
+    return report
+
+
+def read_text(text: str) -> Report:
+    return _read(excerpt([text]))
+
+
+def _read(raw: str) -> Report:
+    lines = read_lines(raw)
+    found = find_errors(lines)
+    _mark_survived(lines, found)
+    root = choose_root(found)
+    text = "\n".join(line.text for line in lines)
+
+    # A prefix names the module that logged the line, which tells the engine and the stage.
+    logged = [line.prefix + line.text for line in lines]
+    whole = "\n".join(logged)
+    before = "\n".join(logged[: root.last + 1]) if root else whole
+    engine = stated.engine_of(whole)
+    stage = stage_of(before, whole, root.error.frames if root else [], engine)
+    # Words such as "cannot" and "failed" also stand in complaints about speed or quality.
+    vague = root and root.rank == Rank.VAGUE and lines[root.first].level != "error"
+    if root and vague and not root.error.frames and topic_of(text, stage, has_error=False):
+        root = None
+    topic = topic_of(text, stage, has_error=root is not None)
+    kind: Kind = "failure"
+    if root is None and topic:
+        kind = "no-failure"
+    elif root and root.rank >= Rank.FOLLOW_ON:
+        kind = "wrapper-only"
+
+    rest = [f for f in found if root and str(f.error) != str(root.error)]
+    causes = [f for f in rest if f.rank <= Rank.SIGNAL]
+    command = stated.command_of(text)
+    return Report(
+        engine=engine,
+        version=stated.version_of(engine, text),
+        command=command,
+        model=stated.model_of(command, text),
+        gpus=stated.gpus_of(text),
+        packages=stated.packages_of(text),
+        error=root.error if root else None,
+        kind=kind,
+        text=text,
+        chained=_distinct(f for f in causes if root and f.chain == root.chain >= 0),
+        others=_distinct(f for f in causes if root and not f.chain == root.chain >= 0),
+        echoes=_distinct(f for f in rest if f.rank in {Rank.FOLLOW_ON, Rank.WRAPPER}),
+        warnings=_warnings(lines, found),
+        stage=stage,
+        topic=topic,
+    )
+
+
+def _mark_survived(lines: list[Line], found: list[Found]) -> None:
+    """An engine that went on to be ready did not die of a line that it logged on its way."""
+    if any(f.rank == Rank.WRAPPER for f in found):
+        return
+    ready = next((at for at, line in enumerate(lines) if is_ready(line.text)), -1)
+    for f in found:
+        if f.last < ready and f.rank in {Rank.NATIVE, Rank.MENTIONED, Rank.VAGUE}:
+            f.rank = Rank.SURVIVED
+
+
+def _distinct(found: Iterable[Found]) -> list[RootError]:
+    return list({str(f.error)[:200]: f.error for f in found}.values())[:_MOST_ERRORS]
+
+
+def _warnings(lines: list[Line], found: list[Found]) -> list[str]:
+    def covered(errors: Iterable[Found]) -> set[str]:
+        return {line.text for f in errors for line in lines[f.first : f.last + 1]}
+
+    harmless = {line.text for line in lines if is_harmless(line)}
+    harmless |= covered(f for f in found if f.rank == Rank.SURVIVED)
+    return sorted(harmless - covered(f for f in found if f.rank <= Rank.NATIVE))

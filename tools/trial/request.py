@@ -1,0 +1,92 @@
+"""The user's own failing request: reading it, sending it, and holding the reply to its schema."""
+
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import httpx
+
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.trial.symptoms import REQUEST, Rejected
+
+LIMIT = 32 << 20
+_ROUTES = {
+    "messages": "/v1/chat/completions",
+    "prompt": "/v1/completions",
+    "input": "/v1/embeddings",
+}
+
+
+def read_request(path: Path) -> dict[str, Any]:
+    """The JSON body of an OpenAI-style request, in any UTF encoding."""
+    try:
+        with path.open("rb") as file:
+            raw = file.read(LIMIT + 1)
+        if len(raw) > LIMIT:
+            raise DoctorError(f"{path} is larger than {LIMIT >> 20} MB")
+        body = json.loads(raw)
+    except OSError as error:
+        raise DoctorError(f"cannot read {path}: {error.strerror}") from error
+    except (ValueError, RecursionError) as error:
+        raise DoctorError(f"{path} is not JSON: {error}") from error
+    if isinstance(body, dict) and isinstance(body.get("body"), dict):
+        body = body["body"]
+    if not isinstance(body, dict) or not body.keys() & _ROUTES.keys():
+        raise DoctorError(f'{path} must be a request body with "messages", "prompt" or "input"')
+    # The OpenAI client merges these into the body when it sends it.
+    extra = body.pop("extra_body", None)
+    return body | extra if isinstance(extra, dict) else body
+
+
+def send(client: httpx.Client, body: Mapping[str, Any], models: list[str]) -> None:
+    route = next(route for key, route in _ROUTES.items() if key in body)
+    sent = {k: v for k, v in body.items() if k not in ("stream", "stream_options")}
+    sent.setdefault("model", models[0])
+    reply = client.post(route, json=sent)
+    if not reply.is_success:
+        raise Rejected(REQUEST, f"your request got HTTP {reply.status_code}: {reply.text[:600]}")
+    answer = reply.json()
+    if not answer.get("choices") and not answer.get("data"):
+        raise Rejected(REQUEST, f"your request got no answer: {reply.text[:600]}")
+    for choice in answer.get("choices", []):
+        message = choice.get("message") or {}
+        text = choice.get("text") or message.get("content") or ""
+        if not message.get("tool_calls") and (broken := _breach(body, text)):
+            cut = " (it ran out of max_tokens)" * (choice.get("finish_reason") == "length")
+            raise Rejected(REQUEST, f"the reply to your request {broken}{cut}: {text[:200]!r}")
+
+
+def _breach(body: Mapping[str, Any], text: str) -> str | None:
+    """An engine may ignore a constraint that it does not know, and still answer HTTP 200."""
+    import jsonschema
+    from referencing import Registry
+    from referencing.exceptions import Unresolvable
+
+    structured, form = body.get("structured_outputs") or {}, body.get("response_format") or {}
+    choices = body.get("guided_choice") or structured.get("choice")
+    pattern = body.get("guided_regex") or structured.get("regex") or body.get("regex")
+    schema = (
+        body.get("guided_json")
+        or structured.get("json")
+        or body.get("json_schema")
+        or (form.get("json_schema") or form).get("schema")
+        or (form.get("type") == "json_object" and {"type": "object"})
+    )
+    if choices and text not in choices:
+        return "is none of its choices"
+    try:
+        if pattern and not re.fullmatch(pattern, text):
+            return "does not match its pattern"
+        if schema:
+            schema = json.loads(schema) if isinstance(schema, str) else schema
+            # An empty registry: a $ref to an address is never fetched.
+            jsonschema.validate(json.loads(text), schema, registry=Registry())
+    except ValueError:
+        return "is not JSON"
+    except jsonschema.ValidationError as error:
+        return f"breaks its schema ({error.message[:200]})"
+    except (jsonschema.SchemaError, Unresolvable, re.error):
+        return "cannot be checked, since its schema or pattern is invalid"
+    return None

@@ -1,0 +1,76 @@
+"""A launch on loopback and a spare port, so that no traffic reaches unverified weights."""
+
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+
+from load_doctor.tools.domain.change import EditArgs, SetEnv
+from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.host.machine import spare_port
+from load_doctor.tools.trial.process import Process
+from load_doctor.tools.trial.symptoms import STALLED, Rejected
+from load_doctor.tools.trial.watch import Watch
+
+POLL_SECONDS = 0.15
+_KEY_VARIABLES = {"vllm": "VLLM_API_KEY"}
+
+
+class Trial:
+    def __init__(self, call: Invocation, log: Path, timeout: float) -> None:
+        self.engine, self.port, self.timeout = call.engine, spare_port(), timeout
+        flags, declared = call.engine.trial_flags(call), call.abilities.spellings
+        variables = filter(None, (declared[flag].variable for flag in flags if flag in declared))
+        unset = [SetEnv(name=name, value=None) for name in variables]
+        private = call.edited([EditArgs(remove=list(flags)), *unset])
+        private = private.edited([private.setting(host="127.0.0.1", port=self.port)])
+        variable = _KEY_VARIABLES.get(call.engine.name, "")
+        key = call.get("api_key") or call.command.environ().get(variable)
+        # Whether the flags that it was given add up to TLS is the engine's to decide.
+        secure = any(map(private.value, call.engine.tls_flags))
+        self._schemes = ("https", "http") if secure else ("http",)
+        self.client = httpx.Client(
+            base_url=f"http://127.0.0.1:{self.port}",
+            headers={"Authorization": f"Bearer {key}"} if key else {},
+            timeout=timeout,
+            trust_env=False,
+            # The certificate is for the user's own address. What is checked is who holds the port.
+            verify=False,
+        )
+        self.watch = Watch(call.engine)
+        self.process = self._start(private, log)
+        self.ready_after: float | None = None
+
+    def _start(self, private: Invocation, log: Path) -> Process:
+        return Process(private.command, log, self.watch.read)
+
+    def wait(self, progress: Callable[[str], None]) -> bool:
+        """True once it is ready, and False if it ended first."""
+        measured = 0.0
+        while self.process.exit_code is None:
+            progress(self.watch.stage)
+            if self._is_ready():
+                self.ready_after = self.process.seconds
+                return True
+            if self.process.seconds - measured > min(2, self.timeout / 4):
+                measured = self.process.seconds
+                self.watch.measure(self.process.family())
+            if self.watch.idle_seconds > self.timeout:
+                detail = f"no progress for {self.timeout:g} s while {self.watch.stage}"
+                raise Rejected(STALLED, detail)
+            time.sleep(POLL_SECONDS)
+        return False
+
+    def _is_ready(self) -> bool:
+        for scheme in self._schemes:
+            self.client.base_url = self.client.base_url.copy_with(scheme=scheme)
+            with suppress(httpx.HTTPError):
+                reply = self.client.get(self.engine.ready_route, timeout=min(10, self.timeout))
+                return reply.is_success and self.process.listens_on(self.port)
+        return False
+
+    def stop(self) -> None:
+        self.client.close()
+        self.process.stop()
