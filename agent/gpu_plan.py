@@ -13,8 +13,9 @@ from load_doctor.knowledge.sizing.traits import release
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Finding
-from load_doctor.tools.facts import Facts, Inspector
+from load_doctor.tools.facts import Facts
 from load_doctor.tools.host.gpu_models import describe_machine
+from load_doctor.tools.inspector import Inspector
 
 _LAUNCHERS = {
     "vllm": ["vllm", "serve"],

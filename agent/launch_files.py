@@ -17,7 +17,8 @@ from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.engines.catalog import engine_of
 from load_doctor.tools.engines.invocation import Invocation, without_assignments
-from load_doctor.tools.facts import Facts, Inspector
+from load_doctor.tools.facts import Facts
+from load_doctor.tools.inspector import Inspector
 from load_doctor.tools.launchers.form import Form, chosen_forms
 from load_doctor.tools.launchers.rewrite import Unwritable, changed_files, file_diff, rewrite
 from load_doctor.tools.vault import Vault

@@ -12,7 +12,8 @@ from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.domain.report import Report
 from load_doctor.tools.engines.base import KEPT
-from load_doctor.tools.facts import Facts, Inspector
+from load_doctor.tools.facts import Facts
+from load_doctor.tools.inspector import Inspector
 
 MAX_STEPS = 40
 

@@ -12,7 +12,7 @@ from load_doctor.tools.apply.diff import describe
 from load_doctor.tools.domain.change import Change
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Allow, Finding, Fix, Keep, Safety
-from load_doctor.tools.facts import Inspector
+from load_doctor.tools.inspector import Inspector
 
 _NOT = r"(cannot|not|\w+n't|cant|dont|never|no|without)"
 _ALTER = r"(chang|touch|reduc|lower|short|shrink|cut|mov|switch|drop)\w*"

@@ -11,7 +11,7 @@ from load_doctor.agent.frontend import Frontend
 from load_doctor.agent.state import Options
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.engines.invocation import without_assignments
-from load_doctor.tools.facts import Inspector
+from load_doctor.tools.inspector import Inspector
 from load_doctor.tools.launchers.form import Form
 from load_doctor.tools.launchers.seen_from import version_at
 

@@ -9,11 +9,11 @@ from pathlib import Path
 from load_doctor.tools.checkpoint.formats.safetensors import BITS
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.engines.base import Abilities
-from load_doctor.tools.facts import Inspector
 from load_doctor.tools.host.environment import Environment, packages_in
 from load_doctor.tools.host.gpu import Gpus
 from load_doctor.tools.host.gpu_models import describe_machine
 from load_doctor.tools.host.machine import Machine
+from load_doctor.tools.inspector import Inspector
 
 GIB = 1 << 30
 LAUNCHERS = {

@@ -25,8 +25,9 @@ from load_doctor.tools.domain.change import (
 )
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.engines.invocation import Invocation
-from load_doctor.tools.facts import Facts, Inspector
+from load_doctor.tools.facts import Facts
 from load_doctor.tools.host.machine import free_space
+from load_doctor.tools.inspector import Inspector
 
 _PLACE = "place"
 

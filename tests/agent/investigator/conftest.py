@@ -11,9 +11,9 @@ from load_doctor.agent.investigator.tools.base import Scene
 from load_doctor.agent.planning.planner import Planner
 from load_doctor.agent.state import Options, State
 from load_doctor.tools.domain.command import Command
-from load_doctor.tools.facts import Inspector
 from load_doctor.tools.host.environment import Environment, packages_in
 from load_doctor.tools.host.gpu_models import describe_machine
+from load_doctor.tools.inspector import Inspector
 from tests.support.launches import decoder, write_tensors
 
 LOADER = """\

@@ -8,7 +8,7 @@ from load_doctor.tools.domain.change import SetModel
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.engines.llamacpp import ENGINE
 from load_doctor.tools.engines.llamacpp.program import holds
-from load_doctor.tools.facts import Inspector
+from load_doctor.tools.inspector import Inspector
 from tests.support.ggufs import LLAMA_SERVER, serving, tiny_gguf
 
 pytestmark = pytest.mark.engine

@@ -9,7 +9,7 @@ import pytest
 from load_doctor.knowledge.rules.command import flag_names, flag_values, retired
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.engines.sglang import ENGINE
-from load_doctor.tools.facts import Inspector
+from load_doctor.tools.inspector import Inspector
 
 pytestmark = pytest.mark.engine
 PYTHON = str(Path(__file__).parents[3] / ".engines/sglang/bin/python")

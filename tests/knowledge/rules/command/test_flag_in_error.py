@@ -3,7 +3,7 @@ import pytest
 from load_doctor.knowledge.rules.command import flag_in_error
 from load_doctor.tools.domain.change import SetEnv
 from load_doctor.tools.domain.report import Frame, Report, RootError
-from load_doctor.tools.facts import Inspector
+from load_doctor.tools.inspector import Inspector
 from tests.support.patients import Patient
 
 

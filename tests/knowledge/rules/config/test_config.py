@@ -2,7 +2,7 @@ import pytest
 
 from load_doctor.knowledge.rules.config import published_config
 from load_doctor.tools.domain.report import Report, RootError
-from load_doctor.tools.facts import Inspector
+from load_doctor.tools.inspector import Inspector
 from load_doctor.tools.trial.symptoms import DEGENERATE
 from tests.support.hub_server import COMMIT
 from tests.support.patients import CLASSES, Patient, config_of, fingerprint, tiny, weights

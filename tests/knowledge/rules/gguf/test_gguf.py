@@ -9,7 +9,7 @@ import pytest
 from load_doctor.knowledge.rules import run_rules
 from load_doctor.tools.checkpoint.formats.gguf import rewritten
 from load_doctor.tools.domain.command import Command
-from load_doctor.tools.facts import Inspector
+from load_doctor.tools.inspector import Inspector
 from load_doctor.tools.logs.read import read_file
 from tests.support.ggufs import LLAMA_SERVER, dies_saying, refusal, serving, tiny_gguf
 

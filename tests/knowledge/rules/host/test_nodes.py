@@ -3,8 +3,8 @@ from dataclasses import replace
 import pytest
 
 from load_doctor.knowledge.rules.host import nodes
-from load_doctor.tools.facts import Inspector
 from load_doctor.tools.host.nodes import Node
+from load_doctor.tools.inspector import Inspector
 from tests.support.patients import Patient
 
 HEAD = Node(

@@ -13,7 +13,7 @@ from load_doctor.evals.models.catalog import place
 from load_doctor.knowledge.rules import run_rules
 from load_doctor.tools.apply.overlay import write_overlay
 from load_doctor.tools.domain.command import Command
-from load_doctor.tools.facts import Inspector
+from load_doctor.tools.inspector import Inspector
 
 ENGINES = Path(__file__).parents[4] / ".engines"
 SGLANG = f"{ENGINES}/sglang/bin/python -m sglang.launch_server --device cpu --model-path model"

@@ -4,7 +4,7 @@ import pytest
 
 from load_doctor.knowledge.rules.tokenizer import added_tokens
 from load_doctor.tools.domain.report import Report, RootError
-from load_doctor.tools.facts import Inspector
+from load_doctor.tools.inspector import Inspector
 from load_doctor.tools.trial.symptoms import REQUEST
 from tests.support.patients import Patient
 

@@ -1,0 +1,134 @@
+"""Builds the `Facts` of a launch, with or without planned changes."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from load_doctor.tools.checkpoint import files
+from load_doctor.tools.checkpoint.checkpoint import Checkpoint, Depth
+from load_doctor.tools.checkpoint.gguf_source import gguf_files
+from load_doctor.tools.checkpoint.hub import Hub
+from load_doctor.tools.checkpoint.source import Source, locate
+from load_doctor.tools.domain.change import Change
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.report import Report
+from load_doctor.tools.engines.base import Abilities, Engine
+from load_doctor.tools.engines.catalog import abilities_of, all_engines, engine_of
+from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.facts import Facts
+from load_doctor.tools.host.environment import Environment, read_environment
+from load_doctor.tools.host.machine import (
+    Machine,
+    read_machine,
+)
+from load_doctor.tools.host.nodes import Node, read_nodes
+from load_doctor.tools.launchers.form import Form
+from load_doctor.tools.launchers.seen_from import machine_at
+
+_FORMATS = {"safetensors": "safetensors", "pt": "pickle", "npcache": "pickle", "gguf": "gguf"}
+# Load formats whose weights come from somewhere, or in a layout, that the doctor cannot read.
+_OPAQUE = (
+    "sharded",
+    "runai_streamer_sharded",
+    "tensorizer",
+    "remote",
+    "ipc",
+    "modelexpress",
+    "dummy",
+)
+
+
+@dataclass
+class Inspector:
+    """Gives the facts of a command as they would be after some changes, without making them."""
+
+    command: Command
+    depth: Depth = "sample"
+    described: Machine | None = None
+    """A machine described by the user, to be used instead of this one."""
+    engine_version: str | None = None
+    origin_hint: str | None = None
+    fetched: Mapping[str, Path] = field(default_factory=dict)
+    progress: Callable[[int, int], None] = lambda done, total: None
+    form: Form | None = None
+    ray: str | None = None
+    """The address of a Ray cluster whose nodes are inspected too."""
+    _memo: dict[object, Any] = field(default_factory=dict)
+
+    @cached_property
+    def engine(self) -> Engine:
+        if engine := engine_of(self.command):
+            return engine
+        known = ", ".join(engine.title for engine in all_engines())
+        raise DoctorError(f"`{self.command.shell()[:80]}` starts no engine that I know ({known})")
+
+    @cached_property
+    def environment(self) -> Environment:
+        # An engine on this host tells about the one in an image only if it is the same release.
+        if self.form and self.form.contained and not self.engine_version:
+            return Environment()
+        program, _ = self.engine.find(self.command.argv) or (0, 0)
+        return read_environment(self.command, program, self.engine.package)
+
+    @cached_property
+    def original(self) -> Invocation:
+        abilities = abilities_of(self.engine, self.environment)
+        if self.engine_version not in (None, abilities.version):
+            abilities = Abilities()
+        if self.form and self.form.contained:
+            abilities = self.form.abilities or abilities.model_copy(update={"runs_on_cpu": False})
+        return Invocation(self.engine, abilities, self.command)
+
+    def facts(self, changes: Sequence[Change] = (), report: Report | None = None) -> Facts:
+        call = self.original.edited(changes)
+        form = self.form.after(changes) if self.form else None
+        source = self._source(call, form)
+        stored = gguf_files(source) if self.engine.gguf_only else source.files
+        checkpoint = Checkpoint(
+            replace(source, file=source.file and files.final_name(source.file, changes)),
+            files.edited(stored, changes, self.fetched),
+            self.depth,
+            _FORMATS.get(call.get("load_format") or ""),
+            self.origin_hint,
+            self.progress,
+            self._memo,
+        )
+        machine = self.described or read_machine(call.command.environ())
+        version = self.engine_version or call.abilities.version
+        environment = self.environment if version == call.abilities.version else Environment()
+        environment = Environment() if form and form.contained else environment.after(changes)
+        machine = machine_at(form.site if form else None, machine)
+        nodes = self._nodes(call, source)
+        return Facts(call, environment, machine, checkpoint, version, report, form, nodes)
+
+    def _nodes(self, call: Invocation, source: Source) -> tuple[Node, ...]:
+        key = ("nodes", source.reference)
+        if self.ray and key not in self._memo:
+            deep = self.depth == "deep"
+            self._memo[key] = read_nodes(self.ray, call, self.environment, source, deep)
+        return tuple(self._memo.get(key, ()))
+
+    def forget(self) -> None:
+        """Drop what was read, after files or packages have changed."""
+        self._memo.clear()
+        for name in ("environment", "original"):
+            self.__dict__.pop(name, None)
+
+    def _source(self, call: Invocation, form: Form | None) -> Source:
+        folder = call.get("download_dir")
+        hub = Hub.of(call.command.environ(), call.command.path(folder) if folder else None)
+        key = ("source", call.get("model") or "", call.get("revision"), hub)
+        if form and not form.sees(key[1]):
+            return Source(key[1], hub, problem="opaque")
+        if own := self.engine.own_source(call, hub):
+            return own
+        if key not in self._memo:
+            source = locate(key[1], call.command, hub, key[2])
+            if call.get("config_path") or (call.get("load_format") or "").startswith(_OPAQUE):
+                source = replace(source, files={}, problem=source.problem or "opaque")
+            self._memo[key] = source
+        found: Source = self._memo[key]
+        return found
