@@ -83,7 +83,7 @@ _FUSED |= dict.fromkeys(_MLP[:2], "mlp.gate_up_proj")
 
 
 @dataclass(frozen=True)
-class Anatomy:
+class TensorLayout:
     blueprint: Blueprint
     tensors: Mapping[str, Tensor]
     shape: Shape
@@ -191,17 +191,19 @@ def _modules(names: Iterable[str]) -> set[str]:
     return {name.rpartition(".")[0] for name in names if not name.endswith(".bias")}
 
 
-def anatomy_of(facts: Facts, model_type: object = None) -> Anatomy | None:
+def tensor_layout_of(facts: Facts, model_type: object = None) -> TensorLayout | None:
     """None unless the type is well known and all of the checkpoint's tensors can be seen."""
-    return _anatomy(facts, BLUEPRINTS.get(str(model_type or facts.config.get("model_type"))))
+    return _layout(facts, BLUEPRINTS.get(str(model_type or facts.config.get("model_type"))))
 
 
-def outline_of(facts: Facts) -> Anatomy | None:
+def outline_of(facts: Facts) -> TensorLayout | None:
     """Also for any other dense text model of Transformers' own whose trunk is recognized."""
     named = (
         o for o in OUTLINES if f"{o.trunks[0]}{o.embedding}.weight" in facts.checkpoint.tensors
     )
-    return anatomy_of(facts) or _anatomy(facts, next(named, None) if is_native(facts) else None)
+    return tensor_layout_of(facts) or _layout(
+        facts, next(named, None) if is_native(facts) else None
+    )
 
 
 def is_native(facts: Facts) -> bool:
@@ -212,10 +214,10 @@ def is_native(facts: Facts) -> bool:
     return served and not shape.prefix and shape.layers > 0 and not shape.experts
 
 
-def _anatomy(facts: Facts, blueprint: Blueprint | None) -> Anatomy | None:
+def _layout(facts: Facts, blueprint: Blueprint | None) -> TensorLayout | None:
     checkpoint = facts.checkpoint
     own_code = facts.config.get("auto_map") and facts.call.is_on("trust_remote_code")
     foreign = checkpoint.native or checkpoint.format == "gguf" or own_code
     if blueprint is None or foreign or not facts.generates or not checkpoint.complete:
         return None
-    return Anatomy(blueprint, checkpoint.tensors, facts.shape)
+    return TensorLayout(blueprint, checkpoint.tensors, facts.shape)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from load_doctor.knowledge.models.tensor_layout import anatomy_of
+from load_doctor.knowledge.models.tensor_layout import tensor_layout_of
 from load_doctor.knowledge.operators.config import edit_config
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.evidence import in_config, stated
@@ -109,7 +109,7 @@ def _contradiction(facts: Facts, model_type: str) -> Iterator[Finding]:
     named = _type_named(facts.architecture, types.items())
     if named is None or types.get(model_type) in (None, "", facts.architecture):
         return
-    own, other = anatomy_of(facts, named), anatomy_of(facts, model_type)
+    own, other = tensor_layout_of(facts, named), tensor_layout_of(facts, model_type)
     if own and other and own.layers:
         misfits = [
             any(a.missing()) or any(inside for _, inside in a.unexpected()) for a in (own, other)

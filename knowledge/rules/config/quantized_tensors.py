@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from pydantic import JsonValue
 
+from load_doctor.knowledge.models.leftovers import placeholders
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import advice
 from load_doctor.knowledge.sizing.packing import Packing, packing_of
@@ -19,7 +20,6 @@ CODES = {
     "quantization-config-wrong": "The config's method, bits or group size is not the tensors'.",
     "placeholder-weights": "Quantized layers carry a dummy scalar weight that no loader takes.",
 }
-_PACKED = ("Qidxs", "qweight", "weight_packed", "codes")
 _COMPARABLE = ("gptq", "awq", "fp8", "bitsandbytes")
 
 
@@ -48,13 +48,6 @@ def _described_elsewhere(facts: Facts) -> bool:
     """A quantizer's own file is read when the command names the method, and ModelOpt's always."""
     files = [name for name in facts.checkpoint.files if "quant" in name and name.endswith(".json")]
     return "hf_quant_config.json" in files or bool(files and facts.call.get("quantization"))
-
-
-def placeholders(facts: Facts) -> list[str]:
-    """Scalars that are named as a layer's weight, beside its packed one."""
-    tensors = facts.checkpoint.tensors
-    scalars = (n for n, tensor in tensors.items() if not tensor.shape and n.endswith(".weight"))
-    return [n for n in scalars if any(n[: -len("weight")] + kind in tensors for kind in _PACKED)]
 
 
 def _placeholders(facts: Facts) -> Iterator[Finding]:

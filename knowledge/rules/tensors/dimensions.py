@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
-from load_doctor.knowledge.models.tensor_layout import Anatomy, anatomy_of, outline_of
+from load_doctor.knowledge.models.tensor_layout import TensorLayout, outline_of, tensor_layout_of
 from load_doctor.knowledge.operators.config import edit_config
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.evidence import in_config, stated
@@ -25,16 +25,16 @@ _USUAL_HEAD_DIMS = (128, 64, 256, 96, 80, 32)
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    anatomy = outline_of(facts)
-    if anatomy is None or not anatomy.layers or is_wrapped(facts):
+    layout = outline_of(facts)
+    if layout is None or not layout.layers or is_wrapped(facts):
         return
-    widths = list(_widths(facts, anatomy))
+    widths = list(_widths(facts, layout))
     # The heads follow from the hidden size, so that is put right first.
-    yield from widths or _heads(facts, anatomy)
-    yield from _count(facts, "layers", set(anatomy.layers))
-    yield from _layer_types(facts, anatomy)
-    if anatomy.experts:
-        yield from _count(facts, "experts", min(anatomy.experts.values(), key=len))
+    yield from widths or _heads(facts, layout)
+    yield from _count(facts, "layers", set(layout.layers))
+    yield from _layer_types(facts, layout)
+    if layout.experts:
+        yield from _count(facts, "experts", min(layout.experts.values(), key=len))
 
 
 def _finding(facts: Facts, cause: str, keys: list[str], seen: str, fixes: list[Fix]) -> Finding:
@@ -55,28 +55,28 @@ def _set(facts: Facts, values: dict[str, Any]) -> Fix:
     return edit_config(facts, f"Set {listed}", values)
 
 
-def _measured(shape: Shape, anatomy: Anatomy) -> Iterator[tuple[str, int, str]]:
+def _measured(shape: Shape, layout: TensorLayout) -> Iterator[tuple[str, int, str]]:
     """Each key of the config, with what the tensors make it; 0 where they do not tell."""
-    plan, embedding = anatomy.blueprint, anatomy.embedding
-    yield shape.key("vocab"), anatomy.rows(embedding), "the embedding has {} rows"
+    plan, embedding = layout.blueprint, layout.embedding
+    yield shape.key("vocab"), layout.rows(embedding), "the embedding has {} rows"
     if not {"word_embed_proj_dim", "embedding_size"} & shape.config.keys():
-        yield shape.key("hidden"), anatomy.columns(embedding), "the embedding is {} wide"
-    yield "n_positions", anatomy.rows(f"{anatomy.trunk}wpe"), "there are {} position embeddings"
-    dense = max(map(anatomy.uniform, _WIDENING)) or anatomy.uniform("mlp.gate_up_proj") // 2
+        yield shape.key("hidden"), layout.columns(embedding), "the embedding is {} wide"
+    yield "n_positions", layout.rows(f"{layout.trunk}wpe"), "there are {} position embeddings"
+    dense = max(map(layout.uniform, _WIDENING)) or layout.uniform("mlp.gate_up_proj") // 2
     if shape.config.get("n_inner") and plan.complete:
-        dense = anatomy.columns(anatomy.in_layer(0, "mlp.c_fc"))
+        dense = layout.columns(layout.in_layer(0, "mlp.c_fc"))
     yield shape.key("intermediate"), dense, "the feed-forward layers are {} wide"
-    expert = anatomy.uniform(f"{plan.experts}.0.{plan.expert[1]}")
+    expert = layout.uniform(f"{plan.experts}.0.{plan.expert[1]}")
     width = "intermediate" if plan.expert[0] == "w1" else "expert_width"
     yield shape.key(width), expert, "the experts are {} wide"
-    shared = anatomy.uniform("mlp.shared_expert.up_proj")
+    shared = layout.uniform("mlp.shared_expert.up_proj")
     yield "shared_expert_intermediate_size", shared, "the shared expert is {} wide"
 
 
-def _widths(facts: Facts, anatomy: Anatomy) -> Iterator[Finding]:
+def _widths(facts: Facts, layout: TensorLayout) -> Iterator[Finding]:
     config = facts.shape.config
-    for key, actual, seen in _measured(facts.shape, anatomy):
-        given = config.get(key) is not None or (anatomy.blueprint.complete and _lacks(facts, key))
+    for key, actual, seen in _measured(facts.shape, layout):
+        given = config.get(key) is not None or (layout.blueprint.complete and _lacks(facts, key))
         if actual and given and config.get(key) != actual and not isinstance(config.get(key), list):
             cause = f"{key} is {config.get(key, 'not given')}, and the weights have {actual}"
             yield _finding(facts, cause, [key], seen.format(actual), [_set(facts, {key: actual})])
@@ -87,27 +87,27 @@ def _lacks(facts: Facts, key: str) -> bool:
     return key != "n_positions" and bool(facts.shape.heads) and facts.shape.layers != 0
 
 
-def _heads(facts: Facts, anatomy: Anatomy) -> Iterator[Finding]:
+def _heads(facts: Facts, layout: TensorLayout) -> Iterator[Finding]:
     shape = facts.shape
-    queries, keys = anatomy.uniform("self_attn.q_proj"), anatomy.uniform("self_attn.k_proj")
-    if anatomy.blueprint.complete and (fused := anatomy.uniform("self_attn.qkv_proj")):
-        queries = anatomy.columns(anatomy.in_layer(0, "self_attn.o_proj"))
+    queries, keys = layout.uniform("self_attn.q_proj"), layout.uniform("self_attn.k_proj")
+    if layout.blueprint.complete and (fused := layout.uniform("self_attn.qkv_proj")):
+        queries = layout.columns(layout.in_layer(0, "self_attn.o_proj"))
         keys = (fused - queries) // 2
-    size = shape.stated("head_dim") or anatomy.blueprint.head_dim or shape.head_dim
+    size = shape.stated("head_dim") or layout.blueprint.head_dim or shape.head_dim
     # Other types may gate their queries or have defaults of their own: only KV heads are judged.
     judged = shape.heads * size == queries and shape.stated("kv_heads")
-    if not (anatomy.blueprint.complete or judged):
+    if not (layout.blueprint.complete or judged):
         return
     if not queries or not keys or (shape.heads * size, shape.kv_heads * size) == (queries, keys):
         return
     names = [shape.key(dimension) for dimension in ("heads", "kv_heads", "head_dim")]
-    normed = anatomy.uniform("self_attn.q_norm")
+    normed = layout.uniform("self_attn.q_norm")
     sizes = [d for d in range(2, 513, 2) if math.gcd(queries, keys) % d == 0]
     published = [facts.checkpoint.published_config.get(name) for name in names[:2]]
 
     def edits(size: int) -> dict[str, int]:
         values = dict(zip(names, (queries // size, keys // size, size), strict=True))
-        implied = anatomy.blueprint.head_dim or shape.hidden // values[names[0]]
+        implied = layout.blueprint.head_dim or shape.hidden // values[names[0]]
         if not shape.stated("head_dim") and implied == size:
             del values[names[2]]
         return {name: value for name, value in values.items() if shape.config.get(name) != value}
@@ -148,10 +148,10 @@ def _count(facts: Facts, dimension: str, numbers: set[int]) -> Iterator[Finding]
         yield _finding(facts, cause, [key], seen, [_set(facts, values)])
 
 
-def _layer_types(facts: Facts, anatomy: Anatomy) -> Iterator[Finding]:
+def _layer_types(facts: Facts, layout: TensorLayout) -> Iterator[Finding]:
     """A tool that prunes or stacks layers often leaves this list as it was."""
     kinds, layers = facts.shape.config.get("layer_types"), facts.shape.layers
-    judged = anatomy.blueprint.complete and layers == len(anatomy.layers)
+    judged = layout.blueprint.complete and layers == len(layout.layers)
     if not judged or not isinstance(kinds, list) or len(kinds) in (0, layers):
         return
     fix = Fix(kind="config", safety="manual", summary="List the type of each layer that it has")
@@ -168,6 +168,6 @@ def _proves(facts: Facts, dimension: str, stored: int) -> bool:
     if dimension == "layers":
         return facts.checkpoint.config.get(facts.shape.key(dimension)) == stored
     # The router has one row for each expert that the model was trained with.
-    anatomy = anatomy_of(facts)
-    router = f"{(anatomy and anatomy.blueprint.experts) or ''}".replace("experts", "gate")
-    return anatomy is not None and anatomy.uniform(router) == stored
+    layout = tensor_layout_of(facts)
+    router = f"{(layout and layout.blueprint.experts) or ''}".replace("experts", "gate")
+    return layout is not None and layout.uniform(router) == stored

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from load_doctor.knowledge.models.gguf_model import CONVERT_AGAIN, GgufModel, proven
-from load_doctor.knowledge.models.tensor_layout import anatomy_of
+from load_doctor.knowledge.models.tensor_layout import tensor_layout_of
 from load_doctor.knowledge.rules import Stage
 from load_doctor.tools.domain.change import EditTensors
 from load_doctor.tools.domain.findings import Finding, Fix
@@ -58,9 +58,9 @@ def _fused(facts: Facts) -> Iterator[Finding]:
     refused = error and re.search(r"experts\.(gate_up|down)_proj\b(?!\.)", error.message)
     if not (refused or facts.config.get("model_type") in facts.abilities.skips_fused_experts):
         return
-    anatomy, tensors = anatomy_of(facts), facts.checkpoint.tensors
+    layout, tensors = tensor_layout_of(facts), facts.checkpoint.tensors
     fused = [name for name in tensors if name.endswith(_FUSED)]
-    if not fused or not anatomy or anatomy.blueprint.experts != "mlp.experts":
+    if not fused or not layout or layout.blueprint.experts != "mlp.experts":
         return
     layers = [_cuts(facts, name.removesuffix(".gate_up_proj")) for name in fused]
     summary = "Save it again with save_pretrained, which writes a tensor for each expert"

@@ -7,8 +7,8 @@ from load_doctor.knowledge.models.tensor_layout import (
     HEAD,
     OUTLINES,
     Blueprint,
-    anatomy_of,
     is_native,
+    tensor_layout_of,
 )
 from load_doctor.knowledge.rules import Stage
 from load_doctor.tools import units
@@ -40,7 +40,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     adapter = [name for name in checkpoint.tensors if "lora_" in name or "_to_save" in name]
     adapter = [name for name in adapter if _LORA.search(name)]
     apart = _adapter_apart(facts)
-    if adapter and anatomy_of(facts):
+    if adapter and tensor_layout_of(facts):
         yield _unmerged(checkpoint, adapter)
     elif apart and any(".base_layer." in name for name in checkpoint.tensors):
         # With their names put right, these weights would pass for the tuned model.
@@ -88,17 +88,17 @@ def is_wrapped(facts: Facts) -> bool:
 
 def renaming(facts: Facts) -> dict[str, str]:
     tensors = facts.checkpoint.tensors
-    anatomy, joined = anatomy_of(facts), " ".join(tensors)
+    layout, joined = tensor_layout_of(facts), " ".join(tensors)
     marked = any(mark in joined for mark in _MARKS)
-    prefix = "" if anatomy or not is_native(facts) else _common_prefix(tensors)
-    if not (marked or anatomy or prefix):
+    prefix = "" if layout or not is_native(facts) else _common_prefix(tensors)
+    if not (marked or layout or prefix):
         return {}
     names = {
         n: _WRAPPERS.sub("", n.removeprefix(prefix)) if marked or prefix else n for n in tensors
     }
-    if anatomy:
+    if layout:
         names = {old: _INNER.sub("", new) for old, new in names.items()}
-        moved = _to_trunk(names.values(), anatomy.blueprint)
+        moved = _to_trunk(names.values(), layout.blueprint)
         names = {old: moved.get(new, new) for old, new in names.items()}
     # A name that is taken already marks a second copy, which is extra and not misnamed.
     taken = set(tensors)

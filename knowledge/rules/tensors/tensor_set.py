@@ -4,7 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
-from load_doctor.knowledge.models.tensor_layout import HEAD, Anatomy, anatomy_of
+from load_doctor.knowledge.models.leftovers import IGNORED, TRAINING
+from load_doctor.knowledge.models.leftovers import is_leftover as is_leftover
+from load_doctor.knowledge.models.tensor_layout import HEAD, TensorLayout, tensor_layout_of
 from load_doctor.knowledge.operators.files import restore_by_hand
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.tensors.tensor_names import is_wrapped
@@ -21,33 +23,18 @@ CODES = {
     "tensors-extra": "The files hold tensors that inference never reads, and the engine refuses.",
     "tensors-foreign": "The layers hold tensors that this architecture has no place for.",
 }
-_IGNORED = re.compile(
-    r"rotary_(pos_)?emb\.(inv_freq|cos_cached|sin_cached)|\.attn\.(masked_)?bias$"
-    r"|\.(k|v|q|kv|prob)_(scale|zero_point)$"
-)
-_TRAINING = re.compile(
-    r"(^|\.)(v_head|value_head|critic|optimizer|optim|ema|loss\w*|n_averaged|(global_)?step"
-    r"|exp_avg(_sq)?|momentum_buffer|_extra_state|position_ids|inv_freq|causal_mask|masked_bias"
-    r"|num_batches_tracked|running_(mean|var)|freqs_cis|rotary_emb|grad|amax|\w+_(ema|stats|count))"
-    r"(\.|$)"
-)
 _PROJECTION = re.compile(r"\b(([qo]|up|down|out)_proj|fc[12]|dense\w*|query_key_value)\.")
 _LAYER = re.compile(r"(.*?\.(?:layers|h|blocks)\.)(\d+)\.(.*)")
-
-
-def is_leftover(name: str) -> bool:
-    """Whether a tensor's name alone shows that inference never reads it."""
-    return bool(_TRAINING.search(name) or (_IGNORED.search(name) and "rotary_" in name))
 
 
 def check(facts: Facts) -> Iterator[Finding]:
     checkpoint = facts.checkpoint
     if not checkpoint.complete or checkpoint.format == "gguf" or is_wrapped(facts):
         return
-    anatomy = anatomy_of(facts)
-    if missing := list(anatomy.missing()) if anatomy else _gaps(facts):
+    layout = tensor_layout_of(facts)
+    if missing := list(layout.missing()) if layout else _gaps(facts):
         yield lost(facts, f"No file holds {units.some(missing, 2)}")
-    yield from _extra(facts, anatomy)
+    yield from _extra(facts, layout)
 
 
 def lost(facts: Facts, cause: str, *evidence: str) -> Finding:
@@ -65,7 +52,7 @@ def _gaps(facts: Facts) -> list[str]:
     """For any architecture: what the index promises, and what one layer alone is without."""
     tensors = facts.checkpoint.tensors
     promised = [n for n in facts.checkpoint.index if n not in tensors and _LAYER.match(n)]
-    if promised := [name for name in promised if not _IGNORED.search(name)]:
+    if promised := [name for name in promised if not IGNORED.search(name)]:
         return promised
     stacks: dict[str, dict[int, set[str]]] = {}
     prefix, inside = "\0", set[str]()
@@ -89,25 +76,23 @@ def _gaps(facts: Facts) -> list[str]:
     return []
 
 
-def _extra(facts: Facts, anatomy: Anatomy | None) -> Iterator[Finding]:
+def _extra(facts: Facts, layout: TensorLayout | None) -> Iterator[Finding]:
     tensors = facts.checkpoint.tensors
-    if anatomy:
-        strange = {n: inside for n, inside in anatomy.unexpected() if not _IGNORED.search(n)}
-        marked = (
-            n for n in tensors if not n.endswith((".weight", ".bias")) and _TRAINING.search(n)
-        )
-        strange |= {name: False for name in marked if not _IGNORED.search(name)}
-        strange |= dict.fromkeys(_prediction_layers(anatomy), False)
+    if layout:
+        strange = {n: inside for n, inside in layout.unexpected() if not IGNORED.search(n)}
+        marked = (n for n in tensors if not n.endswith((".weight", ".bias")) and TRAINING.search(n))
+        strange |= {name: False for name in marked if not IGNORED.search(name)}
+        strange |= dict.fromkeys(_prediction_layers(layout), False)
     else:
         heads = ("v_head.", "value_head.", "optimizer.") if facts.generates else ()
         strange = {name: False for name in tensors if name.startswith(heads)}
     foreign = [n for n, inside in strange.items() if inside and _looks_learnt(n, tensors[n])]
     # An output matrix under another name is no extra.
-    foreign += [n for n in strange if anatomy and _is_lost_matrix(anatomy, n)]
+    foreign += [n for n in strange if layout and _is_lost_matrix(layout, n)]
     if foreign:
         yield _foreign(facts, foreign)
     elif strange and (facts.engine.refuses_extra_tensors or _were_skipped(facts)):
-        known = all(map(_TRAINING.search, strange))
+        known = all(map(TRAINING.search, strange))
         caveat = "" if known else "; whatever else they served (another head, an encoder) is lost"
         yield Finding(
             code="tensors-extra",
@@ -132,21 +117,21 @@ def _were_skipped(facts: Facts) -> bool:
     return bool(facts.report and facts.report.error and facts.report.error.type == SKIPPED)
 
 
-def _prediction_layers(anatomy: Anatomy) -> Iterator[str]:
+def _prediction_layers(layout: TensorLayout) -> Iterator[str]:
     """The loaders of these types, unlike DeepSeek's, do not pass over them."""
-    first = anatomy.shape.layers
-    for number in range(first, first + min(8, anatomy.shape.stated("prediction_layers"))):
-        yield from (anatomy.in_layer(number, name) for name in anatomy.layers.get(number, ()))
+    first = layout.shape.layers
+    for number in range(first, first + min(8, layout.shape.stated("prediction_layers"))):
+        yield from (layout.in_layer(number, name) for name in layout.layers.get(number, ()))
 
 
 def _looks_learnt(name: str, tensor: Tensor) -> bool:
-    return not _TRAINING.search(name) and tensor.dtype.startswith(("F", "BF"))
+    return not TRAINING.search(name) and tensor.dtype.startswith(("F", "BF"))
 
 
-def _is_lost_matrix(anatomy: Anatomy, name: str) -> bool:
-    tied = anatomy.shape.config.get("tie_word_embeddings", anatomy.blueprint.tied)
-    shape = (anatomy.shape.vocab, anatomy.shape.hidden)
-    return not tied and not anatomy.has(HEAD) and anatomy.tensors[name].shape == shape
+def _is_lost_matrix(layout: TensorLayout, name: str) -> bool:
+    tied = layout.shape.config.get("tie_word_embeddings", layout.blueprint.tied)
+    shape = (layout.shape.vocab, layout.shape.hidden)
+    return not tied and not layout.has(HEAD) and layout.tensors[name].shape == shape
 
 
 def _foreign(facts: Facts, names: list[str]) -> Finding:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
-from load_doctor.knowledge.models.tensor_layout import HEAD, Anatomy, anatomy_of
+from load_doctor.knowledge.models.tensor_layout import HEAD, TensorLayout, tensor_layout_of
 from load_doctor.knowledge.operators.files import restore_by_hand
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import advice, verdict
@@ -34,21 +34,21 @@ def check(facts: Facts) -> Iterator[Finding]:
         fix = advice("checkpoint", "Gather the run's shards with zero_to_fp32.py, and save that")
         evidence = [f"tensors: {units.some(empty, 2)}"]
         yield verdict("tensors-empty", "checkpoint-corrupt", cause, evidence, [fix])
-    elif (anatomy := anatomy_of(facts)) and not (
+    elif (layout := tensor_layout_of(facts)) and not (
         stated_quantization(facts) or packing_of(checkpoint)
     ):
-        yield from _unlike(facts, anatomy, weights)
+        yield from _unlike(facts, layout, weights)
         yield from _unscaled(facts, weights)
 
 
-def _unlike(facts: Facts, anatomy: Anatomy, weights: Mapping[str, Tensor]) -> Iterator[Finding]:
+def _unlike(facts: Facts, layout: TensorLayout, weights: Mapping[str, Tensor]) -> Iterator[Finding]:
     kinds: dict[str, dict[tuple[int, ...], str]] = defaultdict(dict)
     for name, tensor in weights.items():
         if tensor.dtype in ("BF16", "F16", "F32"):
-            kind = f"{anatomy.embedding}.weight" if name == f"{HEAD}.weight" else name
+            kind = f"{layout.embedding}.weight" if name == f"{HEAD}.weight" else name
             kinds[_NUMBER.sub(".", kind)].setdefault(tensor.shape, name)
-    if facts.config.get("tie_word_embeddings", anatomy.blueprint.tied):
-        kinds.pop(f"{anatomy.embedding}.weight", None)
+    if facts.config.get("tie_word_embeddings", layout.blueprint.tied):
+        kinds.pop(f"{layout.embedding}.weight", None)
     if odd := next((shapes for shapes in kinds.values() if len(shapes) > 1), None):
         cause = f"{' and '.join(list(odd.values())[:2])} differ in shape, and one config sets both"
         evidence = [f"{name}: {list(shape)}" for shape, name in list(odd.items())[:3]]

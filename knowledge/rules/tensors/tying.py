@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from load_doctor.knowledge.models.tensor_layout import HEAD, Anatomy, outline_of
+from load_doctor.knowledge.models.tensor_layout import HEAD, TensorLayout, outline_of
 from load_doctor.knowledge.operators.config import edit_config
 from load_doctor.knowledge.operators.files import restore_by_hand
 from load_doctor.knowledge.rules import Stage
@@ -36,18 +36,18 @@ _BIASES = {
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    anatomy = outline_of(facts)
-    if anatomy is None or not anatomy.layers or is_wrapped(facts):
+    layout = outline_of(facts)
+    if layout is None or not layout.layers or is_wrapped(facts):
         return
-    if not anatomy.blueprint.complete:
+    if not layout.blueprint.complete:
         # Neither the default nor the head's name is known, but only a head has so many rows.
-        rows = anatomy.rows(anatomy.embedding)
-        tall = sum(tensor.shape[:1] == (rows,) for tensor in anatomy.tensors.values())
-        if facts.config.get(TIE) is False and tall == 1 and not anatomy.has(HEAD):
+        rows = layout.rows(layout.embedding)
+        tall = sum(tensor.shape[:1] == (rows,) for tensor in layout.tensors.values())
+        if facts.config.get(TIE) is False and tall == 1 and not layout.has(HEAD):
             yield _no_head(facts, f"{HEAD}.weight")
     else:
-        yield from _tying(facts, anatomy)
-        yield from _biases(facts, anatomy)
+        yield from _tying(facts, layout)
+        yield from _biases(facts, layout)
 
 
 def _finding(
@@ -65,10 +65,10 @@ def _finding(
     )
 
 
-def _tying(facts: Facts, anatomy: Anatomy) -> Iterator[Finding]:
-    checkpoint, tied = facts.checkpoint, facts.config.get(TIE, anatomy.blueprint.tied)
-    head, embedding = f"{HEAD}.weight", f"{anatomy.embedding}.weight"
-    if not anatomy.has(anatomy.embedding):
+def _tying(facts: Facts, layout: TensorLayout) -> Iterator[Finding]:
+    checkpoint, tied = facts.checkpoint, facts.config.get(TIE, layout.blueprint.tied)
+    head, embedding = f"{HEAD}.weight", f"{layout.embedding}.weight"
+    if not layout.has(layout.embedding):
         if not tied or head not in checkpoint.tensors:
             yield lost(facts, f"No file holds {embedding}")
             return
@@ -76,7 +76,7 @@ def _tying(facts: Facts, anatomy: Anatomy) -> Iterator[Finding]:
         fix = Fix(kind="checkpoint", safety="safe", summary="Rename it", changes=[rename])
         cause = f"The matrix that embedding and output share is stored only as {head}"
         yield _finding(facts, "embedding-saved-as-head", TIE, cause, fix)
-    elif not tied and not anatomy.has(HEAD):
+    elif not tied and not layout.has(HEAD):
         yield _no_head(facts, head)
     elif tied and _differ(checkpoint, head, embedding):
         cause = f"The config ties {head} to the embedding, and a different matrix is stored"
@@ -104,14 +104,14 @@ def _no_head(facts: Facts, head: str) -> Finding:
     return _finding(facts, "output-matrix-missing", TIE, cause, tie, restore_by_hand(facts, head))
 
 
-def _biases(facts: Facts, anatomy: Anatomy) -> Iterator[Finding]:
+def _biases(facts: Facts, layout: TensorLayout) -> Iterator[Finding]:
     # Quantizers store biases of zeros, and older configs have their own keys for real ones.
     if any(map(facts.config.get, ("quantization_config", "bias", "qkv_bias"))):
         return
-    first = min(anatomy.layers)
+    first = min(layout.layers)
     for key, (block, last) in _BIASES.get(str(facts.config.get("model_type")), {}).items():
-        stored = [n for n in anatomy.layers[first] if n.startswith(block) and n.endswith(".bias")]
-        real = any(any(facts.checkpoint.sample(anatomy.in_layer(first, n))) for n in stored)
+        stored = [n for n in layout.layers[first] if n.startswith(block) and n.endswith(".bias")]
+        real = any(any(facts.checkpoint.sample(layout.in_layer(first, n))) for n in stored)
         fix = edit_config(facts, f"Set {key} to match", {key: real})
         if real and last not in stored:
             cause = f"{facts.architecture} has biases on all of {block[:-1]} or on none"

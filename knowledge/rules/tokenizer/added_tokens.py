@@ -20,10 +20,10 @@ _TEMPLATE = "chat_template.jinja"
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    checkpoint, anatomy = facts.checkpoint, outline_of(facts)
-    if not anatomy or facts.call.get("tokenizer") or facts.call.get("chat_template"):
+    checkpoint, layout = facts.checkpoint, outline_of(facts)
+    if not layout or facts.call.get("tokenizer") or facts.call.get("chat_template"):
         return
-    rows, template = anatomy.rows(anatomy.embedding), _template(checkpoint)
+    rows, template = layout.rows(layout.embedding), _template(checkpoint)
     # Many sound models have a padding or image token out there, which no prompt holds.
     beyond = [f"{t} = {n}" for t, n in _added(checkpoint).items() if n >= rows and t in template]
     if not rows or not beyond:
