@@ -1,0 +1,14 @@
+"""Operators on the packages of the engine's environment."""
+
+from load_doctor.knowledge.operators import operator
+from load_doctor.tools import units
+from load_doctor.tools.domain.change import ChangePackages
+from load_doctor.tools.domain.findings import Fix
+from load_doctor.tools.facts import Facts
+
+
+@operator
+def install_packages(facts: Facts, requirements: list[str]) -> list[Fix]:
+    """Install PEP 508 requirements, such as transformers<5, in the engine's environment."""
+    summary, change = f"Install {units.some(requirements)}", ChangePackages(install=requirements)
+    return [Fix(kind="package", safety="risky", summary=summary, changes=[change])]
