@@ -1,6 +1,7 @@
 """The input of every rule: what is known about one launch, read lazily."""
 
 import json
+import os
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -46,6 +47,21 @@ class Facts:
     @property
     def abilities(self) -> Abilities:
         return self.call.abilities
+
+    @cached_property
+    def variables(self) -> Mapping[str, str]:
+        """The environment variables that the engine would start with."""
+        return self.call.command.environ()
+
+    # Unlike pathlib, os.path answers False for a name that is too long or may not be read.
+    def exists(self, path: str) -> bool:
+        return os.path.exists(self.call.command.path(path))  # noqa: PTH110
+
+    def is_file(self, path: str) -> bool:
+        return os.path.isfile(self.call.command.path(path))  # noqa: PTH113
+
+    def readable(self, path: str) -> bool:
+        return os.access(self.call.command.path(path), os.R_OK)
 
     @cached_property
     def device(self) -> Device:

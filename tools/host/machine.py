@@ -2,6 +2,7 @@
 
 import errno
 import os
+import platform
 import shutil
 import socket
 from collections.abc import Mapping
@@ -26,6 +27,7 @@ class Machine:
     cpus: tuple[int, ...] = ()
     """The processors that this process may run on."""
     numa_nodes: int | None = None
+    processor: str = field(default_factory=platform.machine)
 
 
 def read_machine(environ: Mapping[str, str]) -> Machine:
