@@ -9,9 +9,10 @@ import gguf
 import numpy as np
 from numpy.typing import NDArray
 
+from load_doctor.tools.checkpoint.reader import read_weights
 from load_doctor.tools.checkpoint.shape import Shape
 from load_doctor.tools.checkpoint.source import list_folder
-from load_doctor.tools.checkpoint.weights import Tensor, read_weights
+from load_doctor.tools.checkpoint.weights import Tensor
 from load_doctor.tools.domain.errors import DoctorError
 
 VERSION = 1

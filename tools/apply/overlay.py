@@ -10,7 +10,8 @@ from load_doctor.tools.apply.fetch import downloaded
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint
 from load_doctor.tools.checkpoint.files import CheckpointFile
 from load_doctor.tools.checkpoint.pieces import CHUNK, pieces_of
-from load_doctor.tools.checkpoint.weights import format_of, readers
+from load_doctor.tools.checkpoint.reader import READERS
+from load_doctor.tools.checkpoint.weights import format_of
 from load_doctor.tools.domain.errors import DoctorError
 
 
@@ -48,7 +49,7 @@ def _is_edited(checkpoint: Checkpoint, name: str) -> bool:
 
 
 def _reader(name: str) -> ModuleType:
-    reader = readers().get(Path(name).suffix)
+    reader = READERS.get(Path(name).suffix)
     if reader is None:
         raise DoctorError(f"the tensors of {name} cannot be edited")
     return reader

@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from load_doctor.tools.checkpoint.documents import Document, read_document
 from load_doctor.tools.checkpoint.files import CheckpointFile, Files
@@ -17,6 +17,7 @@ from load_doctor.tools.checkpoint.hub import Record
 from load_doctor.tools.checkpoint.integrity import Inspection, Integrity, examine
 from load_doctor.tools.checkpoint.origin import Origin, find_origin, intact_copy, published
 from load_doctor.tools.checkpoint.payload import floats
+from load_doctor.tools.checkpoint.reader import read_weights
 from load_doctor.tools.checkpoint.records import Provenance, read_provenance
 from load_doctor.tools.checkpoint.source import Source
 from load_doctor.tools.checkpoint.weights import (
@@ -26,14 +27,13 @@ from load_doctor.tools.checkpoint.weights import (
     format_of,
     is_gguf,
     lfs_pointer,
-    read_weights,
 )
 from load_doctor.tools.domain.change import FetchFile
 
 Depth = Literal["headers", "sample", "deep"]
+_T = TypeVar("_T")
 INDEXES = {"safetensors": "model.safetensors.index.json", "pickle": "pytorch_model.bin.index.json"}
 SHARD = re.compile(r"(?P<stem>.+)-(?P<number>\d+)-of-(?P<count>\d{1,6})(?P<suffix>\.\w+)")
-_STAND_IN = Document(known=False)
 
 
 @dataclass(frozen=True)
@@ -45,26 +45,35 @@ class Checkpoint:
     """The weight format that the command asks for."""
     origin_hint: str | None = None
     progress: Callable[[int, int], None] = lambda done, total: None
-    """Told of the bytes hashed so far."""
+    """Called with the bytes hashed so far and the total."""
     memo: dict[object, Any] = field(default_factory=dict)
     """Shared between the views of one inspection, so that no file is read twice."""
 
     def document(self, name: str) -> Document:
         entry = self.files.get(name)
         if entry is None:
-            return _STAND_IN
+            return Document(known=False)
         key = ("document", entry.path, entry.remote, entry.text, entry.awaited is None)
+        return self._once(key, lambda: read_document(entry))
+
+    def header(self, name: str) -> WeightFile:
+        """The header of any file in the folder, whether or not the engine would load it."""
+        entry = self.files[name]
+        key = ("weights", name, entry.path, entry.remote, tuple(map(id, entry.edits)))
+        # The entry is stored too, which keeps the ids of its edits from being reused.
+        return self._once(key, lambda: (read_weights(name, entry), entry))[0]
+
+    def _once(self, key: object, compute: Callable[[], _T]) -> _T:
         if key not in self.memo:
-            self.memo[key] = read_document(entry)
-        found: Document = self.memo[key]
+            self.memo[key] = compute()
+        found: _T = self.memo[key]
         return found
 
     @property
     def config(self) -> dict[str, Any]:
-        """A GGUF file holds its own, whatever lies beside it."""
-        return (
-            {} if self.source.file and self.format == "gguf" else self.document("config.json").data
-        )
+        """Empty for a GGUF file, which holds its own config and ignores config.json."""
+        own = self.source.file and self.format == "gguf"
+        return {} if own else self.document("config.json").data
 
     @cached_property
     def format(self) -> str | None:
@@ -75,10 +84,8 @@ class Checkpoint:
         present |= {
             kind for kind, index in INDEXES.items() if not present - {None} and index in self.files
         }
-        return next(
-            (k for k in (self.preferred, "safetensors", "pickle", "gguf") if k and k in present),
-            None,
-        )
+        preference = (self.preferred, "safetensors", "pickle", "gguf")
+        return next((kind for kind in preference if kind and kind in present), None)
 
     @cached_property
     def candidates(self) -> list[str]:
@@ -99,7 +106,7 @@ class Checkpoint:
 
     @property
     def native(self) -> bool:
-        """Whether it is in Mistral's own layout, whose names and config are not Transformers'."""
+        """Whether it is in Mistral's format, with its own tensor names and params.json."""
         return any(name.startswith("consolidated") for name in self.candidates)
 
     @property
@@ -120,18 +127,10 @@ class Checkpoint:
 
     @cached_property
     def weights(self) -> dict[str, WeightFile]:
-        def read(name: str) -> WeightFile:
-            entry = self.files[name]
-            key = ("weights", name, entry.path, entry.remote, tuple(map(id, entry.edits)))
-            if key not in self.memo:
-                self.memo[key] = (read_weights(name, entry), entry)
-            found: WeightFile = self.memo[key][0]
-            return found
-
         if not any(self.files[name].remote for name in self.candidates):
-            return {name: read(name) for name in self.candidates}
+            return {name: self.header(name) for name in self.candidates}
         with ThreadPoolExecutor(16) as pool:
-            return dict(zip(self.candidates, pool.map(read, self.candidates), strict=True))
+            return dict(zip(self.candidates, pool.map(self.header, self.candidates), strict=True))
 
     @cached_property
     def tensors(self) -> dict[str, Tensor]:
@@ -139,7 +138,7 @@ class Checkpoint:
 
     @cached_property
     def absent(self) -> list[str]:
-        """Weight files that the index or the shards' numbering calls for, and that are not here."""
+        """Weight files that are missing, judging by the index or by the shard numbers."""
         named = {file for file in self.index.values() if "/" not in file}
         if self.format == "gguf":
             # A merged file may keep the name of its first part.
@@ -147,21 +146,18 @@ class Checkpoint:
             if all(metadata and not metadata.get("split.count") for metadata in stated):
                 return []
         if not named:
-            for series in {
-                m.group("stem", "count", "suffix") for n in self.loaded if (m := SHARD.fullmatch(n))
-            }:
-                stem, count, suffix = series
+            shards = filter(None, map(SHARD.fullmatch, self.loaded))
+            for stem, count, suffix in {m.group("stem", "count", "suffix") for m in shards}:
                 first = 0 if f"{stem}-{0:05d}-of-{count}{suffix}" in self.files else 1
                 numbers = range(first, first + min(int(count), 10_000))
-                if sum(n.startswith(stem) and n.endswith(count + suffix) for n in self.files) < len(
-                    numbers
-                ):
+                present = sum(n.startswith(stem) and n.endswith(count + suffix) for n in self.files)
+                if present < len(numbers):
                     named |= {f"{stem}-{number:05d}-of-{count}{suffix}" for number in numbers}
         return sorted(named - self.files.keys())
 
     @cached_property
     def complete(self) -> bool:
-        """Whether `tensors` is all that the checkpoint holds, so that absence proves something."""
+        """Whether every header was read, so that a name not in `tensors` is really missing."""
         files = [self.weights[name] for name in self.loaded]
         index = self.document(self.index_name) if self.index_name else Document()
         sound = all(file.known and not file.damage for file in files)
@@ -169,26 +165,22 @@ class Checkpoint:
 
     @cached_property
     def provenance(self) -> Provenance:
-        key = ("provenance", self.source.root)
-        if key not in self.memo:
+        def read() -> Provenance:
             found = read_provenance(self.source.root) if self.source.root else Provenance()
             for name, entry in self.source.files.items():
                 with suppress(OSError):
                     if pointer := lfs_pointer(entry):
                         found.records[name] = pointer
-            self.memo[key] = found
-        provenance: Provenance = self.memo[key]
-        return provenance
+            return found
+
+        return self._once(("provenance", self.source.root), read)
 
     @property
     def origin(self) -> Origin | None:
-        """The published model that this is proven to be."""
+        """The Hub repository that a hash or revision proves these weights came from."""
         key = ("origin", self.source.reference, self.base_name)
-        if key not in self.memo:
-            named = [lead for lead in (self.origin_hint, self.base_name) if lead]
-            self.memo[key] = find_origin(self.source, self.source.files, self.provenance, named)
-        origin: Origin | None = self.memo[key]
-        return origin
+        hints = [hint for hint in (self.origin_hint, self.base_name) if hint]
+        return self._once(key, lambda: find_origin(self.source, self.provenance, hints))
 
     @property
     def base_name(self) -> str | None:
@@ -204,30 +196,29 @@ class Checkpoint:
 
     @cached_property
     def published_config(self) -> dict[str, Any]:
-        """The config that was published with these very weights, or nothing."""
+        """The config that was published with exactly these weights; empty if there is none."""
         origin = None if self.integrity.edited else self.origin
         entry = origin.entry("config.json") if origin else None
         return read_document(entry).data if entry else {}
 
     @cached_property
     def integrity(self) -> Integrity:
-        inspection = Inspection(
-            self.depth, self.provenance.records, lambda: self.origin, self.progress
-        )
+        records = self.provenance.records
+        inspection = Inspection(self.depth, records, lambda: self.origin, self.progress)
         originals = {n: self.files[n] for n in self.loaded if self.files[n].path}
-        key = ("integrity", tuple((name, entry.path) for name, entry in originals.items()))
-        if key not in self.memo:
+
+        def read() -> Integrity:
             stored = {
                 n: read_weights(n, replace(e, edits=())) if e.edits else self.weights[n]
                 for n, e in originals.items()
             }
-            self.memo[key] = examine(originals, stored, inspection)
-        integrity: Integrity = self.memo[key]
-        return integrity
+            return examine(originals, stored, inspection)
+
+        return self._once(("integrity", *((n, e.path) for n, e in originals.items())), read)
 
     @cached_property
     def damage(self) -> Mapping[str, Damage]:
-        """Of the weight files that the engine would read."""
+        """The damaged ones among the weight files that the engine would read."""
         structural = {n: found for n in self.loaded if (found := self.weights[n].damage)}
         return {**self.integrity.damage, **structural}
 
@@ -261,7 +252,7 @@ class Checkpoint:
         return b""
 
     def begin_alike(self, one: Tensor, other: Tensor) -> bool:
-        """Floats of two types may differ by their rounding. Other types cannot be compared."""
+        """Whether two tensors start with the same values, up to rounding between float types."""
         raw = [self._first_bytes(tensor, 1 << 16) for tensor in (one, other)]
         if one.dtype == other.dtype:
             return raw[0] == raw[1]
@@ -270,7 +261,7 @@ class Checkpoint:
 
     @cached_property
     def relatives(self) -> list[Path]:
-        """Folders on this machine that a trainer's save stems from: its parent, and its base."""
+        """Local folders related to a trainer's save: its output folder and its base model."""
         root = self.source.root
         step = root and re.fullmatch(r"(checkpoint|global_step|step|epoch|final|best).*", root.name)
         folders = [root.parent] if root and step else []

@@ -1,4 +1,4 @@
-"""A checkpoint's JSON files: as the engine reads them, and what can be saved when it cannot."""
+"""A checkpoint's JSON files: parsed strictly like the engine does, with a repair if that fails."""
 
 import json
 import re
@@ -22,7 +22,7 @@ class Document:
     damage: Damage | None = None
     line: int = 1
     readings: tuple[dict[str, Any], ...] = ()
-    """Ways to read a malformed file that lose none of it. A merge conflict has two."""
+    """Lossless repairs of a malformed file. A merge conflict gives two, one for each side."""
     known: bool = True
 
 
@@ -75,7 +75,7 @@ def _reading(text: str) -> dict[str, Any] | None:
 
     try:
         data, end = json.JSONDecoder().raw_decode(text.lstrip())
-        # A shorter save over a longer file leaves a tail; a stray brace ends the object early.
+        # Trailing text is left by overwriting a longer file. New keys in it mean a stray brace.
         if isinstance(data, dict) and _keeps_keys(text.lstrip()[end:], data):
             return data
     except ValueError:
@@ -96,8 +96,8 @@ def _reading(text: str) -> dict[str, Any] | None:
         return None
     if not isinstance(data, dict) or not data or not _keeps_keys(text, data):
         return None
-    # A file that was cut has lost keys, and defaults in their place would make another model.
-    # Transformers sorts them, so only the brace is lost if the last line is a whole vocab_size.
+    # A truncated file has lost keys, and their defaults would describe a different model.
+    # Transformers sorts the keys, so if it ends in a complete vocab_size only the brace is lost.
     only_brace = _unclosed(text) == 1 and re.search(r'"vocab_size": *\d+\s*\n\s*\Z', text)
     return data if _unclosed(text) <= 0 or only_brace else None
 

@@ -1,7 +1,7 @@
 """A checkpoint's files as the engine would find them once some changes are made.
 
-Rules read this view, so the doctor sees what lies behind a fault before it writes anything, and
-the overlay is this same view put on disk.
+Rules read this view, so faults hidden behind an earlier one are found before anything is written.
+The overlay is the same view written to disk.
 """
 
 import json
@@ -88,7 +88,7 @@ def dump_json(data: object) -> str:
 
 
 def edited(files: Files, changes: Iterable[Change], fetched: Mapping[str, Path]) -> Files:
-    """`fetched` says where the files that were already fetched lie."""
+    """`fetched` gives the paths of files that have already been downloaded."""
     view = dict(files)
     for change in changes:
         if isinstance(change, WriteFile):

@@ -1,4 +1,4 @@
-"""The model of an engine that loads one GGUF file by its path, and reads nothing beside it."""
+"""Locates the model for an engine that loads a single GGUF file by its path."""
 
 import os
 import re
@@ -14,7 +14,7 @@ from load_doctor.tools.domain.command import Command
 
 _QUANTIZATION = re.compile(r"(?i)(?:[it]?q\d|b?f\d\d|mxfp\d)(?:_[a-z\d]{1,2})*")
 SLICE = re.compile(r"(.+\.gguf)(?:\.part\d+of\d+|-split-[a-z]|\.part[a-z]{1,2}|\.\d{3})")
-"""How uploaders name the plain slices of a file that is too large for a host."""
+"""Names of the raw byte slices that uploaders cut a large file into."""
 
 
 def locate_gguf(reference: str, command: Command, hub: Hub) -> Source:
@@ -25,7 +25,7 @@ def locate_gguf(reference: str, command: Command, hub: Hub) -> Source:
 
 
 def locate_download(reference: str, file: str | None, command: Command, hub: Hub) -> Source:
-    """What `-hf OWNER/NAME[:QUANT]` names, if it lies whole in the Hub cache."""
+    """What `-hf OWNER/NAME[:QUANT]` names, if all its parts are in the Hub cache."""
     repo, _, tag = reference.partition(":")
     usual_cache = REPO_ID.fullmatch(repo) and not command.environ().get("LLAMA_CACHE")
     snapshot = hub.snapshot(repo, None) if usual_cache else None
@@ -43,7 +43,7 @@ def locate_download(reference: str, file: str | None, command: Command, hub: Hub
 
 
 def gguf_files(source: Source) -> Files:
-    """Its parts, or in a folder every GGUF file. A config or tokenizer nearby plays no role."""
+    """The GGUF files and slices of the source. A config or tokenizer beside them is ignored."""
     return {
         name: entry
         for name, entry in source.files.items()
@@ -59,7 +59,7 @@ def slice_order(name: Path | str) -> tuple[int, str]:
 
 
 def nearby_ggufs(reference: str, command: Command) -> list[str]:
-    """What a path that does not exist probably meant. Another quantization is no slip."""
+    """Likely corrections of a path that does not exist, never another quantization."""
     cleaned = os.path.expandvars(reference.strip().strip("\"'\u201c\u201d\u2018\u2019,"))
     path = command.path(os.path.expanduser(cleaned.replace("\\", "/")))  # noqa: PTH111
     stem = path.stem if path.suffix.lower() == ".gguf" else path.name

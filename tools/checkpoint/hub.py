@@ -24,7 +24,7 @@ class HubError(OSError):
 
 @dataclass(frozen=True)
 class Record:
-    """What a download noted about a file."""
+    """The hash and size that were recorded for a file when it was downloaded."""
 
     digest: str
     """A SHA-256, or for a small file the 40 digits of its git blob."""

@@ -1,4 +1,4 @@
-"""Whether weight files that look whole hold the right bytes."""
+"""Checks the content of structurally valid weight files, by hash and by sampling."""
 
 import os
 import threading
@@ -34,7 +34,7 @@ class Inspection:
 class Integrity:
     damage: dict[str, Damage] = field(default_factory=dict)
     edited: list[str] = field(default_factory=list)
-    """Sound files that someone saved over a download, as a fine-tune or a merge does."""
+    """Valid files that replaced the downloaded ones, as after a fine-tune or a merge."""
     confirmed: list[str] = field(default_factory=list)
     """Files that have their recorded hash."""
 
@@ -97,9 +97,9 @@ def _hash_all(paths: Mapping[str, Path], inspection: Inspection) -> dict[str, st
 def _was_saved_over(
     name: str, entry: CheckpointFile, stored: WeightFile, record: Record, inspection: Inspection
 ) -> bool:
-    """Tell a user's own weights from a damaged download. Fetching over the first would swap models.
+    """Tell the user's own weights, which must not be downloaded over, from a damaged download.
 
-    Damage is a stretch of bytes or a few flipped bits. Training changes tensors from end to end.
+    Damage is one contiguous range or a few flipped bits. Training changes whole tensors.
     """
     if record.size not in (None, entry.size):
         return True

@@ -1,4 +1,4 @@
-"""Where a checkpoint came from. A name is only a lead: a revision or a hash is the proof."""
+"""Finds a checkpoint's Hub repository. Names suggest candidates; a revision or hash confirms."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -25,15 +25,14 @@ class Origin:
     proof: str = ""
 
     def entry(self, name: str) -> CheckpointFile | None:
-        """The published file, from the cache if a sound copy is there."""
+        """The published file, from the cache if an intact copy is there."""
         record = self.records.get(name)
         if record is None:
             return None
         if copy := intact_copy(record, self.hub):
             return CheckpointFile.of_path(copy)
-        return CheckpointFile(
-            record.size or 0, remote=RemoteFile(self.hub, self.repo, self.revision, name)
-        )
+        remote = RemoteFile(self.hub, self.repo, self.revision, name)
+        return CheckpointFile(record.size or 0, remote=remote)
 
     def fetch(self, name: str) -> FetchFile:
         record = self.records[name]
@@ -49,7 +48,7 @@ class Origin:
 
 
 def intact_copy(record: Record, hub: Hub, root: Path | None = None) -> Path | None:
-    """A file on this machine with the recorded content: in the Hub cache, or a clone's store."""
+    """A local file with the recorded content, from the Hub cache or a clone's LFS store."""
     digest = record.digest
     copies = list(hub.cache.glob(f"models--*/blobs/{digest}"))
     if root:
@@ -65,11 +64,9 @@ def published(hub: Hub, repo: str, revision: str | None) -> Origin | None:
     return None
 
 
-def find_origin(
-    source: Source, files: Files, provenance: Provenance, named: list[str]
-) -> Origin | None:
-    """`named` holds the leads that the user or the config gave."""
-    hub, revision = source.hub, provenance.revision
+def find_origin(source: Source, provenance: Provenance, named: list[str]) -> Origin | None:
+    """`named` holds the repositories that the user or the config suggested."""
+    hub, files, revision = source.hub, source.files, provenance.revision
     recorded = {n: r for n, r in provenance.records.items() if format_of(n)}
     weights = {n: e.path for n, e in files.items() if format_of(n) and e.path}
     leads = [lead for lead in _leads(source, files, provenance, named) if REPO_ID.fullmatch(lead)]
@@ -108,7 +105,7 @@ def _leads(source: Source, files: Files, provenance: Provenance, named: list[str
         same_commit = provenance.revision and source.hub.snapshot(repo, provenance.revision)
         if same_commit or any(b.name in digests or b.stat().st_size in sizes for b in blobs):
             yield repo
-    # A folder's name goes to the Hub only when the folder is known to be a download from there.
+    # For privacy, a folder's name is looked up only if it is known to be a Hub download.
     if source.root is None or not provenance.records:
         return
     folder = source.root.resolve()

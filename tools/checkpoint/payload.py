@@ -1,4 +1,4 @@
-"""Damage inside the tensors' bytes, which no header shows and engines load without complaint."""
+"""Finds zeroed or garbage tensor data, which no header shows and engines load silently."""
 
 import errno
 import os
@@ -16,7 +16,7 @@ MAX_HOLE = 64 << 20
 """A run of zeros is followed this far in each direction; a longer one is not legitimate."""
 SLACK = 8
 """Bytes next to a run of zeros may be zero by chance."""
-# By dtype: its width, and the top bytes that mean infinite, NaN or above a billion.
+# By dtype: its size in bytes, and the high bytes that mean infinite, NaN or above a billion.
 _ABSURD = {
     "BF16": (2, bytes(b for b in range(256) if b & 0x7F >= 0x4F)),
     "F32": (4, bytes(b for b in range(256) if b & 0x7F >= 0x4F)),
@@ -25,7 +25,7 @@ _ABSURD = {
 
 
 def floats(dtype: str, raw: bytes) -> list[float]:
-    """Empty for any type but the three plain ones."""
+    """Decode F32, F16 or BF16 values. Any other dtype gives an empty list."""
     raw = raw[: len(raw) // 4 * 4]
     if dtype == "BF16":
         dtype, raw = "F32", b"".join(b"\0\0" + raw[at : at + 2] for at in range(0, len(raw), 2))
@@ -96,7 +96,7 @@ def _extent(descriptor: int, inside: int, size: int) -> tuple[int, int]:
 
 
 def _next_data(descriptor: int, at: int, size: int) -> int:
-    """What an interrupted download never wrote need not be read to be known as zeros."""
+    """Skip the holes of a sparse file, which an interrupted download leaves."""
     try:
         return os.lseek(descriptor, at, os.SEEK_DATA)
     except OSError as error:
@@ -104,7 +104,7 @@ def _next_data(descriptor: int, at: int, size: int) -> int:
 
 
 def _is_hole(first: int, last: int, tensors: Mapping[str, Tensor]) -> bool:
-    """Zeros that a model means to have fill whole rows: padding, pruning, a zeroed matrix."""
+    """Whether a run of zeros is damage. Intended zeros (padding, pruning) fill whole rows."""
     touched = {n: t for n, t in tensors.items() if t.start < last - SLACK and t.end > first + SLACK}
     whole = [n for n, t in touched.items() if first <= t.start and t.end <= last]
     if len(whole) > 2 and any(n.endswith("norm.weight") for n in whole):

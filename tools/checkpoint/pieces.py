@@ -1,14 +1,11 @@
-"""A file's tensors after some edits, each with the stored bytes that it is made of."""
-
-from __future__ import annotations
+"""A file's tensors after edits, each with the byte ranges of the original that it consists of."""
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-if TYPE_CHECKING:
-    from load_doctor.tools.checkpoint.files import CheckpointFile
-    from load_doctor.tools.checkpoint.weights import Tensor
+from load_doctor.tools.checkpoint.files import CheckpointFile
+from load_doctor.tools.checkpoint.weights import Tensor
 
 CHUNK = 8 << 20
 
@@ -17,7 +14,7 @@ class Piece(NamedTuple):
     tensor: Tensor
     spans: tuple[tuple[int, int], ...]
     text: str | None = None
-    """Content in the place of the stored one."""
+    """Replaces the stored content."""
 
     @property
     def size(self) -> int:
@@ -58,7 +55,7 @@ def _split(whole: Tensor, shapes: Mapping[str, Sequence[int]]) -> dict[str, Piec
 
 
 def _stacked(members: Sequence[Piece]) -> Piece:
-    """Its `start` is the first member's, and its `end` gives only the size."""
+    """The members need not be adjacent, so `end` of the result only encodes its size."""
     first, size = members[0].tensor, sum(member.size for member in members)
     whole = first._replace(shape=(len(members), *first.shape), end=first.start + size)
     return Piece(whole, tuple(span for member in members for span in member.spans))

@@ -16,7 +16,7 @@ _DIGEST = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 _HUB_REMOTE = re.compile(r"(?:huggingface\.co|hf\.co)[:/]([\w.-]+/[\w.-]+?)(?:\.git)?/?\s*$", re.M)
 CHUNK = 4 << 20
 LINKED = "its name in the Hub cache"
-"""The record of a link to a blob, whether that is there or not."""
+"""`Record.where` for a link into the Hub cache, even a dangling one."""
 
 
 @dataclass
@@ -24,7 +24,7 @@ class Provenance:
     repo: str | None = None
     revision: str | None = None
     records: dict[str, Record] = field(default_factory=dict)
-    """Also for files of that revision that are not here."""
+    """Includes files of that revision that are missing locally."""
 
 
 def read_provenance(root: Path) -> Provenance:
@@ -108,7 +108,7 @@ def _checksums(root: Path, found: Provenance) -> None:
 
 
 def digest_of(path: Path, like: str, advance: Callable[[int], None] = lambda count: None) -> str:
-    """The file's hash, of the same kind as `like`. Large files are hashed once per state."""
+    """The file's hash, of the same kind as `like`. Cached for large files until they change."""
     stat = path.stat()
     state = (stat.st_dev, stat.st_ino, stat.st_size, stat.st_mtime_ns, stat.st_ctime_ns, len(like))
     note = home.cache() / "digests" / "-".join(map(str, state))

@@ -1,4 +1,4 @@
-"""From the model that a command names to its files, and to what lies near a wrong path."""
+"""Resolves a command's model argument to files, and suggests corrections for a wrong path."""
 
 import difflib
 import os
@@ -73,7 +73,7 @@ def _on_hub(repo: str, hub: Hub, revision: str | None) -> Source:
 
 
 def other_cache(source: Source, command: Command) -> Path | None:
-    """A Hub cache that holds the model, and that the command misses by a level or a name."""
+    """A Hub cache that holds the model, when the command's cache path is slightly wrong."""
     environ, cache = command.environ(), source.hub.cache
     old = [command.path(name) for name in [environ.get("TRANSFORMERS_CACHE")] if name]
     for folder in (cache.parent, cache / "hub", *old, Hub.of(environ).cache, Hub.of({}).cache):
@@ -86,7 +86,7 @@ def other_cache(source: Source, command: Command) -> Path | None:
 
 
 def list_folder(folder: Path) -> dict[str, CheckpointFile]:
-    """The files at the top of a folder. A link that leads nowhere is no file."""
+    """The files at the top of a folder. Dangling links are left out."""
     with os.scandir(folder) as entries:
         found = {
             e.name: CheckpointFile(e.stat().st_size, Path(e.path)) for e in entries if e.is_file()
@@ -160,18 +160,18 @@ def respelt(path: Path) -> list[Path]:
 
 
 def _alike(name: str, names: list[str]) -> list[str]:
-    """Names that differ by a slip of the keyboard. Other digits or words mean another model."""
+    """Names that differ by a typo. Other digits or words mean another model."""
 
     def bare(text: str) -> str:
         return re.sub(r"[\W_]", "", text.lower())
 
-    def slip(other: str) -> bool:
+    def is_typo(other: str) -> bool:
         edits = difflib.SequenceMatcher(None, bare(name), bare(other)).get_opcodes()
         cost = sum(max(b - a, d - c) for kind, a, b, c, d in edits if kind != "equal")
         same_digits = re.findall(r"\d", name) == re.findall(r"\d", other)
         return same_digits and cost <= min(2, len(bare(other)) // 2)
 
-    return [n for n in names if bare(n) == bare(name)] or [n for n in names if slip(n)]
+    return [n for n in names if bare(n) == bare(name)] or [n for n in names if is_typo(n)]
 
 
 def _inside(folder: Path) -> list[Path]:
@@ -197,7 +197,7 @@ def _subfolders(folder: Path) -> list[Path]:
 
 
 def _latest_step(found: list[Path]) -> list[Path]:
-    """Of one trainer's saves, the final one is what its output folder stands for."""
+    """Among the saves of one training run, prefer the final one."""
     steps = {
         p: re.fullmatch(r"(?:checkpoint|global_step|step|epoch)[-_]?(\d+)", p.name) for p in found
     }

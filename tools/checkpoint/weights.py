@@ -1,19 +1,13 @@
-"""Weight files of any format, as names, shapes and places."""
+"""The format-independent description of a weight file: tensor names, shapes and offsets."""
 
-import importlib
-import pkgutil
 import re
 from collections.abc import Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from functools import cache
-from types import ModuleType
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
-from load_doctor.tools.checkpoint import formats
 from load_doctor.tools.checkpoint.files import CheckpointFile
-from load_doctor.tools.checkpoint.hub import HubError, Record
-from load_doctor.tools.checkpoint.pieces import pieces_of
+from load_doctor.tools.checkpoint.hub import Record
 
 _POINTER = re.compile(rb"version https://git-lfs\S+\s+oid sha256:([0-9a-f]{64})\s+size (\d+)")
 _TRAINER_STATE = re.compile(r"(training_args|optimizer|scheduler|scaler|rng_state|adapter_model)")
@@ -21,12 +15,12 @@ _TRAINER_STATE = re.compile(r"(training_args|optimizer|scheduler|scaler|rng_stat
 
 class Tensor(NamedTuple):
     dtype: str
-    """In safetensors' words (BF16, F8_E4M3, U8), or for a GGUF block type its own (Q4_K)."""
+    """The safetensors name (BF16, F8_E4M3, U8), or the name of a GGUF block type (Q4_K)."""
     shape: tuple[int, ...]
-    """Outermost first, as torch has it."""
+    """Outermost dimension first, as in torch."""
     file: str
     start: int
-    """Where its bytes lie in the file."""
+    """Byte offset in the file."""
     end: int
 
 
@@ -46,16 +40,9 @@ class WeightFile:
     metadata: Mapping[str, Any] = field(default_factory=dict)
     damage: Damage | None = None
     known: bool = True
-    """False when its tensors could not be listed although it may be sound."""
+    """False when its tensors could not be listed although the file may be valid."""
     metadata_types: Mapping[str, str] = field(default_factory=dict)
-    """Of a GGUF file, in llama.cpp's words (u32, f32, str)."""
-
-
-@cache
-def readers() -> dict[str, ModuleType]:
-    names = (f"{formats.__name__}.{m.name}" for m in pkgutil.iter_modules(formats.__path__))
-    modules = [importlib.import_module(name) for name in names]
-    return {suffix: module for module in modules for suffix in getattr(module, "SUFFIXES", ())}
+    """GGUF only: the type of each metadata key, as llama.cpp names it (u32, f32, str)."""
 
 
 def format_of(name: str) -> Literal["safetensors", "pickle", "gguf"] | None:
@@ -69,7 +56,7 @@ def format_of(name: str) -> Literal["safetensors", "pickle", "gguf"] | None:
 
 
 def is_gguf(entry: CheckpointFile) -> bool:
-    """llama.cpp goes by a file's first bytes. Ollama's files, for one, have no suffix."""
+    """llama.cpp checks the magic bytes, not the suffix; Ollama's blobs have none."""
     with suppress(OSError):
         return entry.path is not None and entry.read(0, 4) == b"GGUF"
     return False
@@ -81,7 +68,7 @@ def lfs_pointer(entry: CheckpointFile) -> Record | None:
 
 
 def placeholder(entry: CheckpointFile) -> Damage | None:
-    """What a failed download leaves in the place of a file of any kind."""
+    """Detect a failed download: an empty file, a Git LFS pointer or an HTML error page."""
     if entry.size == 0:
         return Damage("truncated", "is empty")
     if lfs_pointer(entry):
@@ -89,24 +76,3 @@ def placeholder(entry: CheckpointFile) -> Damage | None:
     if not entry.remote and entry.read(0, 64).lstrip().lower().startswith((b"<!doc", b"<html")):
         return Damage("malformed", "is a web page that was saved in the file's place")
     return None
-
-
-def read_weights(name: str, entry: CheckpointFile) -> WeightFile:
-    kind = format_of(name) or "pickle"
-    reader = readers().get(f".{name.rpartition('.')[2]}")
-    if kind == "pickle" and is_gguf(entry):
-        kind, reader = "gguf", readers()[".gguf"]
-    if entry.awaited:
-        return WeightFile(kind, known=False)
-    try:
-        if damage := placeholder(entry):
-            return WeightFile(kind, damage=damage)
-        stored: WeightFile = reader.read(name, entry) if reader else WeightFile(kind, known=False)
-    except HubError:
-        return WeightFile(kind, known=False)
-    except OSError as error:
-        return WeightFile(kind, damage=Damage("unreadable", f"cannot be read: {error.strerror}"))
-    if not entry.edits:
-        return stored
-    pieces = pieces_of(stored.tensors, entry)
-    return replace(stored, tensors={new: piece.tensor for new, piece in pieces.items()})

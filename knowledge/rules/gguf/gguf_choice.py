@@ -11,7 +11,8 @@ from load_doctor.tools import units
 from load_doctor.tools.checkpoint.checkpoint import SHARD
 from load_doctor.tools.checkpoint.files import CheckpointFile
 from load_doctor.tools.checkpoint.hub import REPO_ID
-from load_doctor.tools.checkpoint.weights import WeightFile, format_of, read_weights
+from load_doctor.tools.checkpoint.reader import read_weights
+from load_doctor.tools.checkpoint.weights import WeightFile, format_of
 from load_doctor.tools.domain.change import Change, ChangePackages, EditArgs, SetModel
 from load_doctor.tools.domain.findings import Finding, Fix
 from load_doctor.tools.facts import Facts

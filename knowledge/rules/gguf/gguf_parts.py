@@ -8,7 +8,8 @@ from load_doctor.knowledge.rules import Stage
 from load_doctor.tools import units
 from load_doctor.tools.checkpoint.files import edited
 from load_doctor.tools.checkpoint.gguf_source import SLICE, quantization_tags, slice_order
-from load_doctor.tools.checkpoint.weights import WeightFile, read_weights
+from load_doctor.tools.checkpoint.reader import read_weights
+from load_doctor.tools.checkpoint.weights import WeightFile
 from load_doctor.tools.domain.change import JoinFiles, RenameFiles
 from load_doctor.tools.domain.findings import Finding, Fix
 from load_doctor.tools.facts import Facts

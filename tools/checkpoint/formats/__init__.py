@@ -1,1 +1,1 @@
-"""One reader per weight format. Each has `SUFFIXES` and `read(name, entry) -> WeightFile`."""
+"""One module per weight format, each with `read` and `rewritten`."""

@@ -16,13 +16,12 @@ from load_doctor.tools.checkpoint.pieces import pieces_of
 from load_doctor.tools.checkpoint.weights import Damage, Tensor, WeightFile
 from load_doctor.tools.domain.errors import DoctorError
 
-SUFFIXES = (".gguf",)
 MAGIC = b"GGUF"
 HEADER_LIMIT = 128 << 20
 MAX_KEYS = 20_000
 MAX_TENSORS = 100_000
 MAX_STRINGS = 2_000_000
-"""In all arrays together. The largest vocabularies have 800,000 with their merges."""
+"""The limit for all arrays together. The largest vocabularies have 800,000 with their merges."""
 MAX_RANK = 4
 SHORT_ARRAY = 1024
 CHUNK = 8 << 20
@@ -32,7 +31,7 @@ _LENGTH = struct.Struct("<Q")
 
 
 class Array(NamedTuple):
-    """Stands in the metadata for an array of strings, or a long one of numbers."""
+    """Placeholder in the metadata for a string array, or for a long numeric one."""
 
     type: str
     length: int
@@ -59,7 +58,7 @@ class _Header:
     metadata: dict[str, Any] = field(default_factory=dict)
     types: dict[str, str] = field(default_factory=dict)
     places: dict[str, int] = field(default_factory=dict)
-    """Where each key's value lies."""
+    """The byte offset of each key's value."""
     metadata_end: int = 0
     tensors: dict[str, _Described] = field(default_factory=dict)
 
@@ -185,7 +184,7 @@ def _placed(file: str, header: _Header) -> Iterator[tuple[str, Tensor]]:
                 raise _Refused(f"has rows in {name[:80]} that are no whole {dtype} blocks")
             size = math.prod(dimensions) // block * block_bytes
         else:
-            # A newer build or a fork may know the type. Its size is the room that it was given.
+            # A newer build or a fork may know the type. Its size follows from the next offset.
             dtype, size = f"type {kind}", max(0, offsets[index + 1] - offset)
         yield name, Tensor(dtype, dimensions[::-1], file, base + offset, base + offset + size)
         expected += header.padded(size)

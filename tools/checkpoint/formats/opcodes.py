@@ -11,7 +11,7 @@ _LITERALS = ("INT", "LONG", "FLOAT", "UNICODE", "STRING", "BYTES")
 
 
 class Unsupported(Exception):
-    """The pickle may be sound, but it is not of the kind that holds weights."""
+    """The pickle may be valid, but it is not a plain state dict."""
 
 
 @dataclass(frozen=True)

@@ -15,9 +15,8 @@ from load_doctor.tools.checkpoint.pieces import CHUNK
 from load_doctor.tools.checkpoint.weights import Damage, WeightFile
 from load_doctor.tools.domain.errors import DoctorError
 
-SUFFIXES = (".bin", ".pt", ".pth")
 HEADER_LIMIT = 16 << 20
-"""For the pickle, and for a zip's list of members."""
+"""Applies to the pickle and to the zip's central directory."""
 ALIGNMENT = 64
 _ZIP64_FIELD = 20
 LEGACY_MAGIC = 0x1950A86A20F9469CFC6C.to_bytes(10, "little")
@@ -31,7 +30,7 @@ class _Contents:
 
 
 class _Cut(Exception):
-    """The file ends too soon."""
+    """The file is truncated."""
 
 
 def read(name: str, entry: CheckpointFile) -> WeightFile:

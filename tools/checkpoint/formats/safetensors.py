@@ -1,4 +1,4 @@
-"""Safetensors headers. The library needs a whole, valid, local file; damaged ones are the point."""
+"""Safetensors headers. The library is not used because it cannot read damaged or remote files."""
 
 import json
 import math
@@ -10,7 +10,6 @@ from load_doctor.tools.checkpoint.files import CheckpointFile
 from load_doctor.tools.checkpoint.pieces import pieces_of
 from load_doctor.tools.checkpoint.weights import Damage, Tensor, WeightFile
 
-SUFFIXES = (".safetensors",)
 HEADER_LIMIT = 100_000_000  # The library's own.
 MAX_RANK = 32
 BITS = {

@@ -1,4 +1,4 @@
-"""A dictionary of tensors as torch pickles it: views into storages that lie outside the pickle."""
+"""A pickled state dict: each tensor is a view into a storage kept outside the pickle."""
 
 import math
 import pickle
@@ -23,7 +23,7 @@ _STORAGES = {
     "torch.ComplexFloatStorage": "C64",
     "torch.storage.UntypedStorage": "U8",
 }
-# Types that came after the storage classes are named beside an untyped storage.
+# Newer dtypes have no storage class: torch pickles an untyped storage and the dtype.
 _DTYPES = {
     "torch.float8_e4m3fn": "F8_E4M3",
     "torch.float8_e5m2": "F8_E5M2",
@@ -103,7 +103,7 @@ def pickled(views: Mapping[str, View], keys: Mapping[Storage, str]) -> bytes:
     """Written by hand, because `pickle` names only classes and functions that it can import."""
 
     def plain(*values: object) -> bytes:
-        # Between its protocol and its end, a value's pickle is just what pushes that value.
+        # Without the PROTO and STOP opcodes, a value's pickle just pushes that value.
         return b"".join(pickle.dumps(value, 2)[2:-1] for value in values)
 
     def named(name: str) -> bytes:
