@@ -1,1 +1,1 @@
-"""From a report to findings, through the cases and the fallback behind them."""
+"""Diagnoses a report from its text: known cases first, then a weighted guess at the family."""

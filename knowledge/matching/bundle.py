@@ -1,4 +1,4 @@
-"""Findings as `doctor report` writes them, and reading them back."""
+"""Writes findings as lines for `doctor report`, and parses those lines from a pasted report."""
 
 import re
 from typing import get_args
@@ -15,7 +15,7 @@ def stated(finding: Finding) -> str:
 
 
 def read_back(text: str) -> list[Finding]:
-    """Anyone can write such lines, so they are only likely, and only a rule's own codes count."""
+    """Anyone can forge these lines, so they are only `likely` and must use a rule's code."""
     if not (lines := _STATED.findall(text)[:10]):
         return []
     from load_doctor.knowledge.rules import modules
@@ -27,6 +27,7 @@ def read_back(text: str) -> list[Finding]:
             code=code,
             family=family,
             confidence="likely",
+            origin="case",
             cause=meanings[code].rstrip("."),
             evidence=[f"report: {cause}"],
             fixes=[Fix(kind="other", safety="manual", summary=summary)],

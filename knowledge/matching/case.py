@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from load_doctor.tools.domain.findings import Family, FixKind, Keep, Safety
+from load_doctor.tools.domain.findings import Family, FixKind, Keep, OperatorCall, Safety
 
 EngineName = Literal["vllm", "sglang", "llama.cpp", "ollama", "tgi", "tensorrt-llm"]
 
@@ -28,6 +28,8 @@ class CaseFix(BaseModel):
     """Flags that `doctor fix` may try: a value, true for a bare flag, false to remove it."""
     env: dict[str, str | None] = {}
     packages: list[str] = []
+    operator: OperatorCall | None = None
+    """For a repair that depends on the checkpoint or the host. Its arguments may be templates."""
     gives_up: Keep | None = None
 
 
@@ -35,17 +37,17 @@ class Case(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     format: Literal[1] = 1
-    """The version of this schema, which a team's own files state."""
+    """The version of this schema, recorded in a team's own case files."""
     title: str
     family: Family
     engines: list[EngineName] = []
-    """Empty when any engine can meet it, as with errors of torch or NCCL."""
+    """Empty when it can occur in any engine, as torch and NCCL errors do."""
     affected: str
     """The affected versions, as `vllm>=0.4.0,<0.6.6` or `transformers<4.51`, or `any`."""
     signatures: list[str] = Field(min_length=1)
     """Case-insensitive patterns, of which one must match. A space matches any white space."""
     context: list[str] = []
-    """Patterns that must all stand somewhere in the report. Their named groups count too."""
+    """Patterns that must all match somewhere in the report. Their named groups count too."""
     unless: list[str] = []
     """Patterns that rule the case out."""
     captures: list[str] = []
@@ -55,7 +57,7 @@ class Case(BaseModel):
     confidence: Literal["likely", "possible"] = "likely"
     """`possible` when the signature has several causes and this is only the commonest."""
     generic: bool = False
-    """A catch-all for its kind of error, which yields to any other matching case."""
+    """A catch-all for its kind of error, ranked below any other matching case."""
     cause: str
     fixes: list[CaseFix] = Field(min_length=1)
     sources: list[str] = Field(min_length=1)

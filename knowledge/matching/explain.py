@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from load_doctor.knowledge.matching import needs
+from load_doctor.knowledge.matching import questions
 from load_doctor.knowledge.matching.fallback import suspect
 from load_doctor.knowledge.matching.fixes import suited_fixes
 from load_doctor.knowledge.matching.library import load_entries
@@ -17,12 +17,12 @@ from load_doctor.tools.logs.stage import may_be_later
 _MOST_FINDINGS = 3
 _CLEAR_LEAD = 2
 """How far in score a case must be ahead of every other family's to be `likely`."""
-_TELLING = 3
-"""The weight from which the fallback's answer counts as an explanation."""
-_FAINT = 2
-"""Below this weight, a report that names no engine may be about anything."""
+_EXPLAINS = 3
+"""The least fallback weight that counts as an explanation."""
+_ON_TOPIC = 2
+"""The least fallback weight for a report that names no engine and may be off topic."""
 _FIRST_REQUEST_FAMILIES = {"tokenizer", "dependency", "engine-bug"}
-"""Faults of the installation, which may lie unseen until a request needs that part."""
+"""Installation faults, which may first appear when a request uses the broken part."""
 
 _NOTES = {
     "speed": "This is about speed, not about a model that will not load.",
@@ -62,22 +62,22 @@ def _failed_start(report: Report, matches: list[Match]) -> Explanation:
         findings = _findings(direct, report)
         sure = findings[0].confidence == "likely"
         return Explanation(
-            status="explained", findings=findings, needs=[] if sure else _wanted(report)
+            status="explained", findings=findings, needs=[] if sure else _questions(report)
         )
-    # A warning or a wrapper that a case knows says less than the error that no case knows.
+    # An unmatched root error outranks a case that matched only a warning or a wrapper.
     hints = _findings([m for m in matches if not (m.case.generic and report.error)], report)
     suspicion = suspect(report)
     weight = suspicion.weight if suspicion else 0
-    # A defect is what the fallback suspects when nothing else stands out.
+    # engine-bug is the fallback's default, so it carries no information.
     undecided = suspicion is None or suspicion.finding.family == "engine-bug"
     if undecided and (near := match_bare_error(report, load_entries())):
         findings = [_finding(near, report, sure=False)]
-        return Explanation(status="explained", findings=findings, needs=_wanted(report))
-    guess = [suspicion.finding] if suspicion and (report.engine or weight >= _FAINT) else []
+        return Explanation(status="explained", findings=findings, needs=_questions(report))
+    guess = [suspicion.finding] if suspicion and (report.engine or weight >= _ON_TOPIC) else []
     return Explanation(
-        status="explained" if weight >= _TELLING else "unknown",
+        status="explained" if weight >= _EXPLAINS else "unknown",
         findings=[*guess, *hints] if report.error else [*hints, *guess],
-        needs=_wanted(report),
+        needs=_questions(report),
     )
 
 
@@ -87,8 +87,8 @@ def _wrapper_only(report: Report, matches: list[Match]) -> Explanation:
         return Explanation(status="explained", findings=findings)
     if not findings and report.error and report.error.frames and not report.error.type:
         # A traceback that was cut off still shows where the engine was.
-        findings = _telling_suspicion(report)
-    return Explanation(status="unknown", findings=findings, needs=needs.for_wrapper(report))
+        findings = _strong_guess(report)
+    return Explanation(status="unknown", findings=findings, needs=questions.for_wrapper(report))
 
 
 def _after_start(report: Report, matches: list[Match]) -> Explanation:
@@ -96,27 +96,27 @@ def _after_start(report: Report, matches: list[Match]) -> Explanation:
     if findings and findings[0].confidence == "likely":
         return Explanation(status="explained", findings=findings)
     if not findings and report.stage == "request" and report.kind == "failure":
-        findings = _telling_suspicion(report)
+        findings = _strong_guess(report)
     return Explanation(
         status="out-of-scope",
         findings=findings,
-        needs=needs.for_wrapper(report) if report.kind == "wrapper-only" else [],
+        needs=questions.for_wrapper(report) if report.kind == "wrapper-only" else [],
         note=_NOTES[report.topic or "request"],
     )
 
 
-def _telling_suspicion(report: Report) -> list[Finding]:
+def _strong_guess(report: Report) -> list[Finding]:
     suspicion = suspect(report)
-    return [suspicion.finding] if suspicion and suspicion.weight >= _TELLING else []
+    return [suspicion.finding] if suspicion and suspicion.weight >= _EXPLAINS else []
 
 
-def _wanted(report: Report) -> list[str]:
+def _questions(report: Report) -> list[str]:
     hang = report.error is None and report.engine
-    return needs.for_hang(report) if hang else needs.for_unknown(report)
+    return questions.for_hang(report) if hang else questions.for_unknown(report)
 
 
 def _findings(matches: list[Match], report: Report) -> list[Finding]:
-    """The best match, and those that add something to it."""
+    """The best match, followed by those for other errors or from other families."""
     if not matches:
         return []
     best, *rest = matches
@@ -127,13 +127,13 @@ def _findings(matches: list[Match], report: Report) -> list[Finding]:
     sure = _is_sure(best, report) and not contested
     shown = [best]
     for match in rest:
-        if _adds_to(shown, match, sure):
+        if _is_new(shown, match, sure):
             shown.append(match)
     return [_finding(match, report, sure and match is best) for match in shown[:_MOST_FINDINGS]]
 
 
-def _adds_to(shown: list[Match], match: Match, settled: bool) -> bool:
-    """A further error does, and so does another family's reading of one that is not settled."""
+def _is_new(shown: list[Match], match: Match, settled: bool) -> bool:
+    """True for a different error, or for another family while the best match is uncertain."""
     if match.case.generic or match.place < min(shown[0].place, Place.LOG):
         return False
     if match.place < Place.CHAIN and all(match.subject != other.subject for other in shown):
@@ -150,7 +150,7 @@ def _is_sure(match: Match, report: Report) -> bool:
         return latent and report.stage == "request"
     if may_be_later(report):
         return False
-    # A line elsewhere in the log does not explain an exception that no case knows.
+    # A match elsewhere in the log does not explain an unmatched exception.
     raised = report.kind == "failure" and report.error is not None and report.error.frames
     return match.place >= Place.CHAIN or not raised
 
@@ -163,6 +163,7 @@ def _finding(match: Match, report: Report, sure: bool) -> Finding:
         code=match.code,
         family=case.family,
         confidence="likely" if sure else "possible",
+        origin="case",
         cause=render(case.cause, values) or case.title,
         evidence=[f"log: {match.quote}"],
         fixes=suited_fixes(case.fixes, report, values),

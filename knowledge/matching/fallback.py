@@ -1,26 +1,26 @@
 """What to suspect when no case matches, from the failing frames, the exception and its wording."""
 
 import re
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter
 
 from load_doctor.knowledge.matching.case import CaseFix
 from load_doctor.knowledge.matching.fixes import suited_fixes
-from load_doctor.knowledge.matching.functions import DATA, pip_name
+from load_doctor.knowledge.matching.library import read_yaml
+from load_doctor.knowledge.matching.template_functions import DATA, pip_name
 from load_doctor.knowledge.matching.templates import render, template_values
 from load_doctor.tools.domain.findings import Family, Finding
 from load_doctor.tools.domain.report import Frame, Report
 
-_FADING = 0.75
-"""A frame counts this much of the one that it called."""
+_DECAY = 0.75
+"""Each frame weighs this fraction of the next inner one."""
 _PACKAGE_PATH = re.compile(
     r"(?:.*(?:-packages|\.egg)/|.*/(?=(?:vllm|sglang|tensorrt_llm|transformers_modules)/))(.+)"
 )
 _PLUMBING = re.compile(r"torch/(?:nn/modules/module|utils/_\w+|_ops)\.py|contextlib|^<")
-# Folders are named by their owners, a list of what is supported names everything, and the advice
-# that an engine appends to any error says nothing about this one.
+# Text that would match clues by accident: folder names, lists of supported values, stock advice.
 _MISLEADING = re.compile(
     r"(?<![\w:/.])/(?!dev/)(?:[\w.@+-]+/)+|\[(?:'[\w.-]+', ){4}[^\]]*|Capture cuda graph failed: "
     r"|\[address=\S+, pid=\d+\]|llama runner"
@@ -47,19 +47,14 @@ class Lead(BaseModel):
     fixes: list[CaseFix]
 
 
-@dataclass(frozen=True)
-class Suspicion:
+class Suspicion(NamedTuple):
     finding: Finding
     weight: float
 
 
 @cache
 def load_leads() -> list[Lead]:
-    import yaml
-
-    loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-    leads = yaml.load((DATA / "fallback.yaml").read_bytes(), loader)
-    return TypeAdapter(list[Lead]).validate_python(leads)
+    return TypeAdapter(list[Lead]).validate_python(read_yaml(DATA / "fallback.yaml"))
 
 
 def suspect(report: Report) -> Suspicion | None:
@@ -72,9 +67,9 @@ def suspect(report: Report) -> Suspicion | None:
         direct = (
             _sum(lead.type, (error.type or "") if error else "")
             + _sum(lead.wording, wording)
-            + max((_sum(lead.frame, p) * _FADING**i for i, p in enumerate(places)), default=0)
+            + max((_sum(lead.frame, p) * _DECAY**i for i, p in enumerate(places)), default=0)
         )
-        # What stands elsewhere in the report may strengthen a lead, but raises none for an error.
+        # Clues elsewhere in the report only add to a lead that the error itself supports.
         return direct + _sum(lead.report, report.text) if direct or lead.hang else 0
 
     leads = [lead for lead in load_leads() if lead.hang == (error is None)]
@@ -122,6 +117,7 @@ def _finding(lead: Lead, report: Report, wording: str, frames: list[Frame]) -> F
         code=lead.code,
         family=lead.family,
         confidence="possible",
+        origin="case",
         cause=render(lead.cause, values) or lead.cause,
         evidence=evidence,
         fixes=suited_fixes(lead.fixes, report, values),

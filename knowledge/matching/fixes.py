@@ -1,20 +1,22 @@
-"""From a case's fixes to those that suit one report, with changes that are safe to try."""
+"""Selects a case's fixes for one report, and turns their templates into typed changes."""
 
 import re
 
 from packaging.requirements import InvalidRequirement, Requirement
+from pydantic import JsonValue
 
 from load_doctor.knowledge.matching import engines
 from load_doctor.knowledge.matching.case import CaseFix
 from load_doctor.knowledge.matching.templates import Values, holds, render, render_whole
 from load_doctor.knowledge.matching.versions import within
 from load_doctor.tools.domain.change import Change, ChangePackages, EditArgs, SetEnv
-from load_doctor.tools.domain.findings import Fix
+from load_doctor.tools.domain.findings import Fix, OperatorCall
 from load_doctor.tools.domain.report import Report
 
 _FLAG = re.compile(r"--?[A-Za-z][\w.-]*")
 _PLAIN_VALUE = re.compile(r"-?\d[\d.]*|\w[\w.,:+-]*")
 _LITERAL_NAME = re.compile(r"[A-Za-z0-9][\w.-]*(?:\[[\w,-]+\])?\s*(?:$|[<>=!~])")
+_APPLIED = {"args", "env", "packages", "operator"}
 _REMOTE_CODE = re.compile(r"--tr[\w-]*")
 
 
@@ -24,13 +26,13 @@ def suited_fixes(fixes: list[CaseFix], report: Report, values: Values) -> list[F
         f for f in fixes if holds(f.when, values) and within(f.versions, report) is not False
     ]
     if engine is None:
-        # One engine's fixes come first, or the same fix in three spellings would fill the top.
+        # Group by engine, or the first three fixes would be one fix in three spellings.
         usual = next((fix.engines[0] for fix in possible if fix.engines), None)
         suited = sorted(possible, key=lambda fix: bool(fix.engines) and usual not in fix.engines)
     else:
         suited = [_for_engine(f, engine) for f in possible if not f.engines or engine in f.engines]
-    # Another engine's fix still shows the way, but its flags must not be applied to this one.
-    advice = [fix.model_copy(update={"args": {}, "env": {}, "packages": []}) for fix in possible]
+    # Another engine's fix is still useful advice, but must not be applied to this engine.
+    advice = [CaseFix(**fix.model_dump(exclude=_APPLIED)) for fix in possible]
     return [made for fix in suited or advice if (made := _fix(fix, values))]
 
 
@@ -49,7 +51,11 @@ def _fix(fix: CaseFix, values: Values) -> Fix | None:
     summary = render(fix.summary, values)
     if not summary:
         return None
-    changes = _changes(fix, values)
+    try:
+        changes = _changes(fix, values)
+        call = fix.operator and _call(fix.operator, values)
+    except _NotApplicableError:
+        changes, call = [], None  # Half of a fix must not be applied.
     # The approval that a change needs follows from what it does, whatever the case claims.
     risky = any(
         isinstance(change, ChangePackages)
@@ -62,22 +68,34 @@ def _fix(fix: CaseFix, values: Values) -> Fix | None:
         summary=" ".join(summary.split()),
         command=render_whole(fix.command or "", values) or None,
         changes=changes,
+        operator=call,
         gives_up=fix.gives_up,
     )
 
 
 def _changes(fix: CaseFix, values: Values) -> list[Change]:
-    """All of the fix's changes, or none: half of a fix is no fix."""
-    changes: list[Change] = []
-    try:
-        if fix.args:
-            changes.append(_edit_args(fix.args, values))
-        changes += [_set_env(name, value, values) for name, value in fix.env.items()]
-        if fix.packages:
-            changes.append(ChangePackages(install=[_requirement(p, values) for p in fix.packages]))
-    except _NotApplicableError:
-        return []
+    changes: list[Change] = [_edit_args(fix.args, values)] if fix.args else []
+    changes += [_set_env(name, value, values) for name, value in fix.env.items()]
+    if fix.packages:
+        changes.append(ChangePackages(install=[_requirement(p, values) for p in fix.packages]))
     return changes
+
+
+def _call(call: OperatorCall, values: Values) -> OperatorCall:
+    def filled(name: str, given: JsonValue) -> JsonValue:
+        if isinstance(given, list):
+            return [filled(name, item) for item in given]
+        if not isinstance(given, str):
+            return given
+        if name == "requirements":
+            return _requirement(given, values)
+        return _filled(given, values, _FLAG if name in ("flag", "to") else _PLAIN_VALUE)
+
+    if not call.name.isidentifier():
+        raise _NotApplicableError
+    return OperatorCall(
+        name=call.name, arguments={k: filled(k, v) for k, v in call.arguments.items()}
+    )
 
 
 class _NotApplicableError(Exception):
@@ -85,7 +103,7 @@ class _NotApplicableError(Exception):
 
 
 def _filled(template: str, values: Values, shape: re.Pattern[str]) -> str:
-    """The text of a template. What came from a log must have the given shape."""
+    """Renders a template. Text that came from a log must match `shape`."""
     text = render_whole(template, values)
     if text is None or (text != template.strip() and not shape.fullmatch(text)):
         raise _NotApplicableError
@@ -114,7 +132,7 @@ def _set_env(name: str, value: str | None, values: Values) -> SetEnv:
 
 
 def _requirement(template: str, values: Values) -> str:
-    """A version may come from the log. A package's name must stand in the case itself."""
+    """A version may come from the log. The package's name must be written in the case."""
     text = _filled(template, values, re.compile(r"[\w.,<>=!~*+\[\] -]+"))
     try:
         if _LITERAL_NAME.match(template) and not Requirement(text).url:

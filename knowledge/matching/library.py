@@ -1,4 +1,4 @@
-"""The shipped cases and a team's own, read once and kept parsed in the cache."""
+"""Loads the shipped cases, cached in parsed form, and a team's own."""
 
 import hashlib
 import logging
@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from packaging.specifiers import InvalidSpecifier, SpecifierSet
 from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from load_doctor.knowledge.matching.case import Case
@@ -23,9 +24,14 @@ class LoadedCase(BaseModel, frozen=True):
     code: str
     case: Case
     literals: list[list[str]]
-    """For each signature, strings of which a match holds one."""
+    """For each signature, strings of which every match contains at least one."""
     stamp: tuple[int, int]
     own: bool = False
+
+
+def loaded(code: str, case: Case, own: bool, stamp: tuple[int, int] = (0, 0)) -> LoadedCase:
+    literals = [needed_literals(pattern) for pattern in case.signatures]
+    return LoadedCase(code=code, case=case, literals=literals, stamp=stamp, own=own)
 
 
 _ENTRIES = TypeAdapter(list[LoadedCase])
@@ -47,16 +53,20 @@ def read_case(path: Path | str) -> Case:
     return case
 
 
-def _parsed(path: Path | str) -> Case:
+def read_yaml(path: Path | str) -> object:
     import yaml
 
     try:
-        loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-        return Case.model_validate(yaml.load(Path(path).read_bytes(), loader))
+        return yaml.load(Path(path).read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
     except OSError as error:
         raise DoctorError(f"cannot read {path}: {error.strerror}") from error
     except yaml.YAMLError as error:
         raise _invalid(path, "not valid YAML", error) from error
+
+
+def _parsed(path: Path | str) -> Case:
+    try:
+        return Case.model_validate(read_yaml(path))
     except ValidationError as error:
         first = error.errors()[0]
         raise _invalid(path, ".".join(map(str, first["loc"])) or "case", first["msg"]) from error
@@ -64,7 +74,6 @@ def _parsed(path: Path | str) -> Case:
 
 def _check_syntax(path: Path | str, case: Case) -> None:
     from jinja2 import TemplateSyntaxError
-    from packaging.specifiers import InvalidSpecifier, SpecifierSet
 
     from load_doctor.knowledge.matching.templates import ENVIRONMENT, case_templates
 
@@ -108,13 +117,8 @@ def _entries(paths: list[Path], known: dict[str, LoadedCase], own: bool) -> list
             entry = known.get(path.stem)
             if entry is None or entry.stamp != stamp:
                 # The tests check the shipped cases' syntax, which would double a first run's time.
-                case = read_case(path) if own else _parsed(path)
-                literals = [needed_literals(pattern) for pattern in case.signatures]
-                entry = LoadedCase(
-                    code=path.stem, case=case, literals=literals, stamp=stamp, own=own
-                )
+                entry = loaded(path.stem, read_case(path) if own else _parsed(path), own, stamp)
             entries.append(entry)
         except (DoctorError, OSError, re.error) as error:
-            # One bad file must not take the other cases down with it.
             logging.getLogger(__name__).warning("case skipped: %s", error)
     return entries

@@ -1,14 +1,14 @@
-"""The plain text that a pattern needs, so that most patterns are never compiled."""
+"""Extracts a regex's required substrings, a prefilter that avoids compiling most signatures."""
 
 from importlib import import_module
 from typing import Any
 
-# The standard library has no public parser of patterns, and no type stubs for this one.
+# The standard library has no public regex parser, and no type stubs for its private one.
 _parser = import_module("re._parser")
 
 
 def needed_literals(pattern: str) -> list[str]:
-    """Lower-case strings of which every match holds one. `[""]` when nothing is certain."""
+    """Lower-case strings of which every match contains one, or `[""]` if there are none."""
     return _needed(_parser.parse(pattern))
 
 

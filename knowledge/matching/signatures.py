@@ -1,4 +1,4 @@
-"""Which cases match a report, and which of them tells the most about it."""
+"""Matches the cases' signatures against a report, and scores each match."""
 
 import re
 from dataclasses import dataclass
@@ -24,7 +24,7 @@ class Place(IntEnum):
 
 
 _FEW_LINES = 40
-_TELLING_LENGTH = 5
+_LEAST_LITERAL_LENGTH = 5
 
 _GENERIC = -48
 _OTHER_ENGINE = -14
@@ -44,8 +44,8 @@ class Match:
     quote: str
     subject: str
     """The text that it matched in: one error, or the rest of the log."""
-    spelled: int
-    """How many characters of the match the signature spells out."""
+    literal_length: int
+    """How many matched characters are literal text in the signature."""
     in_range: bool
     """False when the report states a version that the case does not affect."""
 
@@ -63,7 +63,7 @@ def match_cases(report: Report, entries: list[LoadedCase]) -> list[Match]:
         ]
         for place, text in texts.places if patterns else ():
             if hits := [hit for pattern in patterns if (hit := _compiled(pattern).search(text))]:
-                if match := _weighed(entry, place, hits, report, texts):
+                if match := _scored(entry, place, hits, report, texts):
                     matches.append(match)
                 break
     return sorted(matches, key=lambda match: (-match.score, match.code))
@@ -78,11 +78,12 @@ def match_bare_error(report: Report, entries: list[LoadedCase]) -> Match | None:
         for entry in entries
         if entry.case.context and _suits_engine(entry.case, report.engine)
     ]
-    # A signature that spells out no more than the exception's type rests wholly on its context.
-    least = len(report.error.type or "") + _TELLING_LENGTH
+    # A signature that is little more than the exception's type means nothing without its context.
+    least = len(report.error.type or "") + _LEAST_LITERAL_LENGTH
     for match in match_cases(report, relaxed):
         cause = render_whole(match.case.cause, template_values(report, report.engine, match.groups))
-        if match.place == Place.ROOT and match.in_range and match.spelled >= least and cause:
+        specific = match.literal_length >= least
+        if match.place == Place.ROOT and match.in_range and specific and cause:
             return match
     return None
 
@@ -100,7 +101,7 @@ def _texts(report: Report) -> _Texts:
     whole, without_warnings = _flat(report.text), _flat(" ".join(lines))
     rest = without_warnings
     if len(lines) < _FEW_LINES:
-        # So few lines do not show whether a terminal broke one in the middle of a word.
+        # In a short log, mid-word line wraps cannot be detected, so also try the lines joined.
         rest += " \0 " + _flat("".join(lines))
     error = [report.error] if report.error else []
     root, echoes = ([], error) if report.kind == "wrapper-only" else (error, [])
@@ -118,19 +119,19 @@ def _texts(report: Report) -> _Texts:
     return _Texts(places, whole, without_warnings)
 
 
-def _weighed(
+def _scored(
     entry: LoadedCase, place: Place, hits: list[re.Match[str]], report: Report, texts: _Texts
 ) -> Match | None:
     case, whole = entry.case, texts.whole
     context = [_compiled(pattern).search(whole) for pattern in case.context]
-    # A warning rules out only what another warning suggested.
+    # `unless` ignores warnings, except when the signature itself matched a warning.
     against = whole if place == Place.WARNING else texts.without_warnings
     if not all(context) or any(_compiled(pattern).search(against) for pattern in case.unless):
         return None
-    best = max(hits, key=_certain_length)
+    best = max(hits, key=_literal_length)
     if place == Place.LOG and _touches_root(best, report):
         place = Place.ROOT
-    # The root error's own numbers come before those of any other line.
+    # Prefer values captured from the matched error to those from other lines.
     captured = [
         _compiled(pattern).search(best.string) or _compiled(pattern).search(whole)
         for pattern in case.captures
@@ -145,33 +146,24 @@ def _weighed(
     if not holds(case.when, template_values(report, report.engine, groups)):
         return None
     other_engine = not _suits_engine(case, report.engine)
-    outside_range = within(case.affected, report) is False
-    spelled = _certain_length(best)
+    in_range = within(case.affected, report) is not False
+    length = _literal_length(best)
     score = (
         place
-        + min(spelled, 90) / 10
+        + min(length, 90) / 10
         + _PER_CONTEXT * min(len(context), 2)
         + _GENERIC * case.generic
         + _UNCERTAIN * (case.confidence == "possible")
         + _OTHER_ENGINE * other_engine
-        + _OUTSIDE_RANGE * outside_range
+        + _OUTSIDE_RANGE * (not in_range)
         + _OWN_CASE * entry.own
     )
-    return Match(
-        entry.code,
-        case,
-        place,
-        score,
-        groups,
-        _quote(best),
-        best.string,
-        spelled,
-        not outside_range,
-    )
+    quote = _quote(best)
+    return Match(entry.code, case, place, score, groups, quote, best.string, length, in_range)
 
 
 def _quote(hit: re.Match[str]) -> str:
-    """The match, with the whole of the words at its ends."""
+    """The matched text, extended to whole words."""
     before = hit.string[max(0, hit.start() - 40) : hit.start()].rpartition(" ")[2]
     after = hit.string[hit.end() : hit.end() + 40].partition(" ")[0]
     return f"{before}{hit[0]}{after}".partition("\0")[0].strip()[:240]
@@ -185,8 +177,8 @@ def _touches_root(hit: re.Match[str], report: Report) -> bool:
     return start in hit.string[max(0, hit.start() - len(start) + 1) : hit.end() + len(start) - 1]
 
 
-def _certain_length(hit: re.Match[str]) -> int:
-    """How much of the match the pattern spells out, as against what its gaps swallowed."""
+def _literal_length(hit: re.Match[str]) -> int:
+    """The length of the pattern's literal words in the match, not counting wildcards."""
     matched = hit[0].lower()
     words = set(
         re.findall(r"[a-z_0-9]{2,}", re.sub(r"\?P<\w+>|\\[a-zA-Z]", " ", hit.re.pattern).lower())

@@ -1,4 +1,4 @@
-"""Filling a case's texts with the numbers and names of one report."""
+"""Renders a case's Jinja templates with the values from one report."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from jinja2 import Template, TemplateError, Undefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from load_doctor.knowledge.matching import engines, functions
+from load_doctor.knowledge.matching import engines, template_functions
 from load_doctor.knowledge.matching.case import Case
 from load_doctor.tools.domain.report import Report
 
@@ -17,7 +17,7 @@ _GAP = "\N{HORIZONTAL ELLIPSIS}"
 
 
 class _Gap(Undefined):
-    """Shows where the report lacks a value, so that no command is made of half a text."""
+    """Marks a value that the report lacks, so that incomplete commands can be rejected."""
 
     def __str__(self) -> str:
         return _GAP
@@ -26,15 +26,7 @@ class _Gap(Undefined):
 ENVIRONMENT = ImmutableSandboxedEnvironment(
     undefined=_Gap, finalize=lambda value: _GAP if value is None else value
 )
-ENVIRONMENT.globals.update(
-    divisors=functions.divisors,
-    common_divisors=functions.common_divisors,
-    tp_sizes=functions.tp_sizes,
-    round_down=functions.round_down,
-    symbol_library=functions.symbol_library,
-    first_version=functions.first_version,
-    pip_name=functions.pip_name,
-)
+ENVIRONMENT.globals.update({function.__name__: function for function in template_functions.GLOBALS})
 
 
 def template_values(report: Report, engine: str | None, groups: Mapping[str, str]) -> Values:
@@ -48,14 +40,14 @@ def template_values(report: Report, engine: str | None, groups: Mapping[str, str
         "model": report.model,
         "gpus": report.gpus,
         "packages": report.packages,
-        "has_architecture": partial(functions.has_architecture, vllm_version),
+        "has_architecture": partial(template_functions.has_architecture, vllm_version),
         "flag": partial(engines.flag, engine),
         **{name: _typed(text) for name, text in groups.items()},
     }
 
 
 def render(template: str, values: Values) -> str | None:
-    """None when the report's values do not allow the computation."""
+    """None if the template raises an error on these values."""
     if "{{" not in template and "{%" not in template:
         return template.strip()
     try:
@@ -65,7 +57,7 @@ def render(template: str, values: Values) -> str | None:
 
 
 def render_whole(template: str, values: Values) -> str | None:
-    """None as well when a value is missing."""
+    """Like `render`, but also None if a value is missing."""
     text = render(template, values)
     return None if text is None or _GAP in text else text
 
@@ -86,6 +78,7 @@ def case_templates(case: Case) -> Iterator[tuple[str, str]]:
             "args": [*fix.args, *fix.args.values()],
             "env": [*fix.env.values()],
             "packages": fix.packages,
+            "operator": [*fix.operator.arguments.values()] if fix.operator else [],
         }
         for field, found in texts.items():
             yield from ((f"fixes.{index}.{field}", t) for t in found if isinstance(t, str))

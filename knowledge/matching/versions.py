@@ -23,7 +23,7 @@ def within(ranges: str | None, report: Report) -> bool | None:
             version = Version((stated or "").removeprefix("b"))
         except (InvalidSpecifier, InvalidVersion):
             continue
-        # A build from a checkout without tags calls itself 0.1.devN, whatever its age.
+        # A build from a git checkout without tags reports 0.1.devN, which says nothing.
         if not (version.is_devrelease and version.release in {(0, 1), (0, 0, 0)}):
             verdicts.append(allowed.contains(version, prereleases=True))
     return any(verdicts) if verdicts else None

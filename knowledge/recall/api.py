@@ -1,4 +1,4 @@
-"""What the graph asks of the knowledge base."""
+"""The knowledge base's entry points: search, learn a repair, look one up."""
 
 from collections.abc import Callable, Sequence
 
@@ -18,7 +18,7 @@ def recall(
 ) -> list[Similar]:
     """What resembles a root error: verified repairs, the cases in `codes`, then the nearest.
 
-    A store or a model that cannot be used costs one notice, and never an exception.
+    If a store or the embedding model is unavailable, this calls `notice` once and does not raise.
     """
     return _ranked(Search(query, codes), 0.5, notice)[:limit]
 
@@ -26,7 +26,7 @@ def recall(
 def browse(
     query: str, *, codes: Sequence[str], limit: int, notice: Callable[[str], None]
 ) -> list[Similar]:
-    """`recall` for a person who searches: in their own words, so looser, and among all cases."""
+    """`recall` for `kb search`: free text needs a lower threshold, and vectors for all cases."""
     if not codes:
         prepare()
     return _ranked(Search(query, codes), 0.35, notice)[:limit]

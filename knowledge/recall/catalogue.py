@@ -1,4 +1,4 @@
-"""The synced issues in SQLite: their keyword index, and how far each tracker has been read."""
+"""The synced issues in SQLite: a full-text index, and each tracker's sync position."""
 
 import sqlite3
 from collections.abc import Iterator, Sequence
@@ -22,7 +22,7 @@ CREATE TABLE IF NOT EXISTS cursors (tracker TEXT PRIMARY KEY, updated TEXT);
 PRAGMA user_version = {FORMAT};
 COMMIT;
 """
-# A term in more entries than this tells little, and ranking by it takes long.
+# A term in more entries than this is uninformative, and slow to rank by.
 _COMMON = 2000
 
 
@@ -67,7 +67,7 @@ class Catalogue:
         )
         self._db.execute("DELETE FROM entries WHERE id = ?", (id,))
 
-    def holds(self, id: str) -> bool:
+    def contains(self, id: str) -> bool:
         return bool(self._value("SELECT 1 FROM entries WHERE id = ?", id))
 
     def not_embedded_in(self, store: str, limit: int) -> list[Recallable]:
@@ -80,7 +80,7 @@ class Catalogue:
         self._db.executemany("UPDATE entries SET embedded_in = ? WHERE id = ?", rows)
 
     def seen(self, id: str) -> str | None:
-        """When the issue had last been updated at the time that it was read."""
+        """The issue's `updated_at` when it was last synced."""
         return self._value("SELECT updated FROM seen WHERE id = ?", id)
 
     def cursor(self, tracker: str) -> str | None:
@@ -100,7 +100,7 @@ def path() -> Path:
 
 @contextmanager
 def opened() -> Iterator[Catalogue]:
-    """What is not committed by the end is dropped."""
+    """Uncommitted changes are discarded on exit."""
     try:
         path().parent.mkdir(parents=True, exist_ok=True)
         with closing(sqlite3.connect(path(), timeout=30, isolation_level="IMMEDIATE")) as db:

@@ -26,7 +26,7 @@ for name in sys.argv[3:]:
 
 
 class NoModel(Exception):
-    """The message says why the model cannot be had."""
+    """The message says why the embedding model is unavailable."""
 
 
 class Embedder:
@@ -40,7 +40,7 @@ class Embedder:
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4
-        # A short text gains nothing from threads, and their spinning slows a loading engine.
+        # A short text gains nothing from threads, and their busy-waiting slows a loading engine.
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(
             str(folder / FILES[1]), options, providers=["CPUExecutionProvider"]
@@ -82,7 +82,7 @@ def _download(target: Path, seconds: float, insist: bool) -> None:
     with contextlib.suppress(FileNotFoundError):
         if not insist and time.time() - failed.stat().st_mtime < RETRY_SECONDS:
             raise NoModel(failed.read_text(encoding="utf-8"))
-    # The Hub's client has no limit on its total time, but a process of its own can be given one.
+    # huggingface_hub has no overall timeout, so download in a subprocess that has one.
     command = [sys.executable, "-P", "-c", _DOWNLOAD, REPO, str(target), *FILES]
     try:
         subprocess.run(command, timeout=seconds, check=True, capture_output=True)
@@ -115,7 +115,7 @@ _open = functools.cache(Embedder)
 
 
 def load(*, insist: bool = False) -> Embedder:
-    """The model. `insist` waits for a slow download, and tries one that failed a moment ago."""
+    """`insist` waits longer for the download, and retries one that failed recently."""
     try:
         folder = _folder(300 if insist else 10, insist)
     except OSError as error:

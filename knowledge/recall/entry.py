@@ -1,4 +1,4 @@
-"""One thing that can be recalled."""
+"""A searchable record, built from a case, a verified repair or a solved issue."""
 
 import functools
 import re

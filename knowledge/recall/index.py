@@ -1,4 +1,4 @@
-"""Entries into Chroma, and their nearest neighbours out of it."""
+"""Stores records in Chroma and queries their nearest neighbours."""
 
 import hashlib
 from collections.abc import Sequence
@@ -27,7 +27,7 @@ def put(store: Store, entries: Sequence[Recallable], embeddings: Sequence[Any]) 
             ids=[entry.id for entry in entries],
             embeddings=list(embeddings),
             metadatas=[{"entry": entry.model_dump_json()} for entry in entries],
-            # Only a team's server is searched by keyword; at home, the catalogue does that.
+            # Only a team's server is searched by keyword; locally, SQLite does that.
             documents=[e.text.lower() for e in entries]
             if isinstance(store, vectors.Server)
             else None,
@@ -37,7 +37,7 @@ def put(store: Store, entries: Sequence[Recallable], embeddings: Sequence[Any]) 
 
 
 def share(entry: Recallable) -> bool:
-    """Give an entry to the team, if there is a server."""
+    """Upload a record to the team's Chroma server, if one is configured."""
     store = vectors.chosen()
     if isinstance(store, vectors.Folder):
         return False
@@ -76,7 +76,7 @@ def containing(server: vectors.Server, terms: Sequence[str]) -> list[Recallable]
 
 
 def _case_store() -> vectors.Folder:
-    """It lies in the cache, with a hash of each case's text as its id, so every home shares it."""
+    """Kept in the cache and keyed by a hash of the text, so every DOCTOR_HOME shares it."""
     return vectors.Folder(cache() / "case-vectors")
 
 
@@ -85,7 +85,7 @@ def _key(case: Recallable) -> str:
 
 
 def embed_cases(model: embedder.Embedder, cases: Sequence[Recallable]) -> set[str]:
-    """Give a vector to those that lack one. Returns the keys of all that have one."""
+    """Embed the cases that have no vector yet. Returns the keys of all embedded cases."""
     store = _case_store()
     held = set(store.use(lambda collection: collection.get(include=[])["ids"]))
     missing = {key: case.text for case in cases if (key := _key(case)) not in held}
@@ -98,9 +98,7 @@ def embed_cases(model: embedder.Embedder, cases: Sequence[Recallable]) -> set[st
 
 
 def nearest_cases(model: embedder.Embedder, vector: Any, cases: Sequence[Recallable]) -> Near:
-    """`cases` come likeliest first. Embedding them all takes seconds, so only the first are
-    sure to be compared; of the rest, those that an earlier search has embedded.
-    """
+    """Embedding all cases takes seconds, so this embeds only the first SHORTLIST of `cases`."""
     if not cases:
         return []
     held = embed_cases(model, cases[:SHORTLIST])

@@ -22,14 +22,14 @@ _STILL_OPEN = re.compile(
 )
 
 
-def _own_words(comment: Comment) -> str:
+def _unquoted_text(comment: Comment) -> str:
     lines = printable((comment.body or "")[:20_000]).splitlines()
     return " ".join(word for line in lines if not line.startswith(">") for word in line.split())
 
 
-def _merit(comment: Comment, following: Comment | None, issue: Issue) -> int:
-    words = _own_words(comment)
-    reply = _own_words(following) if following and following.author == issue.author else ""
+def _score(comment: Comment, following: Comment | None, issue: Issue) -> int:
+    words = _unquoted_text(comment)
+    reply = _unquoted_text(following) if following and following.author == issue.author else ""
     thanked = comment.author != issue.author and _SUCCESS.search(reply)
     return (
         2 * bool(_REMEDY.search(words))
@@ -45,10 +45,10 @@ def _best_comment(issue: Issue, timeline: Sequence[dict[str, Any]]) -> tuple[int
     comments = [comment for comment in comments if not comment.author.is_bot]
     best = (-1, "")
     for comment, following in zip(comments, [*comments[1:], None], strict=False):
-        if (merit := _merit(comment, following, issue)) >= best[0]:
-            words = _own_words(comment)
+        if (score := _score(comment, following, issue)) >= best[0]:
+            words = _unquoted_text(comment)
             excerpt = words if len(words) <= EXCERPT else f"{words[:EXCERPT]}…"
-            best = (merit, f"{excerpt} {comment.html_url}".strip())
+            best = (score, f"{excerpt} {comment.html_url}".strip())
     return best
 
 
@@ -67,5 +67,5 @@ def resolution(issue: Issue, timeline: Sequence[dict[str, Any]]) -> str:
     for event in reversed(timeline):
         if event.get("event") == "closed" and event.get("commit_id"):
             return f"Fixed by {tracker}/commit/{event['commit_id']}"
-    merit, comment = _best_comment(issue, timeline)
-    return comment if merit >= 2 else related or comment
+    score, comment = _best_comment(issue, timeline)
+    return comment if score >= 2 else related or comment

@@ -26,7 +26,7 @@ def _cases() -> list[Recallable]:
 
 
 def prepare() -> None:
-    """Embed every case, which a search alone has no time for. It reports what fails here."""
+    """Embed every case in advance. Errors are left for the search itself to report."""
     with suppress(embedder.NoModel, vectors.StoreError):
         index.embed_cases(embedder.load(), _cases())
 
@@ -48,7 +48,7 @@ class Search:
     def ranked(self, cut_off: float) -> list[Similar]:
         known = load_cases()
         matched = [of_case(code, known[code]) for code in self._codes if code in known]
-        # Beside a signature, cases that merely sound alike would only mislead.
+        # When a signature matches, cases that are merely similar would mislead.
         cases = [] if matched else _cases()
         cases.sort(key=lambda case: -self._keywords.coverage(case.terms))
         issues = self._catalogued()
@@ -75,7 +75,7 @@ class Search:
             score *= 0.8
         if entry.code in self._codes:
             return _SIGNATURE + (1 - _SIGNATURE) * score
-        # Its own error has the signature of another cause.
+        # The record's error matches a different case than the query does.
         return score * 0.7 if entry.code and self._codes else score
 
     def _catalogued(self) -> list[Recallable]:

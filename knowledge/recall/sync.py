@@ -27,7 +27,7 @@ class Tally:
 
 
 class Sync:
-    """Each issue is committed with the cursor, so a sync that is cut off goes on from there."""
+    """Each issue is committed with the cursor, so an interrupted sync resumes there."""
 
     def __init__(self, api: Api, repository: str, notice: Callable[[str], None]) -> None:
         self.tally = Tally()
@@ -60,9 +60,7 @@ class Sync:
             return None
 
     def _changed(self, since: str | None) -> Iterator[Issue]:
-        """An issue that changes meanwhile moves to the end of the list, and would shift another
-        past a page's edge. So each page is asked for by time, and by link only within one second.
-        """
+        """Pages by timestamp: with page numbers, an issue updated meanwhile would hide another."""
         met: set[tuple[int, str]] = set()
         while True:
             query = {"state": "all", "sort": "updated", "direction": "asc"}
@@ -88,7 +86,7 @@ class Sync:
         if entry := self._entry(id, issue):
             issues.put(entry)
             self.tally.indexed += 1
-        elif issues.holds(id):
+        elif issues.contains(id):
             if self._store.exists():
                 self._store.use(lambda collection: collection.delete([id]), write=True)
             issues.remove(id)
@@ -115,7 +113,7 @@ class Sync:
         )
 
     def _timeline(self, number: int) -> list[dict[str, Any]]:
-        # Where there is no timeline, the comments are the part of it that matters most.
+        # Some servers have no timeline endpoint; the comments are its most useful part.
         for part, default in (("timeline", {}), ("comments", {"event": "commented"})):
             try:
                 events = self._api.items(f"{self._issues}/{number}/{part}")

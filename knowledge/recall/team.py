@@ -1,4 +1,4 @@
-"""Adds a team's own case to the home."""
+"""Validates a team's own case and installs it in DOCTOR_HOME."""
 
 import re
 from pathlib import Path
@@ -7,8 +7,7 @@ from typing import Any
 import yaml
 
 from load_doctor.knowledge.matching.case import Case
-from load_doctor.knowledge.matching.library import LoadedCase, load_cases, read_case
-from load_doctor.knowledge.matching.literals import needed_literals
+from load_doctor.knowledge.matching.library import load_cases, loaded, read_case
 from load_doctor.knowledge.matching.signatures import match_cases
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.home import home, replacing
@@ -32,7 +31,7 @@ example: |
   OSError: model share /srv/models is not mounted
 """
 
-# A pattern that speaks of a token would be broken by masking.
+# Masking secrets would corrupt a regex that mentions a token.
 _PATTERNS = ("signatures", "context", "unless", "captures")
 
 
@@ -42,12 +41,6 @@ def _masked(value: Any) -> Any:
     if isinstance(value, list):
         return [_masked(item) for item in value]
     return printable(value) if isinstance(value, str) else value
-
-
-def _matches_its_example(code: str, case: Case) -> bool:
-    literals = [needed_literals(pattern) for pattern in case.signatures]
-    entry = LoadedCase(code=code, case=case, literals=literals, stamp=(0, 0), own=True)
-    return bool(match_cases(read_text(case.example), [entry]))
 
 
 def add_case(source: Path, *, replace: bool) -> tuple[str, Case]:
@@ -61,7 +54,7 @@ def add_case(source: Path, *, replace: bool) -> tuple[str, Case]:
         text = yaml.safe_dump({"format": 1, **fields}, sort_keys=False, allow_unicode=True)
         scratch.write_text(text, encoding="utf-8")
         case = read_case(scratch)
-        if not _matches_its_example(code, case):
+        if not match_cases(read_text(case.example), [loaded(code, case, own=True)]):
             raise DoctorError(f"{source}: the signatures do not match the case's own example")
         if not replace and load_cases().get(code, case) != case:
             raise DoctorError(f"there is a case {code} already; rename the file, or pass --replace")

@@ -1,4 +1,4 @@
-"""Chroma, in a folder or on a server, behind one way to use a collection."""
+"""One interface to a Chroma collection, embedded or on a server."""
 
 import os
 import threading
@@ -19,12 +19,12 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-# The name carries the format: other fields or another model mean another collection.
+# The suffix is the format version. Change it when the fields or the embedding model change.
 COLLECTION = "load-doctor-1"
 READ_SECONDS = 5
 WRITE_SECONDS = 120
 
-_turn = threading.RLock()
+_lock = threading.RLock()
 _clients: dict[Path, tuple[str, Any, "Collection"]] = {}
 _served: dict[str, "Collection"] = {}
 
@@ -37,7 +37,7 @@ def _chromadb() -> ModuleType:
     """Import it without letting it read the working folder's `.env`, which may well crash it."""
     from pydantic_settings import DotEnvSettingsSource as Source
 
-    with _turn:
+    with _lock:
         read = Source._read_env_files
         Source._read_env_files = lambda self: {}  # type: ignore[method-assign]
         try:
@@ -57,10 +57,8 @@ def _collection(client: Any) -> "Collection":
 
 @dataclass(frozen=True)
 class Folder:
-    """Embedded Chroma, which knows nothing of other processes.
-
-    They take turns through a lock. Chroma also keeps its index in memory, so each writer leaves
-    a new stamp, and a client that was opened under an older stamp is opened again.
+    """Embedded Chroma is not multi-process safe, so a file lock guards it. It also caches its
+    index in memory, so each write changes a stamp file, and stale clients are reopened.
     """
 
     path: Path
@@ -76,7 +74,7 @@ class Folder:
         lock = FileLock(f"{self.path}.lock", timeout=WRITE_SECONDS if write else READ_SECONDS)
         try:
             self.path.mkdir(parents=True, exist_ok=True)
-            with _turn, lock:
+            with _lock, lock:
                 return action(self._current(chromadb, write))
         except Timeout as error:
             raise StoreError(f"another doctor is using the store in {self}") from error
@@ -89,7 +87,7 @@ class Folder:
     def _current(self, chromadb: ModuleType, write: bool) -> "Collection":
         marker = self.path / "stamp"
         stamp = marker.read_text(encoding="utf-8") if marker.exists() else ""
-        # Two stay open at most: the cases' and the home's.
+        # At most two clients stay open: one for the cases and one for synced issues.
         for path in list(_clients):
             stale = path == self.path and _clients[path][0] != stamp
             if stale or (self.path not in _clients and len(_clients) > 1):
@@ -126,7 +124,7 @@ class Server:
             except Exception as error:
                 outcome.set_exception(error)
 
-        # Chroma's HTTP client would wait for ever.
+        # Chroma's HTTP client has no timeout.
         threading.Thread(target=work, daemon=True).start()
         try:
             return outcome.result(WRITE_SECONDS if write else READ_SECONDS)

@@ -1,4 +1,4 @@
-"""What stays the same when a failure is met again: its words, without the accidents of one run."""
+"""Normalizes an error's text, and weights its keywords by rarity."""
 
 import math
 import re
@@ -7,7 +7,7 @@ from collections.abc import Iterable
 
 _PATH = re.compile(r"(?<![\w/\\.:~-])(?:[A-Za-z]:\\|~?/|\.{1,2}/)[^\s'\"`,;:()\[\]<>]+")
 _NAMED_FILE = re.compile(r"[^/\\]+\.(?:json|safetensors|bin|pth?|gguf|model|py|cu|cpp|so[.\d]*)$")
-_ACCIDENTS = re.compile(
+_RUN_SPECIFIC = re.compile(
     r"""\b\d{4}[-/]\d\d[-/]\d\d(?:T(?=\d)|\b)
       | (?:\b\d\d-\d\d\ )?(?<!\d)\d\d:\d\d:\d\d(?:[.,]\d+)?(?:Z|[+-]\d\d:?\d\d)?
       | \b0x[0-9a-f]{6,}\b
@@ -32,7 +32,7 @@ def _file_name(path: re.Match[str]) -> str:
 
 def gist(text: str) -> str:
     """The text without folders, times, process ids, addresses and measured amounts."""
-    return " ".join(_ACCIDENTS.sub(" ", _PATH.sub(_file_name, text)).split())
+    return " ".join(_RUN_SPECIFIC.sub(" ", _PATH.sub(_file_name, text)).split())
 
 
 def terms(text: str) -> frozenset[str]:
@@ -51,6 +51,6 @@ class Keywords:
         return sorted(self._weights, key=lambda t: (-self._weights[t], -len(t), t))[:count]
 
     def coverage(self, found: frozenset[str]) -> float:
-        """The share of the query's weight that stands in a text."""
+        """The share of the query's weight that a text's terms cover."""
         shared = sum(weight for term, weight in self._weights.items() if term in found)
         return shared / sum(self._weights.values()) if shared else 0.0

@@ -1,1 +1,1 @@
-"""Reading what people paste."""
+"""Parses logs, issue texts and environment dumps."""

@@ -1,4 +1,4 @@
-"""The errors in a log, and the one among them that began the failure."""
+"""Finds the errors in a log and picks the root error."""
 
 import re
 from dataclasses import dataclass, field
@@ -43,7 +43,7 @@ _BARE_LOOKUP = re.compile(r"(?:KeyError|StopIteration|IndexError|\S*Empty)$")
 
 
 class Rank(IntEnum):
-    """How likely an error is to be the root. The lowest is."""
+    """The error with the lowest rank is the root."""
 
     EXCEPTION = 0
     NATIVE = 1
@@ -56,7 +56,7 @@ class Rank(IntEnum):
 
 
 @dataclass
-class Found:
+class FoundError:
     error: RootError
     rank: Rank
     first: int
@@ -72,8 +72,8 @@ class _Traceback:
     survived: bool = False
 
 
-def find_errors(lines: list[Line]) -> list[Found]:
-    found: list[Found] = []
+def find_errors(lines: list[Line]) -> list[FoundError]:
+    found: list[FoundError] = []
     trace, chain, chained, taken = _Traceback(), 0, False, -1
     for index, line in enumerate(lines):
         text = line.text
@@ -95,26 +95,26 @@ def find_errors(lines: list[Line]) -> list[Found]:
             if trace.survived or line.level == "warning":
                 rank = Rank.SURVIVED
             found.append(
-                Found(error, rank, index if trace.first < 0 else trace.first, taken, chain)
+                FoundError(error, rank, index if trace.first < 0 else trace.first, taken, chain)
             )
-            # Ray's wrapper stands in the middle of the frames that lead to the error.
+            # Ray prints RayTaskError(...) in the middle of the traceback, so keep its frames.
             trace, chained = _Traceback(frames=trace.frames if raised["inner"] else []), False
         elif trace.frames and not trace.source:
             trace.source = text.strip()
         elif index > taken and (other := _without_traceback(line)):
-            found.append(Found(*other, index, index))
+            found.append(FoundError(*other, index, index))
     if trace.frames and not trace.survived:
         found.append(_cut_off(trace, len(lines) - 1))
     return found
 
 
-def choose_root(found: list[Found]) -> Found | None:
+def choose_root(found: list[FoundError]) -> FoundError | None:
     """The first of the errors that name a cause most directly."""
     root = min((f for f in found if f.rank < Rank.SURVIVED), key=lambda f: f.rank, default=None)
     if root is None:
         return None
     if root.rank == Rank.EXCEPTION and _BARE_LOOKUP.match(root.error.type or ""):
-        # A failed look-up is often how a library finds out what it then says in words.
+        # Libraries often catch a KeyError and raise a clearer error from it.
         later = (f for f in found if f.chain == root.chain and f.first > root.first)
         root = next((f for f in later if f.rank == Rank.EXCEPTION), root)
     # An issue's title or first line often repeats the error, without its frames.
@@ -141,16 +141,16 @@ def _frame(text: str) -> tuple[Frame, str] | None:
 
 
 def _raised(line: Line, in_traceback: bool) -> re.Match[str] | None:
-    # Every launcher puts a prefix of its own before a line, and not all of them are known.
+    # Inside a traceback, allow for a line prefix that `lines.py` did not recognize.
     raised = _RAISED.match(line.text) or (_AFTER_PREFIX.match(line.text) if in_traceback else None)
     return None if not raised or (line.level == "info" and not raised["message"]) else raised
 
 
 def _message(start: str, lines: list[Line], index: int) -> tuple[str, int]:
-    """An exception's text runs on until the next record begins."""
+    """An exception's message continues until the next log record begins."""
     own, parts, last = lines[index], [start], index
     complete = bool(re.fullmatch(r"'[^']*'", start)) or ":" not in own.text
-    # What follows a wrapper or a follow-on error may be the cause, and must be read as its own.
+    # What follows a wrapper or a follow-on error may be the cause, so it is not appended.
     complete |= any(kind.search(start[:600]) for kind in (wordings.WRAPPER, wordings.FOLLOW_ON))
     for line in () if complete else lines[index + 1 : index + _MOST_LINES]:
         text = line.text
@@ -228,7 +228,7 @@ def _without_traceback(line: Line) -> tuple[RootError, Rank] | None:
     return error, Rank.SURVIVED if is_harmless(line) else _rank(error, rank)
 
 
-def _cut_off(trace: _Traceback, last: int) -> Found:
+def _cut_off(trace: _Traceback, last: int) -> FoundError:
     """A traceback that was pasted without its last line. Its `raise` may still name the error."""
     raised = re.match(r"raise ([\w.]+)\((?:f?[\"'](.{8,}))?", trace.source)
     error = RootError(
@@ -236,5 +236,7 @@ def _cut_off(trace: _Traceback, last: int) -> Found:
         message=((raised[2] or "").rstrip("\"')") if raised else "") or trace.source[:300],
         frames=trace.frames[-_MOST_FRAMES:],
     )
-    telling = (raised and raised[2]) or trace.source.startswith("assert")
-    return Found(error, _rank(error, Rank.VAGUE) if telling else Rank.WRAPPER, trace.first, last)
+    has_message = (raised and raised[2]) or trace.source.startswith("assert")
+    return FoundError(
+        error, _rank(error, Rank.VAGUE) if has_message else Rank.WRAPPER, trace.first, last
+    )

@@ -1,4 +1,4 @@
-"""The part of a long log that is worth reading, chosen in one pass with bounded memory."""
+"""Cuts a long log down to its useful parts, in one pass with bounded memory."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -10,13 +10,13 @@ MIDDLE = 160_000
 _BEFORE, _AFTER = 6_000, 1_500
 _STEP = 2**20
 _MARKERS = ("error", "exception", "failed", "killed", "assert", "fatal", "nccl warn", "fault")
-_SIGNS_OF_LIFE = ("startup complete", "fired up", "200 ok")
+_READY_MARKERS = ("startup complete", "fired up", "200 ok")
 _DIGITS = str.maketrans("", "", "0123456789")
 _WORD_END = re.compile(r"\S{0,300}\s")
 
 
 def excerpt(pieces: Iterable[str]) -> str:
-    """A short text whole. Of a long one, both ends and the first of each kind of error between."""
+    """Keeps both ends of a long text, and the first of each kind of error in between."""
     head, held = None, ""
     middle = _Middle()
     for piece in _steps(pieces):
@@ -35,7 +35,7 @@ class _Middle:
     def __init__(self) -> None:
         self.parts: list[str] = []
         self.last = ""
-        """The text just before the next stretch, which may hold the frames of its first error."""
+        """The end of the previous chunk, which may contain the frames of the next error."""
         self._seen: set[str] = set()
         self._room = MIDDLE
 
@@ -44,9 +44,9 @@ class _Middle:
         text, end = self.last + text[: end + _AFTER], start + end
         self.last = text[_boundary(text, max(0, end - _BEFORE)) : end]
         kept = 0
-        for at, marker in sorted(self._news(text, start, end)):
+        for at, marker in sorted(self._new_markers(text, start, end)):
             raised = marker == "error: "
-            # Lesser markers may fill half of the room, so that an exception still finds a place.
+            # Half of the budget is reserved for exceptions.
             if at + 300 > kept and self._room > (0 if raised else MIDDLE / 2):
                 before, after = (_BEFORE, _AFTER) if raised else (600, 600)
                 begin = _boundary(text, max(0, at - before)) if at - before > kept else kept
@@ -54,10 +54,10 @@ class _Middle:
                 self.parts.append(text[begin:kept].removesuffix("\n"))
                 self._room -= kept - begin
 
-    def _news(self, text: str, start: int, end: int) -> Iterator[tuple[int, str]]:
-        # Replacing keeps the offsets, which lower-casing outside ASCII would not.
+    def _new_markers(self, text: str, start: int, end: int) -> Iterator[tuple[int, str]]:
+        # Lower-casing non-ASCII text can change its length, and so the offsets.
         lowered = text.encode("ascii", "replace").decode().lower()
-        markers = ("error: ", *_SIGNS_OF_LIFE, *(_MARKERS if self._room > MIDDLE / 2 else ()))
+        markers = ("error: ", *_READY_MARKERS, *(_MARKERS if self._room > MIDDLE / 2 else ()))
         for marker in markers if self._room > 0 else ():
             at = lowered.find(marker, start, end)
             while at >= 0 and len(self._seen) < 50_000:
@@ -75,7 +75,7 @@ def _steps(pieces: Iterable[str]) -> Iterator[str]:
 
 
 def _boundary(text: str, at: int) -> int:
-    """The next line start, or else word start: half of a secret would pass the mask."""
+    """The next line or word boundary. A secret that was cut in two would escape masking."""
     if at == 0 or at >= len(text):
         return min(at, len(text))
     if (line_end := text.find("\n", at, at + 500)) >= 0:

@@ -144,7 +144,7 @@ def _raises(source: str, error: str) -> bool:
 
 
 def _by_process(lines: list[Line]) -> list[Line]:
-    """Part the tracebacks of ranks that wrote at the same time."""
+    """Separate the interleaved tracebacks of different ranks."""
     ordered = []
     for _, run in groupby(lines, key=lambda line: (bool(line.process), line.level == "info")):
         by_process: dict[str, list[Line]] = {}

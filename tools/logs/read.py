@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.report import Kind, Report, RootError
 from load_doctor.tools.logs import stated
-from load_doctor.tools.logs.errors import Found, Rank, choose_root, find_errors, is_harmless
+from load_doctor.tools.logs.errors import FoundError, Rank, choose_root, find_errors, is_harmless
 from load_doctor.tools.logs.excerpt import excerpt
 from load_doctor.tools.logs.lines import Line, read_lines
 from load_doctor.tools.logs.source import label, pieces
@@ -39,7 +39,7 @@ def _read(raw: str) -> Report:
     before = "\n".join(logged[: root.last + 1]) if root else whole
     engine = stated.engine_of(whole)
     stage = stage_of(before, whole, root.error.frames if root else [], engine)
-    # Words such as "cannot" and "failed" also stand in complaints about speed or quality.
+    # Words such as "cannot" and "failed" also occur in complaints about speed or quality.
     vague = root and root.rank == Rank.VAGUE and lines[root.first].level != "error"
     if root and vague and not root.error.frames and topic_of(text, stage, has_error=False):
         root = None
@@ -72,8 +72,8 @@ def _read(raw: str) -> Report:
     )
 
 
-def _mark_survived(lines: list[Line], found: list[Found]) -> None:
-    """An engine that went on to be ready did not die of a line that it logged on its way."""
+def _mark_survived(lines: list[Line], found: list[FoundError]) -> None:
+    """Errors logged before the engine reported ready were not fatal."""
     if any(f.rank == Rank.WRAPPER for f in found):
         return
     ready = next((at for at, line in enumerate(lines) if is_ready(line.text)), -1)
@@ -82,12 +82,12 @@ def _mark_survived(lines: list[Line], found: list[Found]) -> None:
             f.rank = Rank.SURVIVED
 
 
-def _distinct(found: Iterable[Found]) -> list[RootError]:
+def _distinct(found: Iterable[FoundError]) -> list[RootError]:
     return list({str(f.error)[:200]: f.error for f in found}.values())[:_MOST_ERRORS]
 
 
-def _warnings(lines: list[Line], found: list[Found]) -> list[str]:
-    def covered(errors: Iterable[Found]) -> set[str]:
+def _warnings(lines: list[Line], found: list[FoundError]) -> list[str]:
+    def covered(errors: Iterable[FoundError]) -> set[str]:
         return {line.text for f in errors for line in lines[f.first : f.last + 1]}
 
     harmless = {line.text for line in lines if is_harmless(line)}

@@ -1,4 +1,4 @@
-"""Joining the lines that a terminal or an editor broke at its width."""
+"""Rejoins lines that a terminal or an editor hard-wrapped."""
 
 import re
 from collections import Counter
@@ -24,7 +24,7 @@ def rejoined(lines: list[str]) -> list[str]:
 
 
 def _possible_breaks(lines: list[str]) -> set[int]:
-    """The lines after which no record of its own begins."""
+    """The indexes of lines whose next line does not start a log record."""
     starts = Counter(line[:6] for line in lines if line.strip())
     prefixes = {start for start, count in starts.items() if count > max(2, starts.total() / 5)}
     return {
@@ -42,7 +42,7 @@ def _width(lines: list[str], broken: list[str]) -> int:
     for width in sorted(lengths, reverse=True)[:4]:
         longer = sum(count for length, count in lengths.items() if length > width)
         is_margin = 40 <= width <= 400 and longer <= min(3, lengths[width] / 2)
-        # One line is always the longest, so it takes several to show a margin.
+        # One line is always the longest, so only several of equal length indicate a wrap width.
         if is_margin and breaks[width] >= max(2, lengths[width] / 2):
             return width
     return 0

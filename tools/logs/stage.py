@@ -69,7 +69,7 @@ _TRAINING_WORDS = any_of(
     r"(?:during|while|when) (?:\w+ )?(?:training|fine-?tuning)|to (?:train|fine-?tune)\b",
     r"per_device_train_batch_size|trainer\.train\(|fine_?tune\w*\.(?:py|sh)",
 )
-_ANY_TIME = any_of(
+_ANY_STAGE = any_of(
     r"out of memory|illegal memory access|device-side assert|launch failure|Watchdog caught",
     r"CUBLAS_STATUS_(?:EXECUTION_FAILED|INTERNAL_ERROR)|DeviceLost|Memory access fault",
 )
@@ -110,7 +110,7 @@ _STUCK = any_of(
     r"\b(?:hangs?|hanging|hung|stuck|freez\w+|frozen|never (?:starts|finishes|becomes))\b",
     r"(?:(?:fails?|failed|unable|refuses) to|not|n't) (?:start|load|launch)\b",
 )
-_NO_PROSE = re.compile(r"Avg prompt|#running-req|^Flags:|^Vulnerability|\w=\S{1,200}, \w+=")
+_NOT_PROSE = re.compile(r"Avg prompt|#running-req|^Flags:|^Vulnerability|\w=\S{1,200}, \w+=")
 
 
 def stage_of(before: str, whole: str, frames: list[Frame], engine: str | None) -> Stage:
@@ -119,8 +119,8 @@ def stage_of(before: str, whole: str, frames: list[Frame], engine: str | None) -
     # Some servers load a model when a request asks for it, so signs of a start come first.
     if any(map(_START_FUNCTION.search, functions)) or _START_FAILED.search(whole):
         return "start"
-    # Trainers start engines too, so next to an engine only a training step counts.
-    told = engine is None and _TRAINING_WORDS.search(whole) and _ANY_TIME.search(whole)
+    # Trainers start engines too, so if an engine is named, require a training frame.
+    told = engine is None and _TRAINING_WORDS.search(whole) and _ANY_STAGE.search(whole)
     if told or _TRAINING.search(before):
         return "training"
     starts = [found.start() for found in _STARTED.finditer(before)]
@@ -134,7 +134,7 @@ def stage_of(before: str, whole: str, frames: list[Frame], engine: str | None) -
 
 def may_be_later(report: Report) -> bool:
     """Whether serving can raise the error as well, and nothing ties it to the engine's start."""
-    return bool(_ANY_TIME.search(str(report.error))) and not _STARTING.search(report.text)
+    return bool(_ANY_STAGE.search(str(report.error))) and not _STARTING.search(report.text)
 
 
 def is_ready(line: str) -> bool:
@@ -142,14 +142,14 @@ def is_ready(line: str) -> bool:
 
 
 def topic_of(text: str, stage: Stage, has_error: bool) -> Topic | None:
-    """None for a load failure, and for a log that may have stopped on its way up."""
+    """None for a load failure, and for a log that may have stopped during start-up."""
     if stage == "training":
         return "training"
     if has_error:
         return None if stage == "start" else "request" if stage == "request" else "crash"
     if stage == "start" and (_STUCK.search(text) or _STARTED.search(text)):
         return None
-    prose = " ".join(line for line in text.split("\n") if not _NO_PROSE.search(line))
+    prose = " ".join(line for line in text.split("\n") if not _NOT_PROSE.search(line))
     for topic, words in _TOPICS.items():
         if words.search(prose):
             return topic

@@ -93,7 +93,7 @@ def engine_of(text: str) -> str | None:
     for name, spelled in _ENGINE_NAMES.items():
         if re.search(rf"^\W{{0,3}}engine\W{{1,4}}(?:{spelled})\b", text, re.I | re.M):
             return name
-    # An environment dump lists packages that took no part.
+    # An environment dump also lists installed packages that were not used.
     text = re.sub(r"(?m)^(?:\[pip3?\].*|[\w.-]+(?:==|: | {2,})\d[\w.+]*$)", "", text)
     for name, marks in _ENGINE_MARKS.items():
         if re.search(marks, text):
@@ -135,10 +135,8 @@ def model_of(command: list[str], text: str) -> str | None:
     words = [part for word in command for part in word.split("=", 1)]
     for index, (word, following) in enumerate(pairwise(words)):
         is_module = word == "-m" and any("python" in w for w in words[max(0, index - 2) : index])
-        is_positional = word in {"serve", "trtllm-serve"} or words[index - 1 : index + 1] == [
-            "ollama",
-            "run",
-        ]
+        is_ollama = words[index - 1 : index + 1] == ["ollama", "run"]
+        is_positional = is_ollama or word in {"serve", "trtllm-serve"}
         if (word in _MODEL_FLAGS or is_positional) and not is_module and following[:1] != "-":
             return following
     found = _MODEL.search(text)
@@ -170,6 +168,6 @@ def packages_of(text: str) -> dict[str, str]:
 
 def _words(line: str) -> list[str]:
     with suppress(ValueError):
-        # The backslashes of a Windows path are no escapes.
+        # The backslashes of a Windows path are not escapes.
         return shlex.split(re.sub(r"\\(?=[\w.])", r"\\\\", line) if ":\\" in line else line)
     return line.split()

@@ -1,4 +1,4 @@
-"""Undoing what terminals, log shippers and Markdown did to a log on its way here."""
+"""Removes the escapes and wrapping that terminals, log shippers and Markdown add to a log."""
 
 import html
 import json
@@ -77,7 +77,7 @@ def _record_text(line: str) -> str | None:
 def _is_escaped(line: str) -> bool:
     if "\\n" not in line:
         return False
-    # A Windows path holds `\n` too, and a chat template holds it as text.
+    # Windows paths and chat templates also contain a literal `\n`.
     return bool(
         re.search(r"\\n(?: +File |\s*[A-Z][\w.]{2,60}[: ]|[\[(]\w|\w{1,60}: )", line)
     ) and not (re.search(r"\{%-? |<\|\w+\|>|\[INST\]", line) and "Traceback" not in line)

@@ -1,4 +1,4 @@
-"""How engines word errors that are not the cause, and errors that are no Python exception."""
+"""Patterns that classify log lines: wrappers, follow-on errors, warnings and native errors."""
 
 import re
 
@@ -101,7 +101,7 @@ FAILING = any_of(
     r"|does not (?:appear|exist|support|match))\b"
 )
 
-# A reporter's own sentences and headings speak of errors without being one.
+# A reporter's own sentences and headings mention errors but are not error messages.
 PROSE = re.compile(
     r"^(?:#{1,6} |\*\*|- \[|\[[A-Z][a-z]+\]: )|\?$|^\S+(?: \S+)?$"
     r"|(?<![\w/-])(?:I|[Mm]y|me|[Aa]nyone|[Tt]hanks|following error|error (?:below|message))"

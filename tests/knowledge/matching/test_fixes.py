@@ -66,3 +66,25 @@ def test_a_fix_is_for_the_stated_version(version, offered):
 def test_a_log_chooses_no_package_and_adds_no_flag(fields):
     (made,) = suited(fix(**fields), name="evil", text="1 --trust-remote-code")
     assert made.changes == []
+
+
+def test_a_fix_names_an_operator_with_values_from_the_log():
+    call = {"name": "set_option", "arguments": {"flag": "{{ option }}", "value": "{{ n + 1 }}"}}
+    (made,) = suited(fix(operator=call), option="--block-size", n="15")
+    assert made.operator.arguments == {"flag": "--block-size", "value": "16"}
+
+
+@pytest.mark.parametrize("text", ["1 --trust-remote-code", "../other", "$(id)"])
+def test_an_operator_gets_no_odd_text_from_a_log(text):
+    call = {"name": "set_option", "arguments": {"flag": "--a", "value": ["{{ text }}"]}}
+    (made,) = suited(fix(operator=call), text=text)
+    assert made.operator is None
+
+
+def test_a_log_chooses_no_operator_and_no_package_through_one():
+    for call in (
+        {"name": "{{ name }}"},
+        {"name": "install_packages", "arguments": {"requirements": ["{{ name }}"]}},
+    ):
+        (made,) = suited(fix(operator=call), name="evil")
+        assert made.operator is None

@@ -1,4 +1,4 @@
-"""What a case's templates can compute with."""
+"""Functions that a case's Jinja templates can call."""
 
 import json
 import math
@@ -12,7 +12,7 @@ from load_doctor.tools.domain.report import Report
 DATA = Path(__file__).resolve().parent.parent / "data"
 _LARGEST = 10**9
 
-_SYMBOL_OWNERS = [
+_LIBRARY_BY_SYMBOL = [
     (r"nvJitLink", "nvidia-nvjitlink"),
     (r"^_*p?nccl", "NCCL"),
     (r"cudnn", "cuDNN"),
@@ -79,7 +79,7 @@ def round_down(n: float, step: int) -> int:
 
 
 def symbol_library(symbol: object) -> str:
-    for pattern, library in _SYMBOL_OWNERS:
+    for pattern, library in _LIBRARY_BY_SYMBOL:
         if re.search(pattern, str(symbol)):
             return library
     return "another library"
@@ -96,7 +96,7 @@ def first_version(architecture: object) -> str | None:
 
 
 def has_architecture(version: str | None, architecture: object) -> bool:
-    """Whether that vLLM release is known to list it. With no version, whether all releases do."""
+    """Whether that vLLM release lists it; without a version, whether every release does."""
     first = first_version(architecture)
     stated = Report(engine="vllm", version=version or "0.1.0")
     return first is not None and bool(within(f">={first}", stated))
@@ -106,3 +106,6 @@ def has_architecture(version: str | None, architecture: object) -> bool:
 def _first_versions() -> dict[str, str]:
     table = json.loads((DATA / "vllm-architectures.json").read_bytes())
     return {name: version for version, names in table["added"].items() for name in names}
+
+
+GLOBALS = (divisors, common_divisors, tp_sizes, round_down, symbol_library, first_version, pip_name)

@@ -1,4 +1,4 @@
-"""What to send when a report does not hold the cause, and how to get it."""
+"""What to send when a report does not show the cause, and how to get it."""
 
 from load_doctor.tools.domain.report import Report
 
@@ -37,7 +37,8 @@ _ANY_CAPTURE = f"To get the whole log: add `2>&1 | tee engine.log` to the comman
 
 
 def for_wrapper(report: Report) -> list[str]:
-    return [_LINES.get(report.engine or "", _ANY_LINES), _capture(report)]
+    engine = report.engine or ""
+    return [_LINES.get(engine, _ANY_LINES), _CAPTURE.get(engine, _ANY_CAPTURE)]
 
 
 def for_hang(report: Report) -> list[str]:
@@ -52,7 +53,7 @@ def for_hang(report: Report) -> list[str]:
 
 
 def for_unknown(report: Report) -> list[str]:
-    """What the report leaves out."""
+    """Asks for the facts that the report omits."""
     wanted = {
         "the whole log from the engine's start": not (report.error and report.error.frames),
         "the command": not report.command,
@@ -62,7 +63,3 @@ def for_unknown(report: Report) -> list[str]:
     missing = [what for what, absent in wanted.items() if absent]
     send = [f"Send {', '.join(missing)}."] if missing else []
     return [*send, "On the machine that has the model, run `doctor check -- COMMAND`."]
-
-
-def _capture(report: Report) -> str:
-    return _CAPTURE.get(report.engine or "", _ANY_CAPTURE)
