@@ -1,13 +1,17 @@
-"""After a failure that no rule foresaw: a flag or variable of the user's that the error names."""
+"""A flag or variable of the command that the last launch's error mentions."""
 
 import difflib
 import re
 import shlex
 from collections.abc import Iterator
 
-from load_doctor.knowledge.operators.options import edit_args
+from load_doctor.knowledge.operators.options import (
+    drop_option,
+    unset_variable,
+)
+from load_doctor.knowledge.operators.values import respell_value
 from load_doctor.knowledge.rules import Stage
-from load_doctor.tools.domain.change import SetEnv
+from load_doctor.knowledge.rules.verdict import finding
 from load_doctor.tools.domain.findings import Finding, Fix
 from load_doctor.tools.domain.report import RootError
 from load_doctor.tools.engines.arguments import Argument
@@ -27,7 +31,7 @@ _NEEDED = re.compile(
 )
 _TUNING = re.compile(r"(VLLM|SGL|SGLANG|LLAMA|GGML|NCCL|GLOO|TORCH|PYTORCH|TRITON|OMP|MKL)_\w+")
 _NEEDED_VARIABLE = re.compile(r"KEY|TOKEN$|SECRET|HOST|MODELSCOPE|OFFLINE|NO_USAGE|PLUGINS")
-# Words of flags that any error might hold.
+# Words in flag names that are too common in error messages to mean anything.
 _COMMON = re.compile(
     r"enable|disable|model|config|size|type|cache|path|file|mode|format|backend|memory|tensor|auto"
     r"|none|true|false|default|server|context|device|layers?|tokens?|parallel|length|load|batch"
@@ -47,7 +51,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     yield from variables
 
 
-def _stands_in(message: str, word: str) -> bool:
+def _has_word(message: str, word: str) -> bool:
     return bool(re.search(rf"(?<![\w/.-]){re.escape(word)}(?![\w/-])", message))
 
 
@@ -57,11 +61,11 @@ def _names(message: str, argument: Argument) -> bool:
     if len(words) > 1 and re.search(r"\b" + r"[-_ ]".join(words) + r"\b", message, re.IGNORECASE):
         return True
     distinctive = re.fullmatch(r"[A-Za-z][\w.-]{2,}", value) and value != "auto"
-    return _stands_in(message, argument.typed) or bool(distinctive and _stands_in(message, value))
+    return _has_word(message, argument.typed) or bool(distinctive and _has_word(message, value))
 
 
 def _hints_at(message: str, argument: Argument) -> bool:
-    """One rare word is shared, as MTP is by `--spec-type draft-mtp` and its error."""
+    """Whether they share a rare word, such as MTP in `--spec-type draft-mtp` and its error."""
     texts = [argument.name, *(value for value in argument.values if "/" not in value)]
     own = set(re.findall(r"[a-z][a-z0-9]{2,}", " ".join(texts).lower()))
     said = set(re.findall(r"[a-z][a-z0-9]+", re.sub(r"\S*/\S*", "", message.lower())))
@@ -70,12 +74,10 @@ def _hints_at(message: str, argument: Argument) -> bool:
 
 def _finding(facts: Facts, argument: Argument, message: str) -> Finding:
     typed, value = argument.typed, argument.values[0] if argument.values else ""
-    drop = edit_args(f"Drop {typed} and take the engine's default", [typed], safety="tradeoff")
-    fixes = [drop.model_copy(update={"gives_up": facts.call.keeps(argument)})]
-    # Such errors tend to list the values that there are.
-    offered = set(re.findall(r"[A-Za-z][\w-]+", message)) - {value}
-    for meant in difflib.get_close_matches(value, sorted(offered), n=1, cutoff=0.85):
-        fixes.insert(0, edit_args(f"Write {typed} {meant}", [typed], [typed, meant]))
+    # An error about a value often lists the valid ones.
+    offered = sorted(set(re.findall(r"[A-Za-z][\w-]+", message)) - {value})
+    close = difflib.get_close_matches(value, offered, cutoff=0.85)
+    fixes = [*(respell_value(facts, typed, close) if close else ()), *drop_option(facts, typed)]
     shown = shlex.join([typed, *argument.values])
     return _suspicion("flag-in-error", shown, message, fixes)
 
@@ -84,24 +86,15 @@ def _variables(facts: Facts, error: RootError) -> Iterator[Finding]:
     flags = {flag.variable: flag.name for flag in facts.abilities.flags if flag.variable}
     # An engine that cannot convert a variable quotes its value, and often not its name.
     converting = any(re.search(r"/env(s|iron)\.py$", frame.path) for frame in error.frames)
-    for name, value in facts.call.command.environ().items():
+    for name, value in facts.variables.items():
         needed = _NEEDED_VARIABLE.search(name) or _NEEDED.search(flags.get(name, ""))
         if needed or not _TUNING.fullmatch(name):
             continue
-        if _stands_in(error.message, name) or (converting and repr(value) in error.message):
-            summary = f"Unset {name} and take the engine's default"
-            unset = SetEnv(name=name, value=None)
-            fix = Fix(kind="env", safety="tradeoff", summary=summary, changes=[unset])
+        if _has_word(error.message, name) or (converting and repr(value) in error.message):
             shown = f"{name}={shlex.quote(value)}"
-            yield _suspicion("variable-in-error", shown, error.message, [fix])
+            yield _suspicion("variable-in-error", shown, error.message, unset_variable(facts, name))
 
 
 def _suspicion(code: str, shown: str, message: str, fixes: list[Fix]) -> Finding:
-    return Finding(
-        code=code,
-        family="arguments",
-        confidence="possible",
-        cause=f"The error speaks of {shown}",
-        evidence=[f"log: {message[:200]}"],
-        fixes=fixes,
-    )
+    cause, evidence = f"The error speaks of {shown}", [f"log: {message[:200]}"]
+    return finding(code, "arguments", cause, evidence, fixes, confidence="possible")

@@ -1,15 +1,18 @@
 """Valid flags that do not suit this checkpoint."""
 
 from collections.abc import Iterator
-from pathlib import Path
 
-from load_doctor.knowledge.operators.options import edit_args
+from load_doctor.knowledge.operators.options import (
+    edit_args,
+    edit_settings,
+)
+from load_doctor.knowledge.operators.paths import resolve_path
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.evidence import stated
+from load_doctor.knowledge.rules.verdict import finding
 from load_doctor.tools import units
 from load_doctor.tools.checkpoint.hub import REPO_ID
-from load_doctor.tools.domain.change import Change
-from load_doctor.tools.domain.findings import Finding, Fix
+from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.engines.base import Setting
 from load_doctor.tools.facts import Facts
 
@@ -30,11 +33,6 @@ def check(facts: Facts) -> Iterator[Finding]:
     yield from _load_format(facts)
     if facts.machine.here:
         yield from _paths(facts)
-
-
-def _without(facts: Facts, setting: Setting, summary: str) -> Fix:
-    changes: list[Change] = [facts.call.setting(**{setting: None})]
-    return Fix(kind="args", safety="safe", summary=summary, changes=changes)
 
 
 def _quantization(facts: Facts) -> Iterator[Finding]:
@@ -58,44 +56,29 @@ def _quantization(facts: Facts) -> Iterator[Finding]:
         cause = f"{facts.engine.title} {facts.version} has no quantization method {asked!r}"
     else:
         return
-    fix = _without(facts, "quantization", "Drop the flag: the weights load as they are stored")
-    yield Finding(
-        code="quantization-flag-mismatch",
-        family="quantization",
-        confidence="proven",
-        cause=cause,
-        evidence=[
-            f"command: {facts.call.shown('quantization')}",
-            stated(facts, "quantization_config"),
-        ],
-        fixes=[fix],
+    fix = edit_settings(
+        facts, "Drop the flag: the weights load as they are stored", quantization=None
     )
+    evidence = [
+        f"command: {facts.call.shown('quantization')}",
+        stated(facts, "quantization_config"),
+    ]
+    yield finding("quantization-flag-mismatch", "quantization", cause, evidence, [fix])
 
 
 def _load_format(facts: Facts) -> Iterator[Finding]:
     asked, checkpoint = facts.call.get("load_format") or "", facts.checkpoint
+    shown = f"command: {facts.call.shown('load_format')}"
     no_native = asked == "mistral" and not checkpoint.native
     if checkpoint.format and (no_native or checkpoint.preferred not in (None, checkpoint.format)):
-        yield Finding(
-            code="load-format-mismatch",
-            family="arguments",
-            confidence="proven",
-            cause=f"The command asks for {asked} weights, and the checkpoint has none",
-            evidence=[
-                f"command: {facts.call.shown('load_format')}",
-                f"files: {units.some(checkpoint.candidates)}",
-            ],
-            fixes=[_without(facts, "load_format", "Drop the flag: the engine finds the format")],
-        )
+        cause = f"The command asks for {asked} weights, and the checkpoint has none"
+        evidence = [shown, f"files: {units.some(checkpoint.candidates)}"]
+        fix = edit_settings(facts, "Drop the flag: the engine finds the format", load_format=None)
+        yield finding("load-format-mismatch", "arguments", cause, evidence, [fix])
     if asked == "dummy":
-        yield Finding(
-            code="dummy-weights",
-            family="arguments",
-            confidence="proven",
-            cause="The engine would start on random numbers and never read the weights",
-            evidence=[f"command: {facts.call.shown('load_format')}"],
-            fixes=[_without(facts, "load_format", "Drop the flag, so that the weights are read")],
-        )
+        cause = "The engine would start on random numbers and never read the weights"
+        fix = edit_settings(facts, "Drop the flag, so that the weights are read", load_format=None)
+        yield finding("dummy-weights", "arguments", cause, [shown], [fix])
 
 
 def _paths(facts: Facts) -> Iterator[Finding]:
@@ -105,19 +88,10 @@ def _paths(facts: Facts) -> Iterator[Finding]:
         is_path = given.startswith(("/", "./", "../", "~")) or given.endswith((".jinja", ".j2"))
         if not argument or not is_path or set("{}\n") & set(given):
             continue
-        is_id = setting == "tokenizer" and REPO_ID.fullmatch(given)
-        if is_id or facts.call.command.path(given).exists():
+        if (setting == "tokenizer" and REPO_ID.fullmatch(given)) or facts.exists(given):
             continue
         what, typed = setting.replace("_", " "), argument.typed
-        fixes = [edit_args(f"Use the checkpoint's own {what}", [typed], safety="tradeoff")]
-        inside = facts.checkpoint.files.get(Path(given).name)
-        if inside and inside.path:
-            fixes.insert(0, edit_args(f"Use {inside.path}", [typed], [typed, str(inside.path)]))
-        yield Finding(
-            code="flag-path-missing",
-            family="access",
-            confidence="proven",
-            cause=f"The {what} {given} does not exist",
-            evidence=[f"command: {facts.call.shown(setting)}"],
-            fixes=fixes,
-        )
+        own = edit_args(f"Use the checkpoint's own {what}", [typed], safety="tradeoff")
+        cause, shown = f"The {what} {given} does not exist", f"command: {facts.call.shown(setting)}"
+        fixes = [*resolve_path(facts, typed), own]
+        yield finding("flag-path-missing", "access", cause, [shown], fixes)

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from load_doctor.knowledge.operators.launch import mend
 from load_doctor.knowledge.rules import Stage
-from load_doctor.tools.domain.change import EditLaunch
-from load_doctor.tools.domain.findings import Finding, Fix
+from load_doctor.knowledge.rules.verdict import finding
+from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
 
 STAGE = Stage.COMMAND
@@ -40,21 +41,11 @@ def check(facts: Facts) -> Iterator[Finding]:
         if flaw.kind == "service-sets-vllm-port" and facts.engine.name != "vllm":
             continue
         (cause, summary), where = _TEXTS[flaw.kind], flaw.location
-        changes = [EditLaunch(mend=[flaw.kind])] if flaw.mend else []
-        yield Finding(
-            code=flaw.kind,
-            family="arguments",
-            confidence="proven",
-            severity="error" if flaw.fatal else "warning",
-            cause=cause,
-            evidence=[f"{Path(where.path).name}:{where.line}: {flaw.shown}"],
-            fixes=[
-                Fix(
-                    kind="other",
-                    safety="safe" if changes else "manual",
-                    summary=summary,
-                    changes=list(changes),
-                )
-            ],
-            location=where,
+        evidence = [f"{Path(where.path).name}:{where.line}: {flaw.shown}"]
+        fixes, severity = (
+            mend(flaw.kind, summary, bool(flaw.mend)),
+            "error" if flaw.fatal else "warning",
+        )
+        yield finding(
+            flaw.kind, "arguments", cause, evidence, fixes, severity=severity, location=where
         )

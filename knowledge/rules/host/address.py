@@ -1,10 +1,11 @@
-"""An address that the server could not listen on, or not with TLS."""
+"""An address that the server could not listen on, or a TLS file that it cannot read."""
 
-import os
 from collections.abc import Iterator
 
+from load_doctor.knowledge.operators.options import edit_settings
 from load_doctor.knowledge.rules import Stage
-from load_doctor.tools.domain.findings import Finding, Fix
+from load_doctor.knowledge.rules.verdict import advice, finding
+from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
 
 STAGE = Stage.HOST
@@ -30,17 +31,11 @@ def _certificates(facts: Facts) -> Iterator[Finding]:
         return
     for flag in facts.engine.tls_flags:
         given = call.value(flag)
-        if given and not os.access(call.command.path(given), os.R_OK):
-            # Without the flag the server would speak in the clear, so it is never dropped.
-            fix = Fix(kind="args", safety="manual", summary=f"Give {flag} the file's real path")
-            yield Finding(
-                code="tls-file-missing",
-                family="access",
-                confidence="proven",
-                cause=f"{given} does not exist, or this user may not read it",
-                evidence=[f"command: {flag} {given}"],
-                fixes=[fix],
-            )
+        if given and not facts.readable(given):
+            # The flag is never dropped, since the server would then serve plain HTTP.
+            fix = advice("args", f"Give {flag} the file's real path")
+            cause = f"{given} does not exist, or this user may not read it"
+            yield finding("tls-file-missing", "access", cause, [f"command: {flag} {given}"], [fix])
 
 
 def _address(facts: Facts) -> Iterator[Finding]:
@@ -49,42 +44,18 @@ def _address(facts: Facts) -> Iterator[Finding]:
         return
     if file := facts.engine.socket_file(call):
         summary = "Remove it, if no server uses it" if problem.in_use else "Choose another place"
-        yield Finding(
-            code="socket-unusable",
-            family="arguments",
-            confidence="proven",
-            cause=f"The server cannot make the socket {file}: {problem.detail}",
-            fixes=[Fix(kind="other", safety="manual", summary=summary)],
-        )
-        return
-    port = call.number("port", facts.engine.default_port)
-    if not problem.in_use:
+        cause = f"The server cannot make the socket {file}: {problem.detail}"
+        yield finding("socket-unusable", "arguments", cause, fixes=[advice("other", summary)])
+    elif not problem.in_use:
         summary = "Listen on loopback only; write 0.0.0.0 yourself to be reached from outside"
-        changes = [call.setting(host="127.0.0.1")]
-        yield Finding(
-            code="host-unusable",
-            family="arguments",
-            confidence="proven",
-            cause=f"The server cannot listen on {call.get('host')}: {problem.detail}",
-            evidence=[f"command: {call.shown('host')}"],
-            fixes=[Fix(kind="args", safety="tradeoff", summary=summary, changes=list(changes))],
+        fix = edit_settings(facts, summary, "tradeoff", host="127.0.0.1")
+        cause = f"The server cannot listen on {call.get('host')}: {problem.detail}"
+        yield finding(
+            "host-unusable", "arguments", cause, [f"command: {call.shown('host')}"], [fix]
         )
-        return
-    fixes = [Fix(kind="other", safety="manual", summary=f"Free port {port}")]
-    if free := problem.free_port:
-        move = Fix(
-            kind="args",
-            safety="tradeoff",
-            summary=f"Listen on port {free}; clients must use the new port",
-            changes=[call.setting(port=free)],
-            gives_up="port",
-        )
-        fixes.insert(0, move)
-    yield Finding(
-        code="port-in-use",
-        family="arguments",
-        confidence="proven",
-        cause=f"Port {port} is taken",
-        evidence=[f"machine: {problem.detail}"],
-        fixes=fixes,
-    )
+    else:
+        port, free = call.number("port", facts.engine.default_port), problem.free_port
+        summary = f"Listen on port {free}; clients must use the new port"
+        move = edit_settings(facts, summary, "tradeoff", port=free) if free else None
+        fixes, cause = [move, advice("other", f"Free port {port}")], f"Port {port} is taken"
+        yield finding("port-in-use", "arguments", cause, [f"machine: {problem.detail}"], fixes)

@@ -1,13 +1,17 @@
-"""A container or a pod that withholds what its engine needs."""
+"""A container or a pod that lacks a mount, a GPU, a port or time that its engine needs."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
+from load_doctor.knowledge.operators.launch import extend_startup_probe, give_gpus, mount
+from load_doctor.knowledge.operators.options import (
+    edit_settings,
+)
 from load_doctor.knowledge.rules import Stage
+from load_doctor.knowledge.rules.verdict import advice, finding, verdict
 from load_doctor.knowledge.sizing.launch import Launch
 from load_doctor.tools import units
-from load_doctor.tools.domain.change import EditLaunch
-from load_doctor.tools.domain.findings import Finding, Fix
+from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.launchers.containers.images import known_image
 from load_doctor.tools.launchers.launch import Site
@@ -34,54 +38,34 @@ def _mounts(facts: Facts, site: Site) -> Iterator[Finding]:
     model, image = facts.call.get("model") or "", known_image(site.image)
     if facts.form is None or facts.form.sees(model) or model[:1] != "/" or site.mount_of(model):
         return
-    on_host = site.kind == "container" and Path(model).exists()
+    on_host = site.kind == "container" and facts.exists(model)
     certain = bool(image and image.published) and not facts.form.launch.earlier
     if not certain and not on_host:
         return
-    folder = str(Path(model).parent) if on_host and Path(model).is_file() else model
-    changes = [EditLaunch(mounts=[folder])] if on_host else []
-    summary = f"Mount {folder} into the container" if on_host else "Mount the model at that path"
-    yield Finding(
-        code="model-not-mounted",
-        family="access",
+    folder = str(Path(model).parent) if on_host and facts.is_file(model) else model
+    yield finding(
+        "model-not-mounted",
+        "access",
+        f"{model} is in none of the {site.kind}'s mounts",
+        [f"{site.kind}: mounts {units.some(m.target for m in site.mounts) or 'nothing'}"],
+        mount(folder) if on_host else [advice("other", "Mount the model at that path")],
         confidence="proven" if certain else "likely",
-        cause=f"{model} is in none of the {site.kind}'s mounts",
-        evidence=[f"{site.kind}: mounts {units.some(m.target for m in site.mounts) or 'nothing'}"],
-        fixes=[
-            Fix(
-                kind="other",
-                safety="safe" if changes else "manual",
-                summary=summary,
-                changes=list(changes),
-            )
-        ],
     )
 
 
 def _gpus(facts: Facts, site: Site) -> Iterator[Finding]:
     image = known_image(site.image)
     if site.kind == "container" and site.gpus == 0 and image and image.needs_gpu:
-        # A host whose default runtime is NVIDIA's gives GPUs unasked.
-        yield Finding(
-            code="container-without-gpus",
-            family="device",
-            confidence="likely",
-            cause=f"{site.image} needs a GPU, and the container is given none",
-            evidence=["container: no --gpus, --device or NVIDIA runtime"],
-            fixes=[
-                Fix(
-                    kind="other",
-                    safety="safe",
-                    summary="Give it the GPUs",
-                    changes=[EditLaunch(gpus=_ranks(facts))],
-                )
-            ],
+        cause, launch = (
+            f"{site.image} needs a GPU, and the container is given none",
+            Launch.of(facts),
         )
-
-
-def _ranks(facts: Facts) -> int:
-    launch = Launch.of(facts)
-    return launch.local_ranks if launch else 1
+        evidence = ["container: no --gpus, --device or NVIDIA runtime"]
+        fixes = give_gpus(launch.local_ranks if launch else 1)
+        # Only likely: if NVIDIA's runtime is the host's default, every container gets the GPUs.
+        yield finding(
+            "container-without-gpus", "device", cause, evidence, fixes, confidence="likely"
+        )
 
 
 def _address(facts: Facts, site: Site) -> Iterator[Finding]:
@@ -95,24 +79,16 @@ def _address(facts: Facts, site: Site) -> Iterator[Finding]:
     reached = f"{site.kind}: reached on port {units.some(site.ports)}"
     if host in ("127.0.0.1", "localhost"):
         cause = f"The engine listens on {host}, which nothing outside the {site.kind} can reach"
-        summary, change = "Listen on all of the container's addresses", call.setting(host="0.0.0.0")
+        fix = edit_settings(facts, "Listen on all of the container's addresses", host="0.0.0.0")
     elif port not in map(str, site.ports):
         first = next(iter(site.ports))
         cause = f"The engine listens on port {port}, and the {site.kind} is reached on {first}"
-        summary, change = f"Listen on port {first}", call.setting(port=first)
+        fix = edit_settings(facts, f"Listen on port {first}", port=first)
     else:
         return
     # A proxy in the same pod, or a variable of an unknown image, may make it work.
     certain = site.kind == "container" and known_image(site.image) is not None
-    yield Finding(
-        code="container-unreachable",
-        family="arguments",
-        confidence="proven" if certain else "likely",
-        severity="error" if certain else "warning",
-        cause=cause,
-        evidence=[reached],
-        fixes=[Fix(kind="args", safety="safe", summary=summary, changes=[change])],
-    )
+    yield verdict("container-unreachable", "arguments", cause, [reached], [fix], certain=certain)
 
 
 def _probe(facts: Facts, site: Site) -> Iterator[Finding]:
@@ -123,22 +99,13 @@ def _probe(facts: Facts, site: Site) -> Iterator[Finding]:
     least = FAST_START * in_python + weights / FAST_READ
     ample = SLOW_START * in_python + weights / SLOW_READ
     if site.startup < ample:
-        wanted = max(600, round(2 * ample, -2))
-        summary = f"Let a startup probe wait {wanted:.0f} s"
-        yield Finding(
-            code="probe-too-impatient",
-            family="distributed",
+        yield finding(
+            "probe-too-impatient",
+            "distributed",
+            f"A probe kills the pod after {site.startup} s, and by estimate it needs "
+            f"{least:.0f} to {ample:.0f} s to start",
+            [f"checkpoint: {units.size(weights)} of weights"] if weights else [],
+            extend_startup_probe(facts, int(max(600, round(2 * ample, -2)))),
             confidence="likely",
             severity="error" if site.startup < least else "warning",
-            cause=f"A probe kills the pod after {site.startup} s, and by estimate it needs "
-            f"{least:.0f} to {ample:.0f} s to start",
-            evidence=[f"checkpoint: {units.size(weights)} of weights"] if weights else [],
-            fixes=[
-                Fix(
-                    kind="other",
-                    safety="safe",
-                    summary=summary,
-                    changes=[EditLaunch(startup=int(wanted))],
-                )
-            ],
         )

@@ -1,14 +1,14 @@
-"""The driver, the visible GPUs, and what the host allows a container."""
+"""The driver, the visible GPUs, shared memory and the cgroup memory limit."""
 
-import platform
 import re
 from collections.abc import Iterator
 
+from load_doctor.knowledge.operators.launch import give_shared_memory
+from load_doctor.knowledge.operators.options import edit_variables
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import advice, verdict
 from load_doctor.knowledge.sizing.launch import GIB, Launch
-from load_doctor.tools.domain.change import EditLaunch, SetEnv
-from load_doctor.tools.domain.findings import Finding, Fix
+from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.units import size
 
@@ -50,14 +50,9 @@ def check(facts: Facts) -> Iterator[Finding]:
 def _no_gpu(facts: Facts) -> Finding:
     gpus, title = facts.machine.gpus, facts.engine.title
     if gpus.installed:
-        value = facts.call.command.environ().get("CUDA_VISIBLE_DEVICES")
-        fix = Fix(
-            kind="env",
-            safety="tradeoff",
-            summary="Unset CUDA_VISIBLE_DEVICES: the hidden GPUs may be meant for other work",
-            changes=[SetEnv(name="CUDA_VISIBLE_DEVICES", value=None)],
-            gives_up="gpus",
-        )
+        value = facts.variables.get("CUDA_VISIBLE_DEVICES")
+        summary = "Unset CUDA_VISIBLE_DEVICES: the hidden GPUs may be meant for other work"
+        fix = edit_variables(summary, {"CUDA_VISIBLE_DEVICES": None}, "tradeoff", keep="gpus")
         cause = f"CUDA_VISIBLE_DEVICES hides every one of this host's {gpus.installed} GPUs"
         return verdict("no-gpu", "device", cause, [f"variable: {value!r}"], [fix])
     if gpus.problem:
@@ -69,7 +64,7 @@ def _no_gpu(facts: Facts) -> Finding:
     )
     cause = f"this {title} is built for CUDA, and no NVIDIA driver is visible"
     # Plugins bring other accelerators, and Jetson boards have CUDA without NVML.
-    certain = not facts.abilities.plugins and platform.machine() == "x86_64"
+    certain = not facts.abilities.plugins and facts.machine.processor == "x86_64"
     return verdict("no-gpu", "device", cause, ["NVML: no library"], [fix], certain=certain)
 
 
@@ -84,17 +79,14 @@ def _torch(facts: Facts, cuda: tuple[int, int] | None) -> Iterator[Finding]:
         )
         return
     evidence = [f"{torch}, for CUDA {cuda[0]}.{cuda[1]}", f"driver: {gpus.driver}"]
-    # Within a major version, any driver runs any runtime.
+    # CUDA's minor version compatibility means that only the major version matters.
     if gpus.cuda and cuda[0] > gpus.cuda[0]:
-        environ = facts.call.command.environ()
+        environ = facts.variables
         bridged = "compat" in environ.get("LD_LIBRARY_PATH", "") or any(
             re.search("CUDA_COMPAT|^CUDA_VERSION$", name) for name in environ
         )
-        newer = (
-            f"version {_FIRST_DRIVER[cuda[0]]} or later"
-            if cuda[0] in _FIRST_DRIVER
-            else "a newer one"
-        )
+        first = _FIRST_DRIVER.get(cuda[0])
+        newer = f"version {first} or later" if first else "a newer one"
         fixes = [
             advice("hardware", f"Update the NVIDIA driver to {newer}"),
             advice("package", f"{reinstall} CUDA {gpus.cuda[0]}"),
@@ -112,20 +104,17 @@ def _host(launch: Launch) -> Iterator[Finding]:
     facts, ranks = launch.facts, launch.local_ranks
     free, limit = facts.machine.shm_free, facts.machine.cgroup_limit
     single = "VLLM_ENABLE_V1_MULTIPROCESSING"
-    apart = launch.on_cpu and facts.call.command.environ().get(single, "1") == "1"
+    multiprocess = launch.on_cpu and facts.variables.get(single, "1") == "1"
     is_vllm = facts.engine.name == "vllm"
-    if free is not None and free < QUEUE and (ranks > 1 or (is_vllm and apart)):
+    if free is not None and free < QUEUE and (ranks > 1 or (is_vllm and multiprocess)):
         fixes = [advice("hardware", "Start the container with `--shm-size 16g` or `--ipc host`")]
         if ranks == 1:
             summary = f"Set {single}=0: the worker runs without its own thread binding, and slower"
-            change = SetEnv(name=single, value="0")
-            fixes.insert(0, Fix(kind="env", safety="tradeoff", summary=summary, changes=[change]))
-        if facts.form and facts.form.contained:
-            more = EditLaunch(shm=max(2, ranks) << 30)
-            summary = f"Give the container {size(more.shm or 0)} of shared memory"
-            fixes = [Fix(kind="other", safety="safe", summary=summary, changes=[more]), *fixes[:-1]]
+            fixes.insert(0, edit_variables(summary, {single: "0"}, "tradeoff"))
+        if enlarged := give_shared_memory(facts, max(2, ranks)):
+            fixes = [*enlarged, *fixes[:-1]]
         cause = f"the engine's processes talk through /dev/shm, which has only {size(free)} free"
-        queues = launch.layout.tp * launch.layout.pp > 1 or apart
+        queues = launch.layout.tp * launch.layout.pp > 1 or multiprocess
         certain = is_vllm and launch.traits.current and queues and not launch.leaves_this_host
         yield verdict(
             "shm-too-small", "distributed", cause, [f"queue: {size(QUEUE)}"], fixes, certain=certain

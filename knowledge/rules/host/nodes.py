@@ -4,9 +4,10 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from load_doctor.knowledge.rules import Stage
+from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.knowledge.sizing.launch import Launch
 from load_doctor.tools import units
-from load_doctor.tools.domain.findings import Family, Finding, Fix, FixKind
+from load_doctor.tools.domain.findings import Family, Finding, Fix
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.host.nodes import Node
 
@@ -26,15 +27,9 @@ _INTERFACES = ("NCCL_SOCKET_IFNAME", "GLOO_SOCKET_IFNAME")
 
 def check(facts: Facts) -> Iterator[Finding]:
     for node in (node for node in facts.nodes if node.problem):
-        finding = _finding(
-            "node-silent",
-            "distributed",
-            f"{node.name} gave no answer",
-            [f"{node.name}: {node.problem}"],
-            "other",
-            "Look at `ray status` and that node's Ray logs",
-        )
-        yield finding.model_copy(update={"confidence": "possible"})
+        cause, evidence = f"{node.name} gave no answer", [f"{node.name}: {node.problem}"]
+        fix = advice("other", "Look at `ray status` and that node's Ray logs")
+        yield finding("node-silent", "distributed", cause, evidence, [fix], confidence="possible")
     if nodes := [node for node in facts.nodes if not node.problem]:
         # A head without GPUs runs no rank.
         workers = [node for node in nodes if node.offered_gpus] or nodes
@@ -45,23 +40,9 @@ def check(facts: Facts) -> Iterator[Finding]:
 
 
 def _finding(
-    code: str,
-    family: Family,
-    cause: str,
-    evidence: list[str],
-    kind: FixKind,
-    advice: str,
-    fatal: bool = True,
+    code: str, family: Family, cause: str, evidence: list[str], fix: Fix, fatal: bool = True
 ) -> Finding:
-    return Finding(
-        code=code,
-        family=family,
-        confidence="proven",
-        severity="error" if fatal else "warning",
-        cause=cause,
-        evidence=evidence,
-        fixes=[Fix(kind=kind, safety="manual", summary=advice)],
-    )
+    return finding(code, family, cause, evidence, [fix], severity="error" if fatal else "warning")
 
 
 def _differences(nodes: Sequence[Node], value: Callable[[Node], str | None]) -> list[str]:
@@ -76,13 +57,11 @@ def _differences(nodes: Sequence[Node], value: Callable[[Node], str | None]) -> 
 def _packages(facts: Facts, nodes: Sequence[Node]) -> Iterator[Finding]:
     for name in dict.fromkeys(name for node in nodes for name in node.packages):
         if evidence := _differences(nodes, lambda node: node.packages.get(name)):  # noqa: B023
-            # Workers unpickle the engine's own objects, and the ranks must speak one NCCL.
+            # Workers unpickle the engine's own objects, and all ranks need the same NCCL.
             fatal = name in (facts.engine.package, "torch") or "nccl" in name
-            advice = f"Install the same {name} on every node, best from one image"
+            fix = advice("package", f"Install the same {name} on every node, best from one image")
             cause = f"The nodes have different versions of {name}"
-            yield _finding(
-                "node-packages-differ", "dependency", cause, evidence, "package", advice, fatal
-            )
+            yield _finding("node-packages-differ", "dependency", cause, evidence, fix, fatal)
 
 
 def _hardware(facts: Facts, nodes: Sequence[Node]) -> Iterator[Finding]:
@@ -91,18 +70,19 @@ def _hardware(facts: Facts, nodes: Sequence[Node]) -> Iterator[Finding]:
 
     for what, value in (("GPUs", gpus), ("drivers", lambda node: node.driver)):
         if evidence := _differences(nodes, value):
-            cause, advice = f"The nodes have different {what}", f"Use nodes with the same {what}"
-            yield _finding(
-                "node-hardware-differs", "device", cause, evidence, "hardware", advice, False
-            )
+            cause = f"The nodes have different {what}"
+            fix = advice("hardware", f"Use nodes with the same {what}")
+            yield _finding("node-hardware-differs", "device", cause, evidence, fix, False)
     launch, offered = Launch.of(facts), sum(node.offered_gpus for node in facts.nodes)
     if launch and offered and launch.layout.ranks > offered:
         cause = f"The layout needs {launch.layout.ranks} GPUs, and the cluster has {offered}"
         evidence = [
             f"{node.name}: {units.counted(node.offered_gpus, 'GPU')}" for node in facts.nodes
         ]
-        advice = "Join the missing nodes with `ray start --address`, or use fewer ranks"
-        yield _finding("cluster-too-few-gpus", "parallelism", cause, evidence, "hardware", advice)
+        fix = advice(
+            "hardware", "Join the missing nodes with `ray start --address`, or use fewer ranks"
+        )
+        yield _finding("cluster-too-few-gpus", "parallelism", cause, evidence, fix)
 
 
 def _model(facts: Facts, nodes: Sequence[Node]) -> Iterator[Finding]:
@@ -110,8 +90,11 @@ def _model(facts: Facts, nodes: Sequence[Node]) -> Iterator[Finding]:
     if lacking := [node for node in nodes if node.files is None and not source.repo]:
         cause = f"{source.reference} is missing on {len(lacking)} of {len(nodes)} nodes"
         evidence = [f"{node.name}: no such path" for node in lacking]
-        advice = "Put the model at the same absolute path on every node, or on shared storage"
-        yield _finding("node-lacks-model", "access", cause, evidence, "checkpoint", advice)
+        fix = advice(
+            "checkpoint",
+            "Put the model at the same absolute path on every node, or on shared storage",
+        )
+        yield _finding("node-lacks-model", "access", cause, evidence, fix)
     differing = {}
     for name in sorted({name for node in having for name in node.files or {}}):
         # A node downloads what its Hub cache lacks.
@@ -121,14 +104,12 @@ def _model(facts: Facts, nodes: Sequence[Node]) -> Iterator[Finding]:
     if differing:
         cause = f"The nodes hold different copies of {units.some(differing)}"
         evidence = [f"{line} ({name})" for name in list(differing)[:3] for line in differing[name]]
-        advice = "Copy the model again to the nodes that differ"
-        yield _finding(
-            "node-model-differs", "checkpoint-mismatch", cause, evidence, "checkpoint", advice
-        )
+        fix = advice("checkpoint", "Copy the model again to the nodes that differ")
+        yield _finding("node-model-differs", "checkpoint-mismatch", cause, evidence, fix)
 
 
 def _network(facts: Facts, nodes: Sequence[Node]) -> Iterator[Finding]:
-    given = facts.call.command.environ()
+    given = facts.variables
     for variable in _INTERFACES:
         asked = {node.id: node.env.get(variable) or given.get(variable) for node in nodes}
         wrong = [node for node in nodes if not _has_interface(node, variable, asked[node.id])]
@@ -138,25 +119,24 @@ def _network(facts: Facts, nodes: Sequence[Node]) -> Iterator[Finding]:
                 for n in wrong
             ]
             cause = f"{variable} names no interface of {units.some(node.name for node in wrong)}"
-            advice = (
-                f"Set {variable} on each node, before `ray start`, to that node's own interface"
+            fix = advice(
+                "env",
+                f"Set {variable} on each node, before `ray start`, to that node's own interface",
             )
             # Whether the command's own value reaches the workers depends on the engine.
             fatal = any(variable in node.env for node in wrong)
-            yield _finding(
-                "node-lacks-interface", "distributed", cause, evidence, "env", advice, fatal
-            )
+            yield _finding("node-lacks-interface", "distributed", cause, evidence, fix, fatal)
     if evidence := _differences(nodes, lambda node: node.env.get("NCCL_IB_DISABLE", "0")):
-        cause, advice = (
-            "NCCL_IB_DISABLE differs between the nodes",
-            "Give it one value on all nodes",
-        )
-        yield _finding("node-network-differs", "distributed", cause, evidence, "env", advice, False)
+        cause = "NCCL_IB_DISABLE differs between the nodes"
+        fix = advice("env", "Give it one value on all nodes")
+        yield _finding("node-network-differs", "distributed", cause, evidence, fix, False)
     if wrong := [node for node in nodes if node.env.get("VLLM_HOST_IP", node.ip) != node.ip]:
         evidence = [f"{node.name}: VLLM_HOST_IP={node.env['VLLM_HOST_IP']}" for node in wrong]
         cause = "VLLM_HOST_IP is not the address by which Ray knows the node"
-        advice = "Give `ray start --node-ip-address` and VLLM_HOST_IP the same value on each node"
-        yield _finding("node-network-differs", "distributed", cause, evidence, "env", advice, False)
+        fix = advice(
+            "env", "Give `ray start --node-ip-address` and VLLM_HOST_IP the same value on each node"
+        )
+        yield _finding("node-network-differs", "distributed", cause, evidence, fix, False)
 
 
 def _has_interface(node: Node, variable: str, wanted: str | None) -> bool:

@@ -1,4 +1,4 @@
-"""Installed packages against what the engine, and what it runs through, require."""
+"""Installed packages that break the requirements of the engine or of its libraries."""
 
 import re
 from collections.abc import Iterator
@@ -7,17 +7,18 @@ from contextlib import suppress
 from packaging.requirements import Requirement
 from packaging.version import InvalidVersion
 
+from load_doctor.knowledge.operators.packages import install_packages
 from load_doctor.knowledge.rules import Stage
+from load_doctor.knowledge.rules.verdict import finding
 from load_doctor.tools import units
-from load_doctor.tools.domain.change import ChangePackages
-from load_doctor.tools.domain.findings import Finding, Fix
+from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.domain.report import RootError
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.host.environment import Environment, normalized
 
 STAGE = Stage.HOST
 CODES = {"pin-broken": "A package is not at a version that the engine or its libraries require."}
-# How code fails when the package under it is another version than it was written for.
+# The errors that a dependency at the wrong version typically causes.
 _SKEW = ("ImportError", "ModuleNotFoundError", "AttributeError", "TypeError", "OSError")
 _COMPILED_AGAINST_TORCH = re.compile(r"undefined symbol: _ZN?K?\d+(c10|at|torch)")
 
@@ -31,7 +32,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     error = facts.report.error if facts.report else None
     blamed = [requirement for requirement in broken if error and _blames(error, requirement)]
     needer = f"{facts.engine.title} {facts.version}"
-    for name in _on_the_way(environment, error) if error and not blamed else ():
+    for name in _in_traceback(environment, error) if error and not blamed else ():
         unmet = (r for r in environment.required_by(name) if _broken(environment, r))
         if blamed := [
             requirement for requirement in unmet if error and _blames(error, requirement)
@@ -42,32 +43,21 @@ def check(facts: Facts) -> Iterator[Finding]:
     shown = blamed or [r for r in broken if environment.version(r.name)]
     if not shown:
         return
-    wanted = [f"{requirement.name}{requirement.specifier}" for requirement in shown]
-    fix = Fix(
-        kind="package",
-        safety="risky",
-        summary=f"Install {units.some(wanted)}",
-        changes=[ChangePackages(install=wanted)] if blamed else [],
-    )
-    names = units.some(requirement.name for requirement in shown)
-    yield Finding(
-        code="pin-broken",
-        family="dependency",
-        confidence="proven",
-        severity="error" if blamed else "warning",
-        cause=f"{needer} requires another version of {names}"
-        + (", and the launch failed there" if blamed else ", which may or may not matter"),
-        evidence=[
-            f"{r.name}: {environment.version(r.name) or 'not'} installed, "
-            f"{r.specifier or 'any version'} required"
-            for r in shown[:6]
-        ],
-        fixes=[fix],
-    )
+    fixes = install_packages(facts, [f"{r.name}{r.specifier}" for r in shown])
+    if not blamed:
+        fixes = [fix.model_copy(update={"changes": []}) for fix in fixes]
+    cause = f"{needer} requires another version of {units.some(r.name for r in shown)}"
+    cause += ", and the launch failed there" if blamed else ", which may or may not matter"
+    evidence = [
+        f"{r.name}: {environment.version(r.name) or 'not'} installed, "
+        f"{r.specifier or 'any version'} required"
+        for r in shown[:6]
+    ]
+    severity = "error" if blamed else "warning"
+    yield finding("pin-broken", "dependency", cause, evidence, fixes, severity=severity)
 
 
-def _on_the_way(environment: Environment, error: RootError) -> list[str]:
-    """The installed packages that the error passed through."""
+def _in_traceback(environment: Environment, error: RootError) -> list[str]:
     found = (re.search(r"-packages/(\w+)/", frame.path) for frame in error.frames)
     names = dict.fromkeys(normalized(match[1]) for match in found if match)
     return [name for name in names if name not in environment.moving]

@@ -1,0 +1,96 @@
+"""Operators that rewrite a word of the command the way the engine expects it."""
+
+import difflib
+import re
+import shlex
+
+from load_doctor.knowledge.operators import operator
+from load_doctor.knowledge.operators.options import drop_option, edit_args, rename_option
+from load_doctor.tools.domain.change import Change, EditArgs, SetModel
+from load_doctor.tools.domain.findings import Fix, Safety
+from load_doctor.tools.engines.arguments import Argument, is_flag
+from load_doctor.tools.engines.base import Successor
+from load_doctor.tools.facts import Facts
+
+TRUTH = {"true": True, "yes": True, "on": True, "1": True}
+TRUTH |= {"false": False, "no": False, "off": False, "0": False}
+_CLOSE = 0.82
+
+
+@operator
+def respell_option(facts: Facts, flag: str) -> list[Fix]:
+    """Replace a flag that the engine lacks with its successor or nearest spelling, or drop it."""
+    argument = facts.call.named(flag)
+    if argument and (successor := facts.engine.successor(argument, facts.config)):
+        return [_replace(facts, argument, successor)]
+    meant = nearest_flag(facts, flag)
+    return rename_option(facts, flag, meant) if meant else drop_option(facts, flag)
+
+
+def _replace(facts: Facts, argument: Argument, successor: Successor) -> Fix:
+    if successor.by_hand:
+        return Fix(kind="args", safety="manual", summary=f"Replace {argument.typed}")
+    value = argument.values[0] if argument.values else ""
+    template = (successor.values or {}).get(value, successor.words)
+    words = [part for word in template for part in (argument.values if word == "{}" else [word])]
+    if words and (own := facts.call.named(words[0])):
+        return edit_args(f"Drop {argument.typed}, since {own.typed} is given", [argument.typed])
+    if words[:1] == ["--model"] and facts.call.get("model"):
+        words = []
+    summary = f"Write {shlex.join(words)}" if words else f"Drop {argument.typed}"
+    safety: Safety = "tradeoff" if successor.changes_behaviour else "safe"
+    return edit_args(summary, [argument.typed], words, safety)
+
+
+def nearest_flag(facts: Facts, typed: str) -> str | None:
+    def bare(flag: str) -> str:
+        return re.sub(r"[\W_]", "", flag.lower())
+
+    def words(flag: str) -> list[str]:
+        return sorted(re.findall(r"[a-z0-9]+", flag.lower()))
+
+    def negative(flag: str) -> bool:
+        return bool({"no", "disable"} & set(words(flag)))
+
+    known = [] if " " in typed else [*facts.abilities.spellings, *facts.engine.successors]
+    if same := [flag for flag in known if bare(flag) == bare(typed) or words(flag) == words(typed)]:
+        return same[0]
+    # A close spelling with the opposite meaning is not a typo.
+    fitting = {bare(flag): flag for flag in known if negative(flag) == negative(typed)}
+    close = difflib.get_close_matches(bare(typed), fitting, n=1, cutoff=_CLOSE)
+    return fitting[close[0]] if close else None
+
+
+def bare_switch(switch: Argument, value: str) -> list[Fix]:
+    """Turn `--switch true` into the switch, and `--switch false` into its negation."""
+    flag, gone = switch.flag, [switch.typed, value]
+    opposite = [flag.name] if flag and switch.negated else list(flag.negations if flag else ())[:1]
+    add = [switch.typed] if TRUTH.get(value.lower(), True) else opposite
+    return [edit_args(f"Write {add[0]} alone" if add else "Leave it out", gone, add)]
+
+
+def place_word(facts: Facts, word: str) -> list[Fix]:
+    """Turn a word that belongs to no flag into the flag or value that it was meant to be."""
+    call, (name, equals, value) = facts.call, word.strip().partition("=")
+    if is_flag(word.split(maxsplit=1)[0] if word.strip() else ""):
+        return [edit_args("Give each word as an argument of its own", [word], word.split())]
+    if call.resolve(f"--{name}")[1] and (equals or "-" in name or "_" in name):
+        return [edit_args(f"Write --{name}", [word], [f"--{name}", *([value] if equals else [])])]
+    if call.get("model") is None:
+        return [edit_args("Name the model with its flag", [word], call.setting(model=word).add)]
+    if not word.strip(" \\\r\n\xa0"):
+        return [edit_args("Drop what a broken line continuation left behind", [word])]
+    summary = f"Remove {word!r}, or quote it together with the value that it belongs to"
+    return [Fix(kind="args", safety="manual", summary=summary)]
+
+
+def retype(facts: Facts, argument: Argument, words: list[str]) -> list[Fix]:
+    """Replace an argument's values with words, of which the later ones may be flags."""
+    call, typed = facts.call, argument.typed
+    changes: list[Change] = [EditArgs(remove=[typed], add=[typed, *words])]
+    if argument is call.argument("model"):
+        changes = [EditArgs(add=words[1:]), SetModel(path=words[0])]
+        if call.edited(changes[:1]).get("served_name") is None:
+            changes.insert(0, call.setting(served_name=facts.engine.served_name(words[0])))
+    summary = f"Type it anew: {shlex.join([typed, *words] if typed else words)}"
+    return [Fix(kind="args", safety="safe", summary=summary, changes=changes)]
