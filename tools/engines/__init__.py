@@ -1,1 +1,1 @@
-"""One module or package per engine, each with an `ENGINE`. `catalog` finds them."""
+"""One folder for each engine, with an `ENGINE` that `catalog` finds. See docs/engines.md."""

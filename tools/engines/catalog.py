@@ -9,21 +9,33 @@ from pathlib import Path
 
 from load_doctor.tools import engines, home
 from load_doctor.tools.domain.command import Command
-from load_doctor.tools.engines.base import Abilities, Engine
+from load_doctor.tools.engines.abilities import Abilities
+from load_doctor.tools.engines.base import Engine
+from load_doctor.tools.engines.profile import Profile
 from load_doctor.tools.host.environment import Environment
 
 
 @cache
-def all_engines() -> tuple[Engine, ...]:
+def all_profiles() -> tuple[Profile, ...]:
+    """Every engine, including those whose logs are only explained."""
     modules = (
         importlib.import_module(f"{engines.__name__}.{module.name}")
         for module in pkgutil.iter_modules(engines.__path__)
+        if module.ispkg
     )
     return tuple(module.ENGINE for module in modules if hasattr(module, "ENGINE"))
 
 
+def all_engines() -> tuple[Engine, ...]:
+    return tuple(profile for profile in all_profiles() if isinstance(profile, Engine))
+
+
+def profile_named(name: str | None) -> Profile | None:
+    return next((profile for profile in all_profiles() if profile.name == name), None)
+
+
 def engine_of(command: Command) -> Engine | None:
-    return next((engine for engine in all_engines() if engine.find(command.argv)), None)
+    return next((engine for engine in all_engines() if engine.syntax.find(command.argv)), None)
 
 
 def abilities_of(engine: Engine, environment: Environment) -> Abilities:

@@ -8,35 +8,38 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from load_doctor.tools.checkpoint.gguf_source import locate_download, locate_gguf
+from load_doctor.tools.checkpoint.files import Files
+from load_doctor.tools.checkpoint.gguf_source import (
+    gguf_files,
+    locate_download,
+    locate_gguf,
+    nearby_ggufs,
+)
 from load_doctor.tools.checkpoint.hub import Hub
 from load_doctor.tools.checkpoint.source import Source
+from load_doctor.tools.domain.command import Command
 from load_doctor.tools.engines.arguments import Argument, parse_size
-from load_doctor.tools.engines.base import Abilities, Conflict, Device, Engine, Setting, Successor
-from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.engines.base import Device, Engine, Loader, Resources, Server
 from load_doctor.tools.engines.llamacpp.conflicts import conflicts
+from load_doctor.tools.engines.llamacpp.logs import LOGS
+from load_doctor.tools.engines.llamacpp.program import read_abilities
 from load_doctor.tools.engines.llamacpp.successors import SUCCESSORS
-from load_doctor.tools.host.environment import Environment
+from load_doctor.tools.engines.parsed import ParsedCommand
+from load_doctor.tools.engines.successors import Successor
+from load_doctor.tools.engines.syntax import Spellings, Syntax
 
 if TYPE_CHECKING:
     import httpx
 
 _OTHER_DOWNLOADS = ("--model-url", "-mu", "--docker-repo", "-dr")
 _FORCED = 1000
-"""A bias that makes a token win, whatever the model thinks of it."""
+"""A logit bias large enough to force a token."""
 
 
-class LlamaCpp(Engine):
-    name = "llama.cpp"
-    title = "llama.cpp"
-    default_port = 8080
-    formats = ("gguf",)
+class LlamaCppSyntax(Syntax):
     abbreviates = False
-    loses_log_end = True
-    text_fields = ("content", "content")
     successors = SUCCESSORS
-    tls_flags = ("--ssl-cert-file", "--ssl-key-file")
-    spellings: ClassVar[Mapping[Setting, tuple[str, ...]]] = {
+    spellings: ClassVar[Spellings] = {
         "model": ("--model", "-m"),
         "chat_template": ("--chat-template",),
         "served_name": ("--alias", "-a"),
@@ -49,14 +52,6 @@ class LlamaCpp(Engine):
         "port": ("--port",),
         "api_key": ("--api-key",),
     }
-    # It answers HTTP 500 when the tokens are no valid UTF-8, as those of untrained weights are.
-    completion_options: ClassVar[Mapping[str, object]] = {"grammar": "root ::= [ -~]+"}
-    stages = (
-        ("main: loading model", "loading weights"),
-        ("llama_context:", "allocating the KV cache"),
-        ("warming up the model", "warming up"),
-        ("initializing slots", "starting the server"),
-    )
 
     def find(self, argv: Sequence[str]) -> tuple[int, int] | None:
         for index, word in enumerate(argv):
@@ -75,7 +70,20 @@ class LlamaCpp(Engine):
     def served_name(self, model: str) -> str:
         return Path(model).name
 
-    def own_source(self, call: Invocation, hub: Hub) -> Source:
+    def successor(self, argument: Argument, config: Mapping[str, Any]) -> Successor | None:
+        """Another engine's 32k is written out, or it would be read as 32."""
+        found = super().successor(argument, config)
+        number = parse_size(argument.values[0]) if argument.values else None
+        if found and number is not None and found.words[:1] in (("--ctx-size",), ("--batch-size",)):
+            return replace(found, words=(found.words[0], str(max(0, number))))
+        return found
+
+
+class LlamaCppLoader(Loader):
+    formats = ("gguf",)
+    uses_ggml = True
+
+    def own_source(self, call: ParsedCommand, hub: Hub) -> Source:
         model, repo = call.get("model"), call.value("--hf-repo") or call.value("-hf")
         download = repo or next(filter(None, map(call.value, _OTHER_DOWNLOADS)), None)
         if model and not download:
@@ -85,38 +93,28 @@ class LlamaCpp(Engine):
         # With no model at all it starts as a router.
         return Source(download or "that each request names", hub, problem="opaque")
 
-    def successor(self, argument: Argument, config: Mapping[str, Any]) -> Successor | None:
-        """Another engine's 32k is written out, or it would be read as 32."""
-        found = super().successor(argument, config)
-        number = parse_size(argument.values[0]) if argument.values else None
-        if found and number is not None and found.words[:1] in (("--ctx-size",), ("--batch-size",)):
-            return replace(found, words=(found.words[0], str(max(0, number))))
-        return found
+    def files(self, source: Source) -> Files:
+        return gguf_files(source)
 
-    def read_abilities(self, environment: Environment) -> Abilities:
-        from load_doctor.tools.engines.llamacpp.program import read_abilities
+    def nearby(self, source: Source, command: Command) -> list[str]:
+        return nearby_ggufs(source.reference, command)
 
-        return read_abilities(environment)
 
-    def context_limit(self, config: Mapping[str, Any]) -> int | None:
-        """It only warns about a context past the model's."""
-        return None
+class LlamaCppServer(Server):
+    default_port = 8080
+    tls_flags = ("--ssl-cert-file", "--ssl-key-file")
+    tls_needs_all_flags = True
+    text_fields = ("content", "content")
+    # It answers HTTP 500 when the tokens are no valid UTF-8, as those of untrained weights are.
+    completion_options: ClassVar[Mapping[str, object]] = {"grammar": "root ::= [ -~]+"}
 
-    def device(self, call: Invocation, has_gpu: bool) -> Device:
-        on_cpu = call.get("device") == "none" or call.value("--gpu-layers") == "0"
-        # It spreads a model over any GPUs and the host by itself, so no one device holds it.
-        return "cpu" if on_cpu or not has_gpu else "unknown"
-
-    def trial_flags(self, call: Invocation) -> tuple[str, ...]:
+    def trial_flags(self, call: ParsedCommand) -> tuple[str, ...]:
         listed = ("--api-key",) if "," in (call.get("api_key") or "") else ()
         return ("--api-prefix", "--api-key-file", *listed)
 
-    def socket_file(self, call: Invocation) -> str | None:
+    def socket_file(self, call: ParsedCommand) -> str | None:
         host = call.get("host") or ""
         return host if host.endswith(".sock") else None
-
-    def conflicts(self, call: Invocation) -> list[Conflict]:
-        return list(conflicts(call))
 
     def score(self, client: httpx.Client, model: str, text: str) -> list[tuple[int, float]]:
         """It scores no prompt, so it is made to generate the text, one token per request.
@@ -142,4 +140,22 @@ class LlamaCpp(Engine):
         return scores
 
 
-ENGINE = LlamaCpp()
+class LlamaCppResources(Resources):
+    def device(self, call: ParsedCommand, has_gpu: bool) -> Device:
+        on_cpu = call.get("device") == "none" or call.value("--gpu-layers") == "0"
+        # It spreads a model over any GPUs and the host by itself, so no one device holds it.
+        return "cpu" if on_cpu or not has_gpu else "unknown"
+
+
+ENGINE = Engine(
+    name="llama.cpp",
+    title="llama.cpp",
+    options={"tp": "--tensor-split"},
+    logs=LOGS,
+    syntax=LlamaCppSyntax(),
+    conflicts=conflicts,
+    read_abilities=read_abilities,
+    loader=LlamaCppLoader(),
+    server=LlamaCppServer(),
+    resources=LlamaCppResources(),
+)

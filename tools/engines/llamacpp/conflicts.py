@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from load_doctor.tools.engines.base import Conflict
-from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.engines.parsed import ParsedCommand
 
 
-def conflicts(call: Invocation) -> Iterator[Conflict]:
+def conflicts(call: ParsedCommand) -> Iterator[Conflict]:
     for argument in call.arguments:
         joined = argument.typed and argument.values and argument.end - argument.start == 1
         if joined and argument.flag and argument.flag.takes != "none":

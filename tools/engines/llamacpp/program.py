@@ -8,8 +8,8 @@ from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
+from load_doctor.tools.engines.abilities import Abilities
 from load_doctor.tools.engines.arguments import Flag
-from load_doctor.tools.engines.base import Abilities
 from load_doctor.tools.host.environment import PROBE_SECONDS, Environment
 
 FLASH_ON = ("on", "enabled", "true", "1")

@@ -1,6 +1,6 @@
 """Flags that llama.cpp lost or never had. One applies only if the installed build lacks it."""
 
-from load_doctor.tools.engines.base import Successor, borrowed, dropped, renamed
+from load_doctor.tools.engines.successors import Successor, borrowed, dropped, renamed
 
 _BY_ITSELF = Successor("llama.cpp splits a model over the visible GPUs by itself")
 _IN_THE_FILE = Successor("a GGUF file holds its own types, tokenizer and config")

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from pathlib import Path
 from typing import Any, ClassVar
 
-from load_doctor.tools.engines.base import Abilities, Conflict, Device, Engine, Setting
-from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.engines.base import Engine, Loader, Server
+from load_doctor.tools.engines.parsed import ParsedCommand
 from load_doctor.tools.engines.sglang.conflicts import conflicts
+from load_doctor.tools.engines.sglang.logs import LOGS
+from load_doctor.tools.engines.sglang.registry import read_abilities
+from load_doctor.tools.engines.sglang.resources import SglangResources
 from load_doctor.tools.engines.sglang.successors import SUCCESSORS
-from load_doctor.tools.host.environment import Environment
+from load_doctor.tools.engines.syntax import Spellings, Syntax, find_python_engine
 
 # The first of these that a config has is the one that counts.
 _LENGTH_KEYS = (
@@ -21,18 +23,9 @@ _DECIMAL = {"k": 10**3, "M": 10**6, "G": 10**9, "T": 10**12}
 _BINARY = {"Ki": 1 << 10, "Mi": 1 << 20, "Gi": 1 << 30, "Ti": 1 << 40}
 
 
-class Sglang(Engine):
-    name = "sglang"
-    title = "SGLang"
-    package = "sglang"
-    text_fields = ("prompt", "text")
-    default_port = 30000
-    default_memory_fraction = 0.88
-    allow_long_context = "SGLANG_ALLOW_OVERWRITE_LONGER_CONTEXT_LEN"
-    formats = ("safetensors", "pickle", "gguf")
-    refuses_extra_tensors = False
+class SglangSyntax(Syntax):
     successors = SUCCESSORS
-    spellings: ClassVar[Mapping[Setting, tuple[str, ...]]] = {
+    spellings: ClassVar[Spellings] = {
         "model": ("--model-path", "--model"),
         "revision": ("--revision",),
         "download_dir": ("--download-dir",),
@@ -62,40 +55,20 @@ class Sglang(Engine):
         "port": ("--port",),
         "api_key": ("--api-key",),
     }
-    stages = (
-        ("server_args=", "starting the scheduler"),
-        ("Init (parallel|torch distributed) begin", "starting the workers"),
-        ("Load weight begin", "loading weights"),
-        ("Load weight end", "allocating the KV cache"),
-        ("(?i)Capture .*graph begin", "capturing CUDA graphs"),
-        ("max_total_num_tokens=", "starting the server"),
-        ("Application startup complete", "warming up"),
-    )
-    skipped_weights = r"not found in params_dict|(?i:weights) .*not initialized from checkpoint"
 
     def find(self, argv: Sequence[str]) -> tuple[int, int] | None:
-        for index, word in enumerate(argv):
-            rest = list(argv[index + 1 :])
-            if Path(word).name == "sglang" and rest[:1] == ["serve"]:
-                return index, index + 2
-            if re.fullmatch(r"python[\d.]*", Path(word).name) and "-m" in rest[:4]:
-                module, *after = rest[rest.index("-m") + 1 :] or [""]
-                if module == "sglang.launch_server":
-                    return index, len(argv) - len(after)
-        return None
-
-    def takes_positional_model(self, argv: Sequence[str], start: int) -> bool:
-        return argv[start - 1] == "serve"
+        return find_python_engine(argv, "sglang", r"sglang\.launch_server")
 
     def size(self, text: str) -> int | None:
         if match := re.fullmatch(r"(\d+(?:\.\d+)?)([kMGT])|(\d+)([KMGT]i)", text.strip()):
             return int(Decimal(match[1] or match[3]) * (_DECIMAL | _BINARY)[match[2] or match[4]])
         return None if text.strip()[-1:].isalpha() else super().size(text)
 
-    def read_abilities(self, environment: Environment) -> Abilities:
-        from load_doctor.tools.engines.sglang.registry import read_abilities
 
-        return read_abilities(environment)
+class SglangLoader(Loader):
+    formats = ("safetensors", "pickle", "gguf")
+    refuses_extra_tensors = False
+    allow_long_context = "SGLANG_ALLOW_OVERWRITE_LONGER_CONTEXT_LEN"
 
     def context_limit(self, config: Mapping[str, Any]) -> int | None:
         length = next((config[key] for key in _LENGTH_KEYS if config.get(key) is not None), None)
@@ -106,20 +79,27 @@ class Sglang(Engine):
         factor = 1 if scaled else rope.get("factor", 1)
         return int(length * factor) if isinstance(factor, int | float) else None
 
-    def device(self, call: Invocation, has_gpu: bool) -> Device:
-        chosen = call.get("device")
-        if chosen is None and call.command.environ().get("SGLANG_USE_CPU_ENGINE") == "1":
-            chosen = "cpu"
-        if chosen in (None, "cuda"):
-            return super().device(call, has_gpu)
-        return "cpu" if chosen == "cpu" else "unknown"
 
-    def trial_flags(self, call: Invocation) -> tuple[str, ...]:
-        """With it, SGLang checks its own certificate, which need not name loopback."""
+class SglangServer(Server):
+    default_port = 30000
+    text_fields = ("prompt", "text")
+
+    def trial_flags(self, call: ParsedCommand) -> tuple[str, ...]:
+        """With a CA, SGLang verifies its own certificate, which may not cover 127.0.0.1."""
         return ("--ssl-ca-certs",)
 
-    def conflicts(self, call: Invocation) -> list[Conflict]:
-        return list(conflicts(call))
 
-
-ENGINE = Sglang()
+ENGINE = Engine(
+    name="sglang",
+    title="SGLang",
+    package="sglang",
+    variable_prefix="SGL",
+    options={"eager": "--disable-cuda-graph"},
+    logs=LOGS,
+    syntax=SglangSyntax(),
+    conflicts=conflicts,
+    read_abilities=read_abilities,
+    loader=SglangLoader(),
+    server=SglangServer(),
+    resources=SglangResources(),
+)

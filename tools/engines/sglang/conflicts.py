@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from load_doctor.tools.engines.base import Conflict
-from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.engines.parsed import ParsedCommand
 
 
-def conflicts(call: Invocation) -> Iterator[Conflict]:
+def conflicts(call: ParsedCommand) -> Iterator[Conflict]:
     name = call.get("served_name") or ""
     if ":" in name and "://" not in name and "--lora-paths" in call.abilities.spellings:
         plain = name.replace(":", "-")
@@ -18,7 +18,7 @@ def conflicts(call: Invocation) -> Iterator[Conflict]:
     if call.named("--disable-multimodal") and call.named("--enable-multimodal"):
         cause = "--disable-multimodal contradicts --enable-multimodal"
         yield Conflict(cause, "Keep --enable-multimodal", remove=("--disable-multimodal",))
-    chunk, page = call.number("batched_tokens"), call.engine.size(call.value("--page-size") or "")
+    chunk, page = call.number("batched_tokens"), call.syntax.size(call.value("--page-size") or "")
     decodes_only = call.value("--disaggregation-mode") == "decode"
     if page and page > 0 and chunk % page and not decodes_only:
         whole = max(page, chunk - chunk % page)

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from load_doctor.tools.engines.abilities import Abilities
 from load_doctor.tools.engines.arguments import Flag
-from load_doctor.tools.engines.base import Abilities
 from load_doctor.tools.engines.sglang.declarations import constants, read_flags
 from load_doctor.tools.engines.transformers_types import model_types
 from load_doctor.tools.host.environment import Environment

@@ -1,6 +1,6 @@
 """Flags that SGLang lost or never had. One applies only if the installed version lacks the flag."""
 
-from load_doctor.tools.engines.base import Successor, borrowed, dropped, renamed
+from load_doctor.tools.engines.successors import Successor, borrowed, dropped, renamed
 
 SUCCESSORS: dict[str, Successor] = {
     "--enable-flashinfer-mla": renamed("--attention-backend", "flashinfer"),

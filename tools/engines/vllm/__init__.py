@@ -1,34 +1,30 @@
 """vLLM: `vllm serve`, and `python -m vllm.entrypoints.openai.api_server`."""
 
-import re
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import Any, ClassVar
 
 from load_doctor.tools.engines.arguments import Argument
-from load_doctor.tools.engines.base import Abilities, Conflict, Device, Engine, Setting, Successor
-from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.engines.base import Engine, Loader, Server
+from load_doctor.tools.engines.parsed import ParsedCommand
+from load_doctor.tools.engines.successors import Successor
+from load_doctor.tools.engines.syntax import Spellings, Syntax, find_python_engine
+from load_doctor.tools.engines.vllm.conflicts import conflicts
+from load_doctor.tools.engines.vllm.logs import LOGS
+from load_doctor.tools.engines.vllm.registry import read_abilities
+from load_doctor.tools.engines.vllm.resources import VllmResources
 from load_doctor.tools.engines.vllm.successors import SUCCESSORS, rope_successor
-from load_doctor.tools.host.environment import Environment
 
 _LENGTH_KEYS = (
     *("max_position_embeddings", "n_positions", "max_seq_len", "seq_length"),
     *("max_target_positions", "max_sequence_length", "max_seq_length", "seq_len"),
 )
 _ALREADY_SCALED = ("su", "longrope", "llama3", "yarn", "deepseek_yarn", "deepseek_llama_scaling")
-_SERVER = re.compile(r"vllm\.entrypoints\.(openai|launchers)\.api_server(\.entry)?")
+_MODULES = r"vllm\.entrypoints\.((openai|launchers)\.api_server(\.entry)?|cli\.main serve)"
 
 
-class Vllm(Engine):
-    name = "vllm"
-    title = "vLLM"
-    package = "vllm"
-    default_port = 8000
-    default_host = "0.0.0.0"
-    default_memory_fraction = 0.92
-    allow_long_context = "VLLM_ALLOW_LONG_MAX_MODEL_LEN"
+class VllmSyntax(Syntax):
     successors = SUCCESSORS
-    spellings: ClassVar[Mapping[Setting, tuple[str, ...]]] = {
+    spellings: ClassVar[Spellings] = {
         "model": ("--model",),
         "revision": ("--revision",),
         "download_dir": ("--download-dir",),
@@ -60,34 +56,9 @@ class Vllm(Engine):
         "port": ("--port",),
         "api_key": ("--api-key",),
     }
-    stages = (
-        ("non-default args", "reading the config"),
-        ("Resolved architecture", "starting the engine"),
-        (r"Initializing an? (V\d )?LLM engine", "starting the workers"),
-        ("Starting to load model", "loading weights"),
-        ("Loading (model )?weights took", "measuring memory"),
-        ("Dynamo bytecode|Compiling a graph", "compiling"),
-        ("KV cache size", "warming up"),
-        ("Capturing CUDA graph", "capturing CUDA graphs"),
-        ("init engine", "starting the server"),
-    )
-    skipped_weights = r"were not initialized from checkpoint|(?i:weights?) (was|were) not loaded"
 
     def find(self, argv: Sequence[str]) -> tuple[int, int] | None:
-        for index, word in enumerate(argv):
-            rest = list(argv[index + 1 :])
-            if Path(word).name == "vllm" and rest[:1] == ["serve"]:
-                return index, index + 2
-            if re.fullmatch(r"python[\d.]*", Path(word).name) and "-m" in rest[:4]:
-                module, *after = rest[rest.index("-m") + 1 :] or [""]
-                if _SERVER.fullmatch(module):
-                    return index, len(argv) - len(after)
-                if module == "vllm.entrypoints.cli.main" and after[:1] == ["serve"]:
-                    return index, len(argv) - len(after) + 1
-        return None
-
-    def takes_positional_model(self, argv: Sequence[str], start: int) -> bool:
-        return argv[start - 1] == "serve"
+        return find_python_engine(argv, "vllm", _MODULES)
 
     def normalize(self, flag: str) -> str:
         name, dot, key = flag.partition(".")
@@ -98,10 +69,11 @@ class Vllm(Engine):
             return rope_successor(argument, config)
         return super().successor(argument, config)
 
-    def read_abilities(self, environment: Environment) -> Abilities:
-        from load_doctor.tools.engines.vllm.registry import read_abilities
 
-        return read_abilities(environment)
+class VllmLoader(Loader):
+    override_replaces_rope = True
+    obeys_tokenizer_class = True
+    allow_long_context = "VLLM_ALLOW_LONG_MAX_MODEL_LEN"
 
     def context_limit(self, config: Mapping[str, Any]) -> int | None:
         lengths = [config[key] for key in _LENGTH_KEYS if type(config.get(key)) is int]
@@ -119,21 +91,28 @@ class Vllm(Engine):
                 limit = int(limit * factor)
         return max(limit, stated)
 
-    def device(self, call: Invocation, has_gpu: bool) -> Device:
-        if call.abilities.runs_on_cpu or call.command.environ().get("VLLM_TARGET_DEVICE") == "cpu":
-            return "cpu"
-        return super().device(call, has_gpu)
 
-    def trial_flags(self, call: Invocation) -> tuple[str, ...]:
+class VllmServer(Server):
+    default_host = "0.0.0.0"
+    key_variable = "VLLM_API_KEY"
+
+    def trial_flags(self, call: ParsedCommand) -> tuple[str, ...]:
         return ("--uds", "--ssl-cert-reqs")
 
-    def socket_file(self, call: Invocation) -> str | None:
+    def socket_file(self, call: ParsedCommand) -> str | None:
         return call.value("--uds")
 
-    def conflicts(self, call: Invocation) -> list[Conflict]:
-        from load_doctor.tools.engines.vllm.conflicts import conflicts
 
-        return list(conflicts(call))
-
-
-ENGINE = Vllm()
+ENGINE = Engine(
+    name="vllm",
+    title="vLLM",
+    package="vllm",
+    variable_prefix="VLLM_",
+    logs=LOGS,
+    syntax=VllmSyntax(),
+    conflicts=conflicts,
+    read_abilities=read_abilities,
+    loader=VllmLoader(),
+    server=VllmServer(),
+    resources=VllmResources(),
+)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from load_doctor.tools.engines.base import Conflict
-from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.engines.parsed import ParsedCommand
 
 _NEEDS = {
     "--enable-auto-tool-choice": "--tool-call-parser",
@@ -11,12 +11,12 @@ _NEEDS = {
 }
 
 
-def _on(call: Invocation, flag: str) -> bool:
+def _on(call: ParsedCommand, flag: str) -> bool:
     argument = call.named(flag)
     return argument is not None and not argument.negated
 
 
-def conflicts(call: Invocation) -> Iterator[Conflict]:
+def conflicts(call: ParsedCommand) -> Iterator[Conflict]:
     declared = call.abilities.spellings
     for flag, needed in _NEEDS.items():
         if not _on(call, flag) or _on(call, needed) or needed not in declared:
@@ -33,7 +33,7 @@ def conflicts(call: Invocation) -> Iterator[Conflict]:
     yield from _batch(call)
 
 
-def _batch(call: Invocation) -> Iterator[Conflict]:
+def _batch(call: ParsedCommand) -> Iterator[Conflict]:
     batch, chunked = call.number("batched_tokens"), call.named("--enable-chunked-prefill")
     whole_prompt = call.number("context") if chunked and chunked.negated else 0
     needed = max(call.number("max_seqs"), whole_prompt)

@@ -5,7 +5,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
-from load_doctor.tools.engines.base import Abilities
+from load_doctor.tools.engines.abilities import Abilities
 from load_doctor.tools.engines.transformers_types import model_types
 from load_doctor.tools.engines.vllm.declarations import Definitions, read_flags
 from load_doctor.tools.host.environment import Environment

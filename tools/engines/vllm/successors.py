@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from load_doctor.tools.engines.arguments import Argument
-from load_doctor.tools.engines.base import Successor, borrowed, dropped, renamed
+from load_doctor.tools.engines.successors import Successor, borrowed, dropped, renamed
 
 _POOLING = ("--runner", "pooling")
 

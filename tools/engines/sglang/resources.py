@@ -1,0 +1,55 @@
+"""How SGLang uses its devices. Read from the source of 0.4.5 and 1.0."""
+
+from load_doctor.tools.engines.base import Device, Resources
+from load_doctor.tools.engines.parsed import ParsedCommand
+from load_doctor.tools.engines.traits import Kernels, Needs, Traits
+from load_doctor.tools.engines.versions import between, since
+from load_doctor.tools.host.environment import Environment
+
+_NEEDS = {
+    "gptq": Needs(75),
+    "awq": Needs(75),
+    "fp8": Needs(80),
+    "compressed-tensors": Needs(75),
+    "mxfp4": Needs(80),
+    "w8a8_fp8": Needs(89),
+    "w4afp8": Needs(90, ("bfloat16",)),
+}
+_DENSE_LAYERS = (
+    "From SGLang 0.4.5.post2, keep the dense layers whole with --moe-dense-tp-size 1 "
+    "and the experts whole with DeepEP; that flag alone leaves the experts misaligned"
+)
+
+
+class SglangResources(Resources):
+    def device(self, call: ParsedCommand, has_gpu: bool) -> Device:
+        chosen = call.get("device")
+        if chosen is None and call.command.environ().get("SGLANG_USE_CPU_ENGINE") == "1":
+            chosen = "cpu"
+        if chosen in (None, "cuda"):
+            return super().device(call, has_gpu)
+        return "cpu" if chosen == "cpu" else "unknown"
+
+    def traits(
+        self, call: ParsedCommand, version: str | None, device: Device, environment: Environment
+    ) -> Traits:
+        # `--device cpu` alone pads the config, and the loader then does not pad the weights.
+        asked = call.command.environ().get("SGLANG_USE_CPU_ENGINE") == "1"
+        cpu_engine = asked or environment.version("sglang-cpu") is not None
+        return Traits(
+            Kernels(_NEEDS, least_capability=75, falls_back_to_float16=True),
+            dense_layers_advice=_DENSE_LAYERS,
+            pads_shapes=device == "cpu" and cpu_engine,
+            vocab_multiple=0 if since(version, "0.4.6") else 64,
+            refines_expert_blocks=device != "cpu" and between(version, "0.5.5", "1.0"),
+            pipelines=since(version, "0.4.7") and device != "cpu",
+            pipelined_types=frozenset(
+                {"llama", "mistral", "mixtral", "qwen2", "qwen3", "qwen2_moe", "qwen3_moe"}
+                | ({"deepseek_v2", "deepseek_v3", "glm4_moe"} if since(version, "1.0") else set())
+            ),
+            fraction_of_free=True,
+            bind_variable="SGLANG_CPU_OMP_THREADS_BIND",
+            current=since(version, "1.0"),
+            reshaping_flags=("model-impl", "-cp-", "context-parallel", "eplb", "moe-dp", "dwdp"),
+            saving_flags=("offload-", "torchao", "gpu-id", "kt-"),
+        )
