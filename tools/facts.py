@@ -9,12 +9,12 @@ from functools import cached_property
 from typing import Any
 
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint
-from load_doctor.tools.checkpoint.gguf_source import nearby_ggufs
 from load_doctor.tools.checkpoint.shape import Shape
-from load_doctor.tools.checkpoint.source import nearby
 from load_doctor.tools.domain.report import Report
-from load_doctor.tools.engines.base import Abilities, Device, Engine
+from load_doctor.tools.engines.abilities import Abilities
+from load_doctor.tools.engines.base import Device, Engine
 from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.engines.traits import Traits
 from load_doctor.tools.host.environment import Environment
 from load_doctor.tools.host.machine import (
     AddressProblem,
@@ -67,14 +67,18 @@ class Facts:
     def device(self) -> Device:
         if not self.machine.here:
             return "cuda"
-        return self.engine.device(self.call, bool(self.machine.gpus.visible))
+        return self.engine.resources.device(self.call, bool(self.machine.gpus.visible))
+
+    @cached_property
+    def traits(self) -> Traits | None:
+        return self.engine.resources.traits(self.call, self.version, self.device, self.environment)
 
     @cached_property
     def overrides(self) -> dict[str, Any]:
         found: dict[str, Any] = {}
         for argument in self.call.arguments:
             flag, _, key = argument.name.partition(".")
-            if flag in self.engine.spellings.get("overrides", ()) and argument.values:
+            if flag in self.engine.syntax.spellings.get("overrides", ()) and argument.values:
                 with suppress(ValueError, TypeError):
                     given = json.loads(argument.values[0])
                     found |= {key: given} if key else given
@@ -111,20 +115,18 @@ class Facts:
 
     @cached_property
     def nearby(self) -> list[str]:
-        if self.engine.gguf_only:
-            return nearby_ggufs(self.checkpoint.source.reference, self.call.command)
-        return nearby(self.checkpoint.source, self.call.command)
+        return self.engine.loader.nearby(self.checkpoint.source, self.call.command)
 
     @cached_property
     def address(self) -> AddressProblem | None:
-        port = self.call.number("port", self.engine.default_port)
+        port = self.call.number("port", self.engine.server.default_port)
         form = self.form
         if form and (form.launch.script or (form.site and form.site.ports is not None)):
             return None
         if not self.machine.here or self.call.named("--headless"):
             return None
-        if file := self.engine.socket_file(self.call):
+        if file := self.engine.server.socket_file(self.call):
             return None if form and form.contained else socket_problem(self.call.command.path(file))
         if port > 65535 or self.call.get("port") == "0":
             return None
-        return address_problem(self.call.get("host") or self.engine.default_host, port)
+        return address_problem(self.call.get("host") or self.engine.server.default_host, port)

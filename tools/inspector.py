@@ -8,14 +8,14 @@ from typing import Any
 
 from load_doctor.tools.checkpoint import files
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint, Depth
-from load_doctor.tools.checkpoint.gguf_source import gguf_files
 from load_doctor.tools.checkpoint.hub import Hub
 from load_doctor.tools.checkpoint.source import Source, locate
 from load_doctor.tools.domain.change import Change
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.report import Report
-from load_doctor.tools.engines.base import Abilities, Engine
+from load_doctor.tools.engines.abilities import Abilities
+from load_doctor.tools.engines.base import Engine
 from load_doctor.tools.engines.catalog import abilities_of, all_engines, engine_of
 from load_doctor.tools.engines.invocation import Invocation
 from load_doctor.tools.facts import Facts
@@ -70,7 +70,7 @@ class Inspector:
         # An engine on this host tells about the one in an image only if it is the same release.
         if self.form and self.form.contained and not self.engine_version:
             return Environment()
-        program, _ = self.engine.find(self.command.argv) or (0, 0)
+        program, _ = self.engine.syntax.find(self.command.argv) or (0, 0)
         return read_environment(self.command, program, self.engine.package)
 
     @cached_property
@@ -86,10 +86,9 @@ class Inspector:
         call = self.original.edited(changes)
         form = self.form.after(changes) if self.form else None
         source = self._source(call, form)
-        stored = gguf_files(source) if self.engine.gguf_only else source.files
         checkpoint = Checkpoint(
             replace(source, file=source.file and files.final_name(source.file, changes)),
-            files.edited(stored, changes, self.fetched),
+            files.edited(self.engine.loader.files(source), changes, self.fetched),
             self.depth,
             _FORMATS.get(call.get("load_format") or ""),
             self.origin_hint,
@@ -123,7 +122,7 @@ class Inspector:
         key = ("source", call.get("model") or "", call.get("revision"), hub)
         if form and not form.sees(key[1]):
             return Source(key[1], hub, problem="opaque")
-        if own := self.engine.own_source(call, hub):
+        if own := self.engine.loader.own_source(call, hub):
             return own
         if key not in self._memo:
             source = locate(key[1], call.command, hub, key[2])

@@ -30,7 +30,7 @@ def test_flags_are_read_from_the_help_text():
 
 def test_every_successor_is_a_flag_of_this_build():
     flags = inspect().original.abilities.spellings
-    assert all(new.words[0] in flags for new in ENGINE.successors.values() if new.words)
+    assert all(new.words[0] in flags for new in ENGINE.syntax.successors.values() if new.words)
 
 
 def test_names_are_read_from_the_library():
@@ -59,7 +59,7 @@ def test_the_served_name_outlives_a_new_path():
 def test_the_score_tells_trained_weights_from_zeroed_ones(tmp_path):
     def mean_score(model):
         with serving([LLAMA_SERVER, "-m", model, "-c", "256"], tmp_path / "log") as client:
-            return statistics.mean(value for _, value in ENGINE.score(client, "any", TEXT))
+            return statistics.mean(value for _, value in ENGINE.server.score(client, "any", TEXT))
 
     healthy, zeroed = smollm.as_gguf(), tmp_path / "zeroed.gguf"
     shutil.copy(healthy, zeroed)

@@ -75,7 +75,7 @@ def test_every_flag_is_read_as_the_parser_declares_it(parser):
         for flag in map(flags.__getitem__, names):
             assert flag.takes == {None: "one", 0: "none", "?": "optional"}.get(count, "many")
             assert set(flag.choices) in (set(), set(choices) - {"None"})
-    assert {new.words[0] for new in ENGINE.successors.values() if new.words} <= real
+    assert {new.words[0] for new in ENGINE.syntax.successors.values() if new.words} <= real
 
 
 @pytest.mark.parametrize(("given", "meant"), REPAIRS.items())
@@ -123,7 +123,7 @@ def test_conflicts(given, meant):
     ],
 )
 def test_context_limit(config, limit):
-    assert ENGINE.context_limit(config) == limit
+    assert ENGINE.loader.context_limit(config) == limit
 
 
 def test_serve_takes_the_model_as_a_word():

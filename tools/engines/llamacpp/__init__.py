@@ -117,7 +117,7 @@ class LlamaCppServer(Server):
         return host if host.endswith(".sock") else None
 
     def score(self, client: httpx.Client, model: str, text: str) -> list[tuple[int, float]]:
-        """It scores no prompt, so it is made to generate the text, one token per request.
+        """It returns no prompt log-probabilities, so each token is forced in its own request.
 
         The probability that it reports is the model's own, from before the bias, and its prompt
         cache keeps each request to one step.

@@ -30,7 +30,7 @@ _PARTICULARS: dict[str, dict[str, Any]] = {
     "--gpu-layers": {"type": "size", "choices": ("all", "auto")},
     "--flash-attn": {"choices": (*FLASH_ON, *FLASH_OFF, "auto", "-1")},
 }
-# Of many lengths, since a compiler may compare short strings without storing them.
+# Names in every build. Their lengths vary, because a compiler may inline short strings.
 _ALWAYS_THERE = ("mpt", "dbrx", "gpt-2", "refact", "stablelm", "llama-bpe", "deepseek-coder")
 
 
@@ -44,7 +44,7 @@ def read_abilities(environment: Environment) -> Abilities:
         if advice := re.search(r"has been removed\. (.*?)(?: \(env: .*)?$", text):
             spellings = (flag.name, *flag.aliases, *filter(None, [flag.variable]))
             retired |= dict.fromkeys(spellings, advice[1])
-    # A build from an archive has no history to count, and calls itself 0 or 1.
+    # The build number counts git commits, so a build from an archive reports 0 or 1.
     build = re.search(r"version: (\d{3,})", _output(environment.program, "--version"))
     return Abilities(
         version=build[1] if build else None,

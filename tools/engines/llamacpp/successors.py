@@ -1,8 +1,8 @@
 """Flags that llama.cpp lost or never had. One applies only if the installed build lacks it."""
 
-from load_doctor.tools.engines.successors import Successor, borrowed, dropped, renamed
+from load_doctor.tools.engines.successors import Successor, borrowed, dropped, renamed, translated
 
-_BY_ITSELF = Successor("llama.cpp splits a model over the visible GPUs by itself")
+_AUTOMATIC = Successor("llama.cpp splits a model over the visible GPUs by itself")
 _IN_THE_FILE = Successor("a GGUF file holds its own types, tokenizer and config")
 
 SUCCESSORS: dict[str, Successor] = {
@@ -25,36 +25,24 @@ SUCCESSORS: dict[str, Successor] = {
         *("--color", "-i", "--interactive", "--interactive-first", "-cnv", "--conversation"),
         *("-no-cnv", "--no-conversation", "--no-display-prompt", "--multiline-input"),
     ),
-    **borrowed(
-        "vLLM",
-        max_model_len="--ctx-size {}",
-        served_model_name="--alias {}",
-        max_num_seqs="--parallel {}",
-        max_num_batched_tokens="--batch-size {}",
-        enable_auto_tool_choice="--jinja",
-        enable_prefix_caching="",
-        enable_chunked_prefill="",
-        enforce_eager="",
-        gpu_memory_utilization="",
-        kv_cache_memory_bytes="",
-        tool_call_parser="",
-        trust_remote_code="",
-        swap_space="",
+    **translated(
+        "llama.cpp",
+        model="--model {}",
+        name="--alias {}",
+        context="--ctx-size {}",
+        requests="--parallel {}",
+        batch="--batch-size {}",
+        memory="",
+        eager="",
+        seed="--seed {}",
+        tools="--jinja",
+        embedding="--embedding",
+        metrics="--metrics",
+        no_warmup="--no-warmup",
     ),
-    **borrowed(
-        "SGLang",
-        model_path="--model {}",
-        context_length="--ctx-size {}",
-        max_running_requests="--parallel {}",
-        chunked_prefill_size="--batch-size {}",
-        random_seed="--seed {}",
-        is_embedding="--embedding",
-        enable_metrics="--metrics",
-        skip_server_warmup="--no-warmup",
-        mem_fraction_static="",
-        disable_cuda_graph="",
-    ),
-    **dict.fromkeys(("--tensor-parallel-size", "--tp-size", "--tp", "-tp"), _BY_ITSELF),
-    **dict.fromkeys(("--pipeline-parallel-size", "--pp-size", "-pp"), _BY_ITSELF),
+    **dropped("it is vLLM's flag", "--kv-cache-memory-bytes", "--tool-call-parser"),
+    "--trust-remote-code": borrowed("vLLM"),
+    **dict.fromkeys(("--tensor-parallel-size", "--tp-size", "--tp", "-tp"), _AUTOMATIC),
+    **dict.fromkeys(("--pipeline-parallel-size", "--pp-size", "-pp"), _AUTOMATIC),
     **dict.fromkeys(("--dtype", "--quantization", "--tokenizer", "--load-format"), _IN_THE_FILE),
 }

@@ -1,7 +1,7 @@
 """SGLang's flags, read from the source that declares them.
 
-Newer releases annotate a field with `A[type, Arg(...)]`; older ones call `add_argument`. Whatever
-cannot be read is taken to accept anything.
+Newer releases annotate a field with `A[type, Arg(...)]`; older ones call `add_argument`. A flag
+whose type cannot be read accepts any value.
 """
 
 import ast
@@ -15,7 +15,7 @@ from load_doctor.tools.engines.arguments import Flag
 
 Keywords = dict[str, ast.expr]
 _TYPES = {"int": "int", "float": "float", "human_readable_int": "size", "json.loads": "json"}
-# `sglang serve` takes these off before the server's parser sees the command.
+# `sglang serve` removes these before the server's parser sees the command.
 _OF_SERVE = (Flag(name="--model-type"), Flag(name="--dry-run", takes="none"))
 
 

@@ -17,7 +17,7 @@ ENGINE = Profile(
         names=r"tgi|text-generation-inference",
         marks=r"text[-_]generation[-_](?:launcher|server|inference|router)|ShardCannotStart",
         precedence=4,
-        cause_lines="Send the lines after 'Shard complete standard error output', down to the exception"
-        " that ends the first traceback.",
+        cause_lines="Send the lines after 'Shard complete standard error output', down to the"
+        " exception that ends the first traceback.",
     ),
 )

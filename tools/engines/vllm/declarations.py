@@ -1,7 +1,7 @@
 """vLLM's flags, read from the source that declares them.
 
 Newer releases derive a flag from the annotation of a config field; older ones spell it out in
-`add_argument`. Whatever cannot be read is taken to accept anything.
+`add_argument`. A flag whose type cannot be read accepts any value.
 """
 
 import ast
@@ -37,12 +37,12 @@ class Definitions:
                 self.aliases[node.targets[0].id] = node.value
             elif isinstance(node, ast.AnnAssign) and node.value:
                 self.aliases[ast.unparse(node.target)] = node.value
-            elif isinstance(node, ast.ClassDef) and not _takes_plain_words(node):
+            elif isinstance(node, ast.ClassDef) and not _is_enum_or_protocol(node):
                 annotated = (item for item in node.body if isinstance(item, ast.AnnAssign))
                 self.fields[node.name] = {ast.unparse(item.target): item for item in annotated}
 
     def members(self, hint: ast.expr, depth: int = 0) -> Iterator[ast.expr]:
-        """The members of a union, with aliases and Literals opened."""
+        """The members of a union, with aliases and Literals expanded."""
         name = _head(hint)
         if isinstance(hint, ast.BinOp):
             parts = [hint.left, hint.right]
@@ -59,7 +59,7 @@ class Definitions:
             yield from self.members(part, depth + 1)
 
 
-def _takes_plain_words(node: ast.ClassDef) -> bool:
+def _is_enum_or_protocol(node: ast.ClassDef) -> bool:
     return any(_head(base).endswith(("Enum", "Protocol")) for base in node.bases)
 
 

@@ -13,9 +13,9 @@ LOGS = Logs(
     r"|gpu[-_]memory[-_]utilization",
     precedence=1,
     banner=rf"(?:LLM engine \(|vLLM (?:API )?server version |█ +version ){VERSION}",
-    cause_lines="Send the lines above this error that begin with (EngineCore or (Worker, from the first"
-    " ERROR or Traceback to the exception that ends it. The cause is printed there, often 100"
-    " lines or more before the end.",
+    cause_lines="Send the lines above this error that begin with (EngineCore or (Worker, from the"
+    " first ERROR or Traceback to the exception that ends it. The cause is printed there, often"
+    " 100 lines or more before the end.",
     capture="To get them: `VLLM_LOGGING_LEVEL=DEBUG vllm serve ... 2>&1 | tee engine.log`;"
     f" {FROM_A_CONTAINER}. A notebook hides the workers' output, so run it in a terminal.",
     stages=(
