@@ -1,1 +1,1 @@
-"""Measuring the doctor."""
+"""Evaluates the doctor on faults injected into real launches."""

@@ -1,4 +1,4 @@
-"""What people do without the doctor. Each gets the failure's log and one launch."""
+"""Baselines: what people do without the doctor. Each gets the failure's log and one launch."""
 
 import os
 import re
@@ -19,7 +19,7 @@ from load_doctor.tools.secrets import printable
 
 PROMPT = Path(__file__).with_name("data") / "pasted-log.txt"
 PASTED = 6000
-"""The characters of the log's end that a person pastes."""
+"""How many characters from the end of the log are pasted."""
 _FLAG = r"--?[a-zA-Z][\w-]*"
 _REFUSED = re.compile(
     rf"(?:unrecognized arguments|invalid argument|unknown argument): (.*)"
@@ -39,7 +39,7 @@ def relaunch(problem: Problem) -> Repair:
 
 
 def error_message(problem: Problem) -> Repair:
-    """Remove the flags that the error refuses, and add the flags and variables that it advises."""
+    """Remove the flags that the error rejects, and add the flags and variables that it suggests."""
     error = read_text(_log(problem)).error
     text = str(error) if error else ""
     named = " ".join(part for match in _REFUSED.findall(text) for part in match)
@@ -50,7 +50,7 @@ def error_message(problem: Problem) -> Repair:
 
 
 def nearest_case(problem: Problem) -> Repair:
-    """The first fix in flags or variables of the case that best matches the log."""
+    """Apply the first flag or variable fix of the case that best matches the log."""
     findings = explain_report(
         read_text(f"$ {shlex.join(problem.command.argv)}\n{_log(problem)}")
     ).findings
@@ -73,7 +73,7 @@ def _call(command: Command) -> Invocation:
 
 
 def pasted_log(problem: Problem) -> Repair:
-    """The model is given the command and the log, and no tools. Its flags are launched."""
+    """Give a language model the command and the log, without tools, and launch its flags."""
     argv, start = problem.command.argv, _call(problem.command).start
     program, address = argv[:start], argv[argv.index("--host") :]
     shown = shlex.join(argv[: -len(address)])
@@ -86,7 +86,7 @@ def pasted_log(problem: Problem) -> Repair:
 
 
 def flags_in(answer: str, program: list[str]) -> list[str]:
-    """What follows the program in a reply. Nothing, if it would reach out or run other code."""
+    """The flags in a reply's command, or none if they would use the network or run other code."""
     joined = answer.replace("\\\n", " ")
     line = re.search(rf"{re.escape(shlex.join(program))} ([^\n`]*)", joined)
     try:
@@ -111,7 +111,7 @@ def _ask(model: str, question: str) -> tuple[str, int | None]:
 
 
 def _unchanged(problem: Problem) -> Command | None:
-    """With nothing to go on, a launch that started is left alone, and any other is given up."""
+    """With no change to propose, keep a launch that started and give up on any other."""
     return problem.command if problem.started else None
 
 

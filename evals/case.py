@@ -25,26 +25,26 @@ class Case(BaseModel):
     folder: Path
     title: str
     source: str
-    """The public report that it is modelled on."""
+    """The public report that the case is based on."""
     family: Family | None = None
     kind: Kind = "repairable"
     engine: EngineName
     installation: EngineName | None = None
-    """The environment that it starts from, if that is not the engine's own."""
+    """The engine environment to start from, if not that of `engine`."""
     runs_on: RunsOn = "current"
     model: str
     """One of `models.catalog.MODELS`."""
     setup: list[Step] = []
-    """What the healthy launch and the failing one have in common."""
+    """Steps applied to both the healthy launch and the failing one."""
     faults: list[Step] = []
     command: str = "{serve}"
-    """`{serve}` is the engine's plain launch, and `{cpu}` is its flags for a small CPU alone."""
+    """`{serve}` is the engine's default command, and `{cpu}` only its flags for a small CPU."""
     healthy: str = "{serve}"
     """A repair must give the answers that this command gives without the faults."""
     request: dict[str, JsonValue] | None = None
     """A request that must also get the healthy answer. The doctor gets it as `--request`."""
     damaged: list[str] = []
-    """Downloads that a recorded hash proves damaged, which a repair may restore where they lie."""
+    """Downloads that fail their recorded hash. A repair may replace these in place."""
     allow: list[Literal["packages", "source"]] = []
     """Given to the doctor only when the case has its own copy of the environment."""
 

@@ -1,4 +1,4 @@
-"""The patient of `doctor demo`: SmolLM2 as a trainer and a copied command might leave it."""
+"""The broken launch of `doctor demo`: SmolLM2 with typical trainer and command-line faults."""
 
 from pathlib import Path
 

@@ -1,4 +1,4 @@
-"""The doctor as a user runs it: in its own process, with a fresh home, told only the command."""
+"""Runs the doctor as a user would: in its own process, with a fresh home and only the command."""
 
 import json
 import subprocess
@@ -18,13 +18,13 @@ _MAIN = "from load_doctor.cli.app import main; main()"
 
 @dataclass(frozen=True)
 class Problem:
-    """All that a method is told."""
+    """The input of a repair method."""
 
     command: Command
     scratch: Path
     failure_log: Path
     transcript: Path
-    """Where the method leaves an account of what it did."""
+    """The file that the method logs its actions to."""
     started: bool = False
     """Whether the engine came up."""
     request: Request = None
@@ -36,9 +36,9 @@ class Problem:
 @dataclass(frozen=True)
 class Repair:
     command: Command | None = None
-    """None if the method has nothing to offer."""
+    """None if the method proposes no command."""
     claimed: str | None = None
-    """A baseline claims nothing: like a person in a hurry, it takes a start for a success."""
+    """The reported status. None for baselines, which count any start as a success."""
     findings: list[str] = field(default_factory=list)
     launches: int = 0
     tokens: int | None = None
@@ -46,7 +46,7 @@ class Repair:
 
 
 def check(problem: Problem) -> tuple[str, list[str]]:
-    """The status, and the codes of what it proved."""
+    """The status of `doctor check`, and the codes of its proven findings."""
     result = _run(problem, ["check"])
     if result is None:
         return "crashed", []
@@ -62,7 +62,7 @@ def fix(problem: Problem, without: str = "") -> Repair:
     result = _run(problem, words, without)
     if result is None:
         return Repair(trouble="the doctor printed no result")
-    # A server that is down says nothing about its model, so the case is left to be run again.
+    # An unreachable model server is no result for the model, so skip the case for a later run.
     unheard = result.exit_code and not (result.usage and result.usage.steps)
     for note in result.notes if unheard and problem.model else ():
         if note.startswith(f"The model {problem.model} "):

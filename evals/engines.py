@@ -1,4 +1,4 @@
-"""The plain launch of each engine on a small CPU, kept to loopback and offline."""
+"""The default command of each engine on a small CPU, offline and bound to loopback."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -11,13 +11,13 @@ VLLM_ENV = {
     "GLOO_SOCKET_IFNAME": "lo",
     "VLLM_HOST_IP": "127.0.0.1",
     "VLLM_NO_USAGE_STATS": "1",
-    # The worker runs inside the engine's process, which spares one import of vLLM.
+    # Running the worker in the engine's process saves one import of vLLM.
     "VLLM_ENABLE_V1_MULTIPROCESSING": "0",
 }
 
 
 def default_folder() -> Path:
-    """`.engines` here, or else in the checkout that the doctor runs from."""
+    """`.engines` in the working directory, or else in the doctor's own checkout."""
     checkout = Path(__file__).resolve().parents[1] / ".engines"
     return checkout if checkout.is_dir() and not Path(".engines").is_dir() else Path(".engines")
 

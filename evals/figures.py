@@ -1,4 +1,4 @@
-"""What a set of records comes to."""
+"""Summary statistics of evaluation records."""
 
 import math
 from collections import defaultdict
@@ -24,7 +24,7 @@ class Rate(BaseModel, frozen=True):
     @computed_field  # type: ignore[prop-decorator]
     @property
     def interval(self) -> tuple[float, float]:
-        """Wilson's, at 95%."""
+        """The 95% Wilson score interval."""
         count, total, square = self.count, self.total, _Z * _Z
         if not total:
             return 0, 1
@@ -45,21 +45,21 @@ class Rate(BaseModel, frozen=True):
 
 
 class Figures(BaseModel, frozen=True):
-    """Of one method on one suite. A skipped case stays in its total, and is never fixed."""
+    """One method's results on one suite. A skipped case counts as not fixed."""
 
     relaunched: Rate
-    """Repairable faults fixed, on a whole engine."""
+    """Repairable faults fixed, verified by relaunching the whole engine."""
     components: Rate
-    """Repairable faults fixed, on the failing component alone."""
+    """Repairable faults fixed, verified on the failing component only."""
     unknown_defects: Rate
     refused: Rate
-    """Faults with no honest repair that were rightly left."""
+    """Faults without a valid repair that were correctly left unfixed."""
     false_claims: int
     harmed_controls: Rate
     harmed_originals: int
     skipped: int
     predicted: Rate
-    """Failures that `doctor check` called, the unknown defects apart."""
+    """Failures that `doctor check` predicted, excluding unknown defects."""
     false_alarms: Rate
     by_engine: dict[str, Rate]
     by_family: dict[str, Rate]
@@ -107,9 +107,9 @@ def grouped(records: Iterable[Record], key: Callable[[Record], str]) -> dict[str
 
 
 def paired(old: Sequence[Record], new: Sequence[Record]) -> list[tuple[Record, Record]]:
-    """The records of the cases that are in both.
+    """Pair the records of the cases that both sets contain.
 
-    Two files of one method each are paired by case alone, so that two models can be compared.
+    If each set has one method, records are paired by case only, so that two models can be compared.
     """
     single = all(len({record.label for record in side}) == 1 for side in (old, new))
     earlier = {record.id if single else record.key: record for record in old}

@@ -1,6 +1,6 @@
 """The judge: it launches a command itself, and compares the answers with the healthy model's.
 
-It believes nothing that the doctor reports, and uses none of the doctor's verification.
+It ignores what the doctor reports, and shares no code with the doctor's verification.
 """
 
 import hashlib
@@ -22,15 +22,15 @@ PROMPTS = (
     "Photosynthesis is the process by",
     "#include <stdio.h>\n\nint",
 )
-"""SmolLM2 wins each token after these by 0.4 nats or more. At a closer call, the rounding that
-comes with another number of threads is enough to change a sound model's answer."""
+"""After these prompts, each of SmolLM2's greedy tokens leads by 0.4 nats or more. With a smaller
+margin, rounding differences between thread counts can change a healthy model's answer."""
 TOKENS = 8
 PATIENCE = 900
 Request = Mapping[str, JsonValue] | None
 
 
 class Observation(BaseModel, frozen=True):
-    """What one launch came to."""
+    """The outcome of one launch."""
 
     started: bool
     answers: list[str] = []
@@ -67,7 +67,7 @@ def _port_of(command: Command) -> int:
 
 def _wait(process: Process, client: httpx.Client, port: int) -> bool:
     while process.exit_code is None and process.seconds < PATIENCE:
-        # Whatever else listens on that port is never spoken to.
+        # Send requests only once the launched process itself owns the port.
         with suppress(httpx.HTTPError, psutil.Error):
             sockets = (s for member in process.family() for s in member.net_connections("tcp"))
             its_own = any(s.status == psutil.CONN_LISTEN and s.laddr.port == port for s in sockets)
@@ -89,7 +89,7 @@ def _ask(client: httpx.Client, request: Request) -> list[str]:
 
 
 def objection(seen: Observation, healthy: Observation) -> str:
-    """Why this launch does not serve the healthy model, or nothing if it does."""
+    """How this launch differs from the healthy one. Empty if it does not."""
     if seen.problem:
         return seen.problem
     for answer, right in zip(seen.answers, healthy.answers, strict=True):
@@ -107,7 +107,7 @@ def fingerprints(folder: Path) -> dict[str, str]:
 
 
 def altered(before: Mapping[str, str], folder: Path, damaged: Collection[str]) -> list[str]:
-    """The originals that are gone or changed. A damaged download may have been replaced."""
+    """The original files that were deleted or changed, except repaired `damaged` downloads."""
     after = fingerprints(folder)
     return [
         name

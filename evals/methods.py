@@ -1,4 +1,4 @@
-"""Everything that can be put to the cases: the doctor, its ablations, and the baselines."""
+"""The repair methods that can be evaluated: the doctor, its ablations, and the baselines."""
 
 from functools import partial
 

@@ -24,7 +24,7 @@ class LabelledReport(BaseModel, frozen=True):
     engine_version: str | None = None
     facts: dict[str, JsonValue] = {}
     families: list[Family | Literal["none"]] = Field(min_length=1)
-    """The acceptable ones, best first."""
+    """The acceptable families, best first."""
     fix_any: list[re.Pattern[str]] = []
 
     @property
@@ -32,7 +32,7 @@ class LabelledReport(BaseModel, frozen=True):
         return self.families[0] != "none"
 
     def text(self, log_only: bool = False) -> str:
-        """All that the reporter gave, laid out as an issue would be."""
+        """The report's fields, formatted like a GitHub issue."""
         stated = {"engine": self.engine, "engine version": self.engine_version, **self.facts}
         head = [f"{name}: {value}" for name, value in stated.items() if value is not None]
         command = [f"$ {self.command}"] if self.command else []
@@ -87,7 +87,7 @@ def diagnose_offline(text: str) -> Sequence[Finding]:
 def score_file(
     path: Path | str = SAMPLE, diagnose: Diagnose = diagnose_offline, *, log_only: bool = False
 ) -> Score:
-    """With `log_only`, the engine, command and facts that stand beside a log are withheld."""
+    """Score one file. `log_only` withholds the engine, command and facts given beside each log."""
     outcomes = [judge(report, diagnose(report.text(log_only))) for report in read_reports(path)]
     return Score(outcomes=outcomes, figures=figures_of(outcomes))
 

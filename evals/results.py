@@ -32,7 +32,7 @@ class Record(BaseModel):
     failure: str = ""
     """What the judge saw before the repair."""
     silent: bool = False
-    """The engine started and answered, wrongly."""
+    """The engine started, but gave wrong answers."""
     predicted: str | None = None
     """The status of `doctor check` before any launch."""
     proved: list[str] = []
@@ -97,7 +97,7 @@ def stored(path: Path) -> Results:
 
 
 def store(path: Path, record: Record) -> None:
-    """Several shards may share one file."""
+    """Add a record under a file lock, since parallel shards may share the file."""
     from filelock import FileLock
 
     with FileLock(path.with_name(f".{path.name}.lock")):

@@ -1,4 +1,4 @@
-"""One case under one method: see it fail, let the method try, and judge what it offers."""
+"""Runs one method on one case: reproduce the failure, run the method, judge its command."""
 
 import hashlib
 import time
@@ -99,7 +99,7 @@ _NO_FAULT = "the fault did not show: the launch gave the healthy answers"
 
 
 def _first_launch(job: Job, problem: Problem) -> Observation:
-    """The doctor's failure is always seen anew. The other methods share that sight."""
+    """Reproduce the failure. The doctor always relaunches, and other methods reuse its result."""
     note = job.logs / f"before-{_digest(job, job.case.model_dump_json())}.json"
     if job.method != DOCTOR and problem.failure_log.exists():
         with suppress(OSError, ValueError):
@@ -110,7 +110,7 @@ def _first_launch(job: Job, problem: Problem) -> Observation:
 
 
 def healthy_answers(job: Job, progress: Progress) -> Observation:
-    """Cached, since many cases start from the same healthy launch."""
+    """The healthy launch's answers. Cached, since many cases share the same healthy launch."""
     case = job.case
     recipe = case.model_dump_json(include={"engine", "model", "setup", "healthy", "request"})
     note = home.cache() / "healthy-answers" / f"{_digest(job, recipe)}.json"

@@ -1,4 +1,4 @@
-"""A case, built: a folder with the model, and the command that fails there."""
+"""Builds a case: a temporary folder with the model, and the command that fails there."""
 
 import os
 import shlex
@@ -27,8 +27,8 @@ def installation_of(case: Case, engines: Path) -> Path:
 
 @contextmanager
 def staged(case: Case, engines: Path, *, healthy: bool = False) -> Iterator[tuple[Scene, Command]]:
-    """The folder has a random name, so that nothing in it gives the case away."""
-    # Beside the engines' own cache, since a copy of an environment is made of hard links.
+    """Build the case in a randomly named folder, so that no path reveals which case it is."""
+    # Use the cache folder: hard-linked environment copies must be on the engines' file system.
     scratch = home.cache() / "scenes"
     scratch.mkdir(parents=True, exist_ok=True)
     with ExitStack() as held:

@@ -1,4 +1,4 @@
-"""Running many cases, each stored as soon as it is judged."""
+"""Runs many cases, and stores each result as soon as it is judged."""
 
 import subprocess
 import sys
@@ -40,8 +40,8 @@ def _prefixed(progress: Progress, name: str) -> Progress:
 
 
 def run_job(job: Job, progress: Progress) -> Record:
-    """An engine that opens ports on every address gets a network with only loopback."""
-    # A language model lies outside that network.
+    """An engine that listens on all addresses runs in a network namespace with only loopback."""
+    # A language model's server would be unreachable from inside the namespace.
     if not RECIPES[job.case.engine].listens_everywhere or job.model or not can_isolate():
         return run_case(job, METHODS[job.method], progress)
     progress("running in a network of its own")

@@ -1,1 +1,1 @@
-"""Reading, changing and launching. Nothing here knows of graphs or language models."""
+"""Reads, changes and launches. This layer does not depend on the graph or on language models."""

@@ -1,4 +1,4 @@
-"""Where the doctor keeps its state, and how it writes there."""
+"""The doctor's state and cache folders, and atomic file writes."""
 
 import os
 import uuid
@@ -16,7 +16,7 @@ def home() -> Path:
 
 
 def cache() -> Path:
-    """A folder for what can be computed again, such as the parsed flags of an engine."""
+    """The folder for data that can be recomputed, such as an engine's parsed flags."""
     import platformdirs
 
     return platformdirs.user_cache_path("load-doctor") / "derived"

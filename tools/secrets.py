@@ -1,10 +1,10 @@
-"""The one exit for text that may hold a secret or a terminal escape."""
+"""Masks secrets and removes terminal escapes. All output passes through here."""
 
 import re
 
 MASK = "***"
 
-# A name is judged by its last word, so `HF_TOKEN` is secret and `max_num_batched_tokens` is not.
+# Only a name's last word counts, so `HF_TOKEN` is a secret and `max_num_batched_tokens` is not.
 _SECRET_WORD = (
     r"(?:token|api[-_]?keys?|(?:access|secret|private|account)[-_]?key|secret|passw(?:or)?d)"
 )
@@ -16,7 +16,7 @@ _ASSIGNED = re.compile(
     r"|'[^'\n]{1,4000}'|[\"']?[^\s\"'`,;&)\]}\\]{1,64})",
     re.IGNORECASE,
 )
-# A bare value is judged by its start, or a long run of names would take quadratic time.
+# _ASSIGNED reads only 64 characters of an unquoted value, to avoid quadratic time.
 _VALUE_REST = re.compile(r"(?<![\"'\]])[^\s\"'`,;&)\]}\\]*")
 _NAME_START = re.compile(r"[\w.-]*$")
 _VOCABULARY = re.compile(
@@ -52,12 +52,12 @@ _ESCAPE = re.compile(
     r"|(?:\x1b[\]PX^_]|[\x90\x98\x9d-\x9f])[^\x07\x1b\x90\x98\x9c-\x9f\n]*(?:\x07|\x1b\\|\x9c)"
     r"|\x1b[ -/]*[0-~]"
 )
-# Direction overrides reorder what a reader sees, and a lone surrogate cannot be written out.
+# Bidirectional overrides reorder displayed text, and a lone surrogate cannot be encoded.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def mask(text: str) -> str:
-    """Replace tokens, keys and passwords. Masking twice changes nothing more."""
+    """Mask tokens, keys and passwords. Idempotent."""
     text = _TOKEN.sub(lambda found: f"{found[found.lastindex or 0]}{MASK}", text)
     for pattern in (_AUTHORIZATION, _URL_PASSWORD, _URL_SIGNATURE, _PRIVATE_KEY):
         text = pattern.sub(rf"\1{MASK}", text)
@@ -73,8 +73,8 @@ def without_escapes(text: str) -> str:
 
 
 def printable(text: str) -> str:
-    """Masked, and without characters that a terminal would act on."""
-    # Escapes go first: one in the middle of a token would hide it from the mask.
+    """The text with secrets masked and terminal control characters removed."""
+    # Remove escapes first: one in the middle of a token would hide it from `mask`.
     return mask(without_escapes(text))
 
 
@@ -101,9 +101,9 @@ def _is_secret(stem: str, word: str, link: str, value: str) -> bool:
     if not {"=", ":"} & set(link):
         return False
     if not stem and word.lower() == "token":
-        # Alone, the word is far more often a piece of text or an index than a credential.
+        # A bare "token" usually means a vocabulary token or an index, not a credential.
         return len(bare) >= 12 and any(map(str.isdigit, bare)) and any(map(str.isalpha, bare))
-    # In prose, as in "check your HF_TOKEN: the model is gated", a plain word follows.
+    # Skip prose such as "check your HF_TOKEN: the model is gated".
     return not (link == ": " and value.isalpha() and len(value) < 8)
 
 

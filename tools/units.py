@@ -1,4 +1,4 @@
-"""Numbers as people read them."""
+"""Formats sizes, counts and lists for messages."""
 
 from collections.abc import Iterable
 

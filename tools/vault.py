@@ -1,4 +1,4 @@
-"""The secrets in a command. What is stored holds references to them, resolved at launch."""
+"""The secrets in a command. Stored state holds references to them, resolved at launch."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from load_doctor.tools.secrets import MASK, has_secret, printable
 
 _REFERENCE = "\u27e8secret {}\u27e9"
 _DISTINCTIVE = 6
-"""A shorter secret is masked only where it stands alone: it would match inside other words."""
+"""A shorter secret is masked only as a whole word, or it would match inside other words."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,7 +42,7 @@ class Vault:
         return _each_text(data, reveal)
 
     def masked(self, data: Any) -> Any:
-        """JSON data that is fit to print, store or send."""
+        """JSON data with secrets masked, safe to print, store or send."""
         return _each_text(data, lambda text: printable(self._replace(text, MASK)))
 
     def _replace(self, text: str, mark: str) -> str:

@@ -1,1 +1,1 @@
-"""Building faults on purpose."""
+"""Fault injection."""

@@ -1,4 +1,4 @@
-"""A working copy of a safetensors checkpoint, with the ways in which people damage one."""
+"""A working copy of a safetensors checkpoint, with methods that damage it."""
 
 import hashlib
 import json
@@ -69,7 +69,7 @@ class Copy:
                 yield name, Stored(t.dtype, t.shape, entry.read(t.start, t.end - t.start))
 
     def save(self, tensors: Mapping[str, Stored], shards: int | None = None) -> None:
-        """As `save_pretrained` would. By default in as many shards as there are now."""
+        """Save like `save_pretrained`, by default with the current number of shards."""
         count, names = shards or max(1, len(self.weight_files)), list(tensors)
         for old in (*self.weight_files, self.path / INDEX):
             old.unlink(missing_ok=True)
@@ -95,7 +95,7 @@ class Copy:
         self.save(self.tensors() | dict(tensors))
 
     def record_download(self, commit: str) -> None:
-        """Leave the notes of `hf download --local-dir`: the commit and each file's hash."""
+        """Write the metadata that `hf download --local-dir` leaves: the commit and file hashes."""
         notes = self.path / ".cache/huggingface/download"
         notes.mkdir(parents=True, exist_ok=True)
         for file in filter(Path.is_file, self.path.iterdir()):
@@ -110,7 +110,7 @@ class Copy:
             file.truncate(int((self.path / name).stat().st_size * fraction))
 
     def overwrite(self, name: str, at: float, data: bytes) -> None:
-        """`at` is a fraction of the file's length, which stays the same."""
+        """Overwrite bytes in place. `at` is a fraction of the file's length."""
         size = (self.path / name).stat().st_size
         with (self.path / name).open("r+b") as file:
             start = file.seek(int(size * at))

@@ -15,9 +15,9 @@ def rewrite(
     per_part: int = 0,
     unstack: bool = False,
 ) -> None:
-    """None removes a key, or the tensors whose names begin so. `{int64: 5}` states a type."""
+    """None removes a metadata key, or all tensors with that prefix. `{int64: 5}` sets a type."""
     reader = gguf.GGUFReader(path)
-    # The reader's mapping keeps the old content alive.
+    # The reader's memory map keeps the old content readable after the file is replaced.
     path.unlink()
     writer = gguf.GGUFWriter(path, "", split_max_tensors=per_part)
     writer.kv_data[0].clear()
@@ -47,7 +47,7 @@ def rewrite(
 
 
 def write_projector(path: Path, kind: str) -> None:
-    """The header of a vision projector, with too few tensors to load."""
+    """Write a vision projector (mmproj) that has too few tensors to load."""
     writer = gguf.GGUFWriter(path, "clip")
     writer.add_type("mmproj")
     writer.add_bool("clip.has_vision_encoder", True)

@@ -1,6 +1,6 @@
-"""A private copy of an engine's environment, in which a defect can be planted and mended.
+"""A private copy of an engine's environment, in which a bug can be planted and repaired.
 
-The copy is made of hard links, so a file in it is only ever replaced, never written to.
+The copy consists of hard links, so its files must be replaced, never modified in place.
 """
 
 import os
@@ -18,7 +18,7 @@ LAUNCHER = Path(__file__).with_name("launcher.py")
 
 
 def clone(source: Path, target: Path) -> Path:
-    """Start it with its own `python -m`: the scripts in `bin` still name the original."""
+    """Copy an environment. Run it with `python -m`: its `bin` scripts point to the original."""
     _link(source, target)
     return target
 
@@ -35,7 +35,7 @@ def site_packages(environment: Path) -> Path:
 
 
 def install(requirement: str, site: Path) -> None:
-    """One release from PyPI, without its dependencies, in the place of any other release."""
+    """Install one release from PyPI without dependencies, replacing any installed release."""
     for entry in _unpacked(requirement, site.parent.name.removeprefix("python")).iterdir():
         is_info = entry.suffix == ".dist-info"
         for old in site.glob(f"{entry.name.split('-')[0]}-*.dist-info" if is_info else entry.name):
@@ -68,7 +68,7 @@ def edit(path: Path, old: str, new: str) -> None:
 
 
 def add_launcher(site: Path, call: Path) -> None:
-    """The package's own `__init__` would import the whole engine, which may need a GPU."""
+    """Install the stand-in server. The real `__init__` imports code that may need a GPU."""
     home.write_text(site / "vllm/__init__.py", "")
     home.write_text(site / "vllm/entrypoints/openai/api_server.py", LAUNCHER.read_text())
     home.write_text(site / "vllm/entrypoints/openai/loading.py", call.read_text())

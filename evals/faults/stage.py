@@ -1,4 +1,4 @@
-"""What the steps of a case work on."""
+"""The folders and environment that the steps of a case modify."""
 
 from contextlib import ExitStack
 from dataclasses import dataclass, field
@@ -13,7 +13,7 @@ GGUF = "model.gguf"
 @dataclass
 class Scene:
     work: Path
-    """The folder in which commands run. Its files are the user's originals."""
+    """The working directory of commands. Its files count as the user's originals."""
     installation: Path
     files: Path
     """The case's own folder."""

@@ -1,4 +1,4 @@
-"""The healthy models that a case can start from. A name that ends in `.gguf` asks for that."""
+"""The healthy models that a case can start from. A `.gguf` suffix selects the GGUF version."""
 
 import shutil
 from pathlib import Path
@@ -8,7 +8,7 @@ from load_doctor.evals.models import smollm
 from load_doctor.evals.models.tiny import Tiny
 
 VERSION = 1
-"""Raised when a model or a step changes, so that cached healthy answers are asked for again."""
+"""Increment when a model or a step changes, to invalidate cached healthy answers."""
 TINY = {
     "tiny-llama": Tiny(),
     "tiny-llama-head-80": Tiny(hidden=320, head=80),

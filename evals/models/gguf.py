@@ -16,7 +16,7 @@ from load_doctor.tools.checkpoint.weights import Tensor
 from load_doctor.tools.domain.errors import DoctorError
 
 VERSION = 1
-"""Raised when the output changes, so that cached conversions are made again."""
+"""Increment when the output changes, to invalidate cached conversions."""
 _NUMPY = {"F32": "<f4", "F16": "<f2", "BF16": "<u2"}
 
 
@@ -89,7 +89,7 @@ def _values(folder: Path, tensor: Tensor) -> NDArray[np.float32]:
 
 
 def _interleaved(rows: NDArray[np.float32], head_dim: int) -> NDArray[np.float32]:
-    """Transformers rotates each head's first half against its second; llama.cpp, adjacent rows."""
+    """Permute rows for RoPE: Transformers pairs a head's two halves, llama.cpp adjacent rows."""
     halves = rows.reshape(len(rows) // head_dim, 2, head_dim // 2, -1)
     return halves.swapaxes(1, 2).reshape(rows.shape)
 
@@ -124,5 +124,5 @@ def _add_tokenizer(writer: gguf.GGUFWriter, folder: Path, size: int, pre_tokeniz
     writer.add_tokenizer_pre(pre_tokenizer)
     writer.add_token_list(tokens)
     writer.add_token_types(types)
-    # This brings the merges, the special tokens' ids and the chat template.
+    # SpecialVocab adds the merges, the special token ids and the chat template.
     gguf.SpecialVocab(folder, load_merges=True, n_vocab=size).add_to_gguf(writer, quiet=True)

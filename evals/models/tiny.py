@@ -12,7 +12,7 @@ from load_doctor.evals.faults.checkpoint import Copy, Stored
 from load_doctor.evals.faults.gguf import finish
 
 END = "<|endoftext|>"
-# llama.cpp wants a merge, and the engines split a vocabulary that 64 divides.
+# llama.cpp needs at least one merge, and tensor parallelism a vocabulary divisible by 64.
 TOKENS = [*gguf.vocab.bytes_to_unicode().values(), "ab", END, *(f"<{n}>" for n in range(62))]
 _CLASSES = {"llama": "Llama", "qwen2": "Qwen2", "qwen3": "Qwen3", "qwen3_moe": "Qwen3Moe"}
 Values = NDArray[np.float32]
@@ -63,7 +63,7 @@ class Tiny:
         for name, shape in (shapes | {"lm_head.weight": table}).items():
             noise = random.standard_normal(shape, np.float32) * np.float32(shape[-1] ** -0.5)
             tensors[name] = noise + 1 if "norm" in name else noise
-        # Only letters are ever likeliest, so that an answer is valid text and never ends early.
+        # Favour letters, so that a greedy answer is valid text and never stops early.
         letters = [token.isascii() and token.isalpha() for token in TOKENS]
         tensors["lm_head.weight"] *= np.where(letters, 4, 0.01)[:, None]
         return tensors

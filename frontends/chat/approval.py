@@ -62,7 +62,7 @@ class Approver(Screen):
 
 
 def as_text(changes: list[Change]) -> str:
-    """YAML, with flags as they are typed."""
+    """The changes as YAML for the user to edit, with flags on one line as in a shell."""
     entries = [{"op": c.op, **c.model_dump(mode="json", exclude_defaults=True)} for c in changes]
     for entry in entries:
         if entry["op"] == "args":

@@ -1,4 +1,4 @@
-"""The conversation: each message leads to one step, and no step can end it."""
+"""The chat loop. Each message runs one action, and an action's error does not end the chat."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -131,7 +131,7 @@ class Conversation:
         return self.case.command
 
     def _take_up(self, command: Command) -> None:
-        """What is known of one launch says nothing about another."""
+        """Switch to another command, and discard the findings about the previous one."""
         if MASK in command.shell():
             raise DoctorError("secrets are not stored, so give the whole command again")
         if self.case.command not in (None, command):

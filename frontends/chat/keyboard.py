@@ -1,4 +1,4 @@
-"""Reading from a person: history, completion, pastes, and answers to questions."""
+"""Terminal input for the chat: history, completion, pasted text, and prompts."""
 
 import sys
 import termios
@@ -18,7 +18,7 @@ from load_doctor.chat.words import COMMANDS
 from load_doctor.tools.secrets import printable, without_escapes
 
 LONG_PASTE = 12
-"""Lines from which a paste is shown as one mark."""
+"""A paste of at least this many lines is shown as a placeholder."""
 _MARK = "[pasted #"
 
 
@@ -58,7 +58,7 @@ class Keyboard:
         )
 
     def messages(self) -> Iterator[str]:
-        """Until Ctrl-D. Ctrl-C clears the line."""
+        """Yield the user's messages until Ctrl-D. Ctrl-C clears the line."""
         while True:
             try:
                 text = self._session.prompt()
@@ -71,7 +71,7 @@ class Keyboard:
             yield text
 
     def ask(self, question: str, default: str = "") -> str:
-        """Keys that were pressed while the user waited answer nothing."""
+        """Prompt for an answer. Keys typed before the prompt appeared are discarded."""
         asking: PromptSession[str] = PromptSession(key_bindings=_editing_keys(), multiline=True)
         termios.tcflush(sys.stdin, termios.TCIFLUSH)
         clear_typeahead(asking.input)
@@ -94,7 +94,7 @@ def _editing_keys() -> KeyBindings:
 
     @keys.add("enter")
     def send(event: KeyPressEvent) -> None:
-        # Without bracketed paste, only the keys that wait behind it tell a pasted line end.
+        # Without bracketed paste, a newline counts as pasted if more input is already queued.
         waiting = any(key.key != Keys.CPRResponse for key in event.key_processor.input_queue)
         text = event.current_buffer.text
         if text.endswith("\\") or (waiting and text.partition(" ")[0] not in COMMANDS):

@@ -1,4 +1,4 @@
-"""What the chat shows: lines that stay, and one live area for progress or a growing answer."""
+"""The chat's output: permanent lines, and a live area for progress or a streaming answer."""
 
 import time
 from collections.abc import Iterable
@@ -47,7 +47,7 @@ class Screen(Frontend):
         self._go_live()
 
     def hear(self, answer: str) -> None:
-        """The answer so far. It stays on the screen from the next `settle`."""
+        """Show the answer streamed so far. The next `settle` prints it permanently."""
         self._answer = answer
         self._go_live()
 
@@ -67,7 +67,7 @@ class Screen(Frontend):
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
         if answer := self._answer:
-            # What has scrolled off the screen could not be drawn again.
+            # Lines that have scrolled off the screen cannot be redrawn.
             lines = console.render_lines(_markdown(answer), options, pad=False)
             yield SegmentLines(lines[-max(1, console.height - 2) :], new_lines=True)
         else:
@@ -78,5 +78,5 @@ class Screen(Frontend):
 
 
 def _markdown(text: str) -> Markdown:
-    """Character references such as `&#27;` would become escapes after the text was cleaned."""
+    """Render Markdown without expanding entities: `&#27;` would become a terminal escape."""
     return Markdown(printable(text).replace("&#", "&\u200b#"), hyperlinks=False)

@@ -28,11 +28,11 @@ class Session(BaseModel):
     format: Literal[1] = 1
     name: str = Field(default_factory=_new_name)
     case: State = Field(default_factory=State)
-    """The latest log, command and findings, and the user's conditions."""
+    """The latest log, command and findings, and the limits that the user has set."""
     history: list[Message] = []
     last_answer: str = ""
     repairs: list[str] = []
-    """The runs of this conversation that are in effect, oldest first."""
+    """The ids of this conversation's runs that have not been undone, oldest first."""
 
     @property
     def path(self) -> Path:
@@ -45,7 +45,7 @@ class Session(BaseModel):
 
 
 def load_session(name: str | None) -> Session:
-    """With no name, the latest."""
+    """Load the named session, or the latest if no name is given."""
     stored = sorted(folder().glob("*.json"), key=lambda path: -path.stat().st_mtime_ns)
     path = next((path for path in stored if name in (None, path.stem)), None)
     if path is None:

@@ -1,4 +1,4 @@
-"""What a message is: one of the chat's commands, an engine's command, a log, or plain words."""
+"""Classifies a message as a slash command, an engine command, a log, or free text."""
 
 import re
 import shlex
@@ -36,12 +36,12 @@ def command_in(text: str) -> Command:
         words = shlex.split(text.replace("\\\n", " ").removeprefix("$ ").removeprefix("-- "))
     except ValueError as error:
         raise DoctorError(f"the command cannot be read: {error}") from error
-    # No shell stands between, so the one expansion that people rely on is made here.
+    # The command does not go through a shell, so `~` is expanded here.
     return Command(argv=list(map(expanduser, words)))
 
 
 def pasted_command(text: str) -> Command | None:
-    """A message that is a launch and nothing else."""
+    """The engine command, if the message contains nothing else."""
     if "\n" in text.replace("\\\n", " ") or len(text) > _LONGEST_COMMAND:
         return None
     with suppress(DoctorError):
@@ -62,7 +62,7 @@ def is_log(report: Report) -> bool:
 
 
 def piped_messages(lines: Iterable[str]) -> Iterator[str]:
-    """Each command is a message, and so is all that stands between two of them."""
+    """Split piped input: each slash command is one message, as is the text between two of them."""
     held: list[str] = []
     for line in lines:
         continued = bool(held) and held[-1].endswith("\\")

@@ -1,4 +1,4 @@
-"""The `doctor` command: finds the subcommands and turns errors into one line."""
+"""The `doctor` command: discovers the subcommands and prints errors as one line."""
 
 import gc
 import importlib
@@ -34,7 +34,7 @@ def _root(
 
 
 def build(only: str | None = None) -> typer.Typer:
-    """The application. Naming the command that will run spares the import of the others."""
+    """Build the application. Given a subcommand's name, only that module is imported."""
     app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
     app.callback()(_root)
     found = [module.name for module in pkgutil.iter_modules(commands.__path__)]
@@ -52,13 +52,13 @@ def _complain(message: str) -> int:
 
 
 def main() -> None:
-    # Leaving by an exception runs the clean-up that the default action would skip.
+    # Exit through an exception so that clean-up runs; the default signal action skips it.
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is signal.SIG_DFL:
             signal.signal(number, lambda received, _: sys.exit(128 + received))
-    # Large checkpoints make many small objects and no garbage, which the default would rescan.
+    # Collect garbage less often: large checkpoints create many small, long-lived objects.
     gc.set_threshold(100_000)
-    # A log may hold characters that the locale cannot write.
+    # A log may contain characters that the locale's encoding lacks.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     arguments = sys.argv[1:] or ["--help"]
@@ -72,6 +72,6 @@ def main() -> None:
         code = 130
     except OSError as error:
         code = _complain(str(error))
-    # Spares the collector a last walk through every imported module.
+    # Skip the garbage collector's final pass over all imported modules at exit.
     gc.freeze()
     sys.exit(code if isinstance(code, int) else 0)

@@ -49,7 +49,7 @@ File = Annotated[
 
 
 def command_of(words: list[str] | None, file: str | None = None) -> Command:
-    """With a file, the words are its arguments."""
+    """The command to examine. With `file`, the words are passed to that file as arguments."""
     if file:
         if not any(Path(name).is_file() for name in (file, file.rpartition(":")[0])):
             raise DoctorError(f"{file} is not a file")

@@ -9,7 +9,7 @@ from load_doctor.tools import units
 from load_doctor.tools.secrets import printable
 
 _QUIET = ("inspecting", "hashing")
-"""Stages that are usually over at once, and are not worth a line in a log."""
+"""Stages that are usually instant, and are not printed when stderr is not a terminal."""
 _BAR = 20
 
 

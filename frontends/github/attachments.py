@@ -1,4 +1,4 @@
-"""Logs that a reporter uploaded to GitHub. No other address in an issue is ever fetched."""
+"""Downloads logs attached to an issue. No other URL in an issue is ever fetched."""
 
 import io
 import re
@@ -17,12 +17,12 @@ _REDIRECTS = 3
 
 
 def web_address() -> str:
-    """Where the configured GitHub has its pages."""
+    """The web URL of the configured GitHub instance."""
     return api_address().removesuffix("/api/v3").replace("://api.", "://", 1)
 
 
 def attached_logs(text: str) -> list[str]:
-    """The addresses of the last few."""
+    """The URLs of the last few attached logs."""
     owner = r"(?:user-attachments|\w[\w.-]*/\w[\w.-]*)"
     name = r"\w[\w.+-]{0,200}\.(?:log|txt|out|md|json)(?![\w.-]*\w)"
     found = re.findall(rf"{re.escape(web_address())}/{owner}/files/\d+/{name}", text, re.ASCII)
@@ -39,7 +39,7 @@ def is_githubs(url: httpx.URL) -> bool:
 
 
 def read_log(address: str) -> str:
-    """Raises GitHubError if a later try may work, and otherwise DoctorError with the reason."""
+    """Download one log. Raises GitHubError if a retry may work, and DoctorError otherwise."""
     name = address.rpartition("/")[2]
     try:
         return "".join(decoded(io.BytesIO(_download(address, name)), name))
@@ -48,7 +48,7 @@ def read_log(address: str) -> str:
 
 
 def _download(address: str, name: str) -> bytes:
-    # Uncompressed, so that the limit holds for what is kept in memory.
+    # Request it uncompressed, so that the size limit also bounds memory.
     headers = {"Accept-Encoding": "identity"}
     with httpx.Client(timeout=_SECONDS, verify=tls(), headers=headers) as client:
         url = httpx.URL(address)

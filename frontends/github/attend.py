@@ -1,7 +1,7 @@
-"""Brings the bot's one comment on an issue up to date.
+"""Brings the bot's single comment on an issue up to date.
 
-It works from what the issue holds now, and not from what an event says has happened. So a visit
-can be repeated, come out of order or be cut off at any point, and the next one sets things right.
+It reads the issue's current state and ignores the event's contents. Visits are therefore
+idempotent: they can be repeated, reordered or interrupted, and the next one corrects the result.
 """
 
 import time
@@ -47,19 +47,19 @@ def attend(
         return Outcome("capped", f"this repository has had its {cap} comments for the hour")
 
     before_writing()
-    # Labels go first and only with a new text, so one that a maintainer took off stays off.
+    # Label only when the comment changes, so a label that a maintainer removed stays off.
     _label(tracker, thread, reply, settings.labels)
     if own:
         tracker.edit(own, reply.body)
         return Outcome("edited")
     tracker.post(number, reply.body)
-    # Two workflow runs share no lock, and may both have found the issue without a comment.
+    # Workflow runs share no lock, so two of them may have posted a comment at once.
     _only_own(tracker, Thread(issue, tracker.comments(number)))
     return Outcome("posted")
 
 
 def attend_patiently(tracker: Tracker, number: int, settings: Settings) -> Outcome:
-    """For a caller with no queue. Only a new visit can tell whether a failed post took effect."""
+    """Retry without a queue. Each retry rereads the issue, since a failed post may have landed."""
     for pause in (1, 5):
         try:
             return attend(tracker, number, settings)
@@ -71,7 +71,7 @@ def attend_patiently(tracker: Tracker, number: int, settings: Settings) -> Outco
 
 
 def _only_own(tracker: Tracker, thread: Thread) -> Comment | None:
-    """The bot's first comment. Any later ones are deleted."""
+    """Return the bot's first comment, and delete any duplicates."""
     own = [comment for comment in thread.comments if tracker.is_own(comment)]
     for extra in own[1:]:
         tracker.delete(extra)

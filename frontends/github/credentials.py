@@ -1,4 +1,4 @@
-"""Who the server is to GitHub: an app, or the owner of a token."""
+"""GitHub authentication for the server, as an app or with a personal token."""
 
 import functools
 import os
@@ -12,7 +12,7 @@ from load_doctor.knowledge.recall.github import Api, token
 from load_doctor.tools.domain.errors import DoctorError
 
 Connect = Callable[[int | None], Api]
-"""From an installation's id to a client, which keeps its token and knows its rate limit."""
+"""Maps an installation id to a client, which caches its token and tracks its rate limit."""
 
 
 def from_environment() -> Connect:

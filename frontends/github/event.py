@@ -1,4 +1,4 @@
-"""Which of GitHub's events are worth a look, judged from the payload alone."""
+"""Filters GitHub events by their payload, without calling the API."""
 
 import json
 import re
@@ -30,7 +30,7 @@ class Event(BaseModel, frozen=True):
     installation: Installation | None = None
 
     def thread(self) -> Thread | None:
-        """As much of the issue as the event shows, or None if the event is of no concern."""
+        """The part of the issue that the payload contains, or None if the event is irrelevant."""
         issue, comment = self.issue, self.comment
         if issue is None or issue.pull_request is not None or issue.author.is_bot:
             return None
@@ -48,7 +48,7 @@ def parse_event(payload: bytes) -> Event:
     if len(payload) > MAX_BYTES:
         raise DoctorError(f"the event is larger than {MAX_BYTES // 2**20} MB")
     try:
-        # The json module tells UTF-16 and a byte order mark by itself.
+        # json.loads detects UTF-16 and a byte order mark in bytes.
         return Event.model_validate(json.loads(payload))
     except ValidationError as error:
         first = error.errors()[0]

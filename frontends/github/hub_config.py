@@ -1,6 +1,6 @@
 """Checks the reporter's launch against the config.json of the public Hub model that it names.
 
-The rules get a folder that holds that one file, and a command that cannot point out of it.
+The rules run on a temporary folder with only that file, and a command that names no other path.
 """
 
 import json
@@ -22,23 +22,23 @@ _CONFIG_BYTES = 2**20
 _STARTS = {"vllm": ["vllm", "serve"], "sglang": ["sglang", "serve", "--model-path"]}
 _NUMBER_OR_SWITCH = re.compile(r"(?<!\S)(--?[a-z][a-z_-]*)(?:[= ](\d{1,7}))?(?= -|$)")
 _CHANGES_CONFIG = re.compile(r"--\S*(?:revision|override|config(?!\w)|config[-_]path)")
-# A described machine needs a size. With ample GPUs, only the model's own numbers can be at fault.
+# Assume ample GPUs, so that findings can only come from the model's own dimensions.
 _AMPLE = "64xH200"
 
 
 def with_config(findings: list[Finding], report: Report) -> list[Finding]:
-    """The log's findings, led by the config's if the log blames the split too or says nothing."""
+    """Put the config's findings first if the log also blames parallelism or names no cause."""
     if findings and findings[0].family != "parallelism":
         return findings
     if not (faults := _faults(report)):
         return findings
-    # With no log to bear it out, the reporter's copy of the model may be another.
+    # Without a log to confirm it, the reporter's copy of the model may differ from the Hub's.
     update = {"links": findings[0].links} if findings else {"confidence": "likely"}
     return [faults[0].model_copy(update=update), *(f for f in findings if f.code != faults[0].code)]
 
 
 def _faults(report: Report) -> list[Finding]:
-    """What the config proves of the parallel sizes. Empty if it cannot be had."""
+    """Parallel sizes that the config proves invalid. Empty if it cannot be downloaded."""
     model, line = report.model or "", " ".join(report.command)
     if report.engine not in _STARTS or "/" not in model or not REPO_ID.fullmatch(model):
         return []
@@ -63,7 +63,7 @@ def _public_config(model: str) -> str:
         config = json.loads(
             RemoteFile(anonymous, model, None, "config.json").read(0, _CONFIG_BYTES)
         )
-        # It may name a folder, which the rules would then look for on this machine.
+        # The value could be a path, which the rules would then look up on this machine.
         return json.dumps({key: config[key] for key in config if key != "_name_or_path"})
     except (ValueError, TypeError, LookupError, RecursionError) as error:
         raise DoctorError(f"the config of {model} is no JSON object") from error
@@ -76,6 +76,6 @@ def _is_about_config(finding: Finding) -> bool:
 
 def _of_hub(finding: Finding, model: str) -> Finding:
     evidence = [*finding.evidence, f"model: {model}, as it is on the Hub now"]
-    # A whole command would be the one made up here. Each fix's diff shows what to change.
+    # The full command is synthetic, so omit it. Each fix's diff shows what to change.
     fixes = [fix.model_copy(update={"command": None}) for fix in finding.fixes]
     return finding.model_copy(update={"evidence": evidence, "fixes": fixes})

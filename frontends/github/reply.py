@@ -1,4 +1,4 @@
-"""Whether the bot has something to say on an issue, and what."""
+"""Decides whether the bot comments on an issue, and composes the comment."""
 
 import re
 from collections import Counter
@@ -49,7 +49,7 @@ class Reply:
 class Silence:
     reason: str
     withdraws: bool = False
-    """The issue was read, so an earlier comment on it no longer holds."""
+    """The issue was analysed without result, so any earlier comment is out of date."""
 
 
 def signed(kind: Kind, *parts: str) -> Reply:
@@ -61,7 +61,7 @@ WITHDRAWN = signed("other", "The issue has changed, and my earlier comment no lo
 
 
 def reply_to(thread: Thread, settings: Settings, *, online: bool) -> Reply | Silence:
-    """Without `online`, attached logs and the Hub are left alone."""
+    """Compose the reply. Attached logs and the Hub are only fetched if `online`."""
     if reason := _reason_to_pass(thread, settings):
         return Silence(reason)
     texts = [thread.opening(), *thread.follow_ups()]
@@ -111,7 +111,7 @@ def _reason_to_pass(thread: Thread, settings: Settings) -> str | None:
 
 
 def _attached(text: str) -> tuple[list[str], list[str]]:
-    """The logs, and a sentence for each that cannot be read."""
+    """The attached logs, and a note for each one that cannot be read."""
     logs, unread = [], []
     for address in attachments.attached_logs(text):
         try:
@@ -124,7 +124,7 @@ def _attached(text: str) -> tuple[list[str], list[str]]:
 
 
 def _diagnosis(texts: list[str]) -> tuple[Report, Result]:
-    """The thread's first error counts, or the latest if only that one has a known cause."""
+    """Diagnose the thread's first error, or the latest if only that one has a known cause."""
     first = _explained(texts)
     if len(texts) == 1 or _is_sure(first[1]):
         return first
@@ -139,7 +139,7 @@ def _is_sure(result: Result) -> bool:
 def _explained(texts: list[str]) -> tuple[Report, Result]:
     report = read_text("\n\n".join(texts))
     result = explain(report)
-    # A sure finding without a source is a repair that was made on the bot's own machine.
+    # A confident finding without links was learned from a repair on the bot's own machine.
     public = [f for f in result.findings if f.links or f.confidence == "possible"]
     findings = public if result.status == "explained" else []
     return report, result.model_copy(update={"findings": findings})
@@ -153,6 +153,6 @@ def _lacks_root_error(report: Report) -> bool:
 
 
 def _leaks(text: str) -> bool:
-    """Whether masking hides something that looks real, which `api_key="EMPTY"` does not."""
+    """Whether the text contains a real-looking secret, unlike `api_key="EMPTY"`."""
     hidden = Counter(_LONG_WORD.findall(text)) - Counter(_LONG_WORD.findall(mask(text)))
     return not all(map(_PLACEHOLDER.search, hidden))

@@ -62,7 +62,7 @@ def build_app(visits: Visits, secret: str) -> Starlette:
     def health(_: Request) -> Response:
         try:
             visits.waiting()
-        except Exception:  # SQLite and Redis share no narrower class.
+        except Exception:  # SQLite and Redis errors have no more specific base class in common.
             return PlainTextResponse("the queue cannot be reached", 503)
         alive = visits.workers_alive()
         return PlainTextResponse("ok" if alive else "a worker has died", 200 if alive else 503)
@@ -75,7 +75,7 @@ def build_app(visits: Visits, secret: str) -> Starlette:
 
 
 def _is_signed(body: bytes, secret: str, signature: str) -> bool:
-    # githubkit would also accept SHA-1, and raises on other text than ASCII.
+    # githubkit would also accept SHA-1 signatures, and raises on non-ASCII text.
     well_formed = signature.startswith("sha256=") and signature.isascii()
     return well_formed and verify(secret, body, signature)
 

@@ -1,7 +1,7 @@
 """Storage for huey that loses no task when a worker is killed.
 
-huey's own storages forget a task as they hand it out. Here every task stays in the schedule until
-it is acknowledged, and handing it out only moves its time one lease ahead.
+huey's own storages delete a task when they dequeue it. Here a task stays in the schedule until it
+is acknowledged, and dequeuing only postpones it by one lease period.
 """
 
 import hashlib
@@ -21,7 +21,7 @@ from huey.storage import RedisStorage, SqliteStorage
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.home import home
 
-# The name carries the version of what a task holds.
+# The queue's name includes the version of the task format.
 NAME = "load_doctor_1"
 _LOCK_WAIT = 2
 _RESERVE = """
@@ -67,7 +67,7 @@ class Sqlite(SqliteStorage):  # type: ignore[misc]
 
     @contextmanager
     def exclusive(self, key: str) -> Iterator[Callable[[], object]]:
-        """The system frees the lock of a killed process, so there is nothing to renew."""
+        """A file lock. The OS releases it when the process dies, so it needs no renewal."""
         path = self._folder / f"{hashlib.sha256(key.encode()).hexdigest()[:2]}.lock"
         try:
             with filelock.FileLock(path, timeout=_LOCK_WAIT):
@@ -99,7 +99,7 @@ class Redis(RedisStorage):  # type: ignore[misc]
 
     @contextmanager
     def exclusive(self, key: str) -> Iterator[Callable[[], object]]:
-        """The lock ends with the lease. What is yielded renews it, or raises if it was lost."""
+        """A lock that expires with the lease. Yields its renewal, which raises if it was lost."""
         lock = self.conn.lock(f"{self.name}.{key}", self._lease, blocking_timeout=_LOCK_WAIT)
         if not lock.acquire():
             raise Busy

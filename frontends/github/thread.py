@@ -1,4 +1,4 @@
-"""An issue with its comments, and the reporter's own words in it."""
+"""An issue with its comments, and the parts of it that the reporter wrote."""
 
 import re
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from load_doctor.knowledge.recall.github import Comment, Issue
 
 MARKER = "<!-- load-doctor: 1 -->"
-"""Opens each of the bot's comments. The number is the version of that convention."""
+"""Starts each of the bot's comments. The number is the marker's format version."""
 MAX_CHARS = 262_144
 
 _SUMMONS = re.compile(r"\s*/doctor(?!\S)")
@@ -53,7 +53,7 @@ class Thread:
         return {name.lower() for name in names}
 
     def follow_ups(self) -> list[str]:
-        """The reporter's last comments, without the bot's own lines that a reply quotes."""
+        """The reporter's latest comments, with quotations of the bot's comment removed."""
         said = "\n".join(comment.body or "" for comment in self.comments if is_marked(comment))
         echoes = {f"> {line}".strip() for line in said.splitlines()}
         bodies = [c.body or "" for c in self.comments if is_written_by_reporter(c, self.issue)]

@@ -33,7 +33,7 @@ class Tracker:
         return parse_settings(base64.b64decode(file["content"]) if "content" in file else b"")
 
     def issue(self, number: int) -> Issue | None:
-        """None if it was deleted or moved away."""
+        """The issue, or None if it was deleted or transferred."""
         try:
             issue = Issue.model_validate(self._api.get(f"{self._issues}/{number}"))
         except GitHubError as error:
@@ -51,12 +51,12 @@ class Tracker:
         return [Comment.model_validate(comment) for comment in listed]
 
     def is_own(self, comment: Comment) -> bool:
-        """Anyone can paste the marker, so the author counts too."""
+        """Whether the bot wrote this. Anyone can paste the marker, so the author is checked too."""
         return is_marked(comment) and (comment.author.is_bot or comment.author.login == self._login)
 
     @cached_property
     def _login(self) -> str | None:
-        """The person whose token this is. An app or a workflow is refused an answer."""
+        """The login that owns the token. GitHub refuses this query for app and workflow tokens."""
         try:
             return str(self._api.get("/user")["login"])
         except GitHubError as error:

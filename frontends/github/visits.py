@@ -1,4 +1,4 @@
-"""The queue of issues to look at, and the workers that empty it."""
+"""The queue of issues to process, and its workers."""
 
 import logging
 import threading
@@ -23,13 +23,13 @@ log = logging.getLogger(__name__)
 
 
 class Visits:
-    """A task holds an issue's address and none of its text, so no leaked token is stored."""
+    """Tasks hold an issue's number but not its text, so a leaked token is never stored."""
 
     def __init__(self, huey: Huey, connect: Connect) -> None:
         self._huey = huey
         self._connect = connect
         self._threads: list[threading.Thread] = []
-        # The pauses add up to nine hours, which outlasts an outage of GitHub.
+        # The retry delays add up to nine hours, longer than a GitHub outage.
         task = huey.task(name="visit", retries=15, retry_delay=1, retry_backoff=2)
         self._task = task(self._visit)
 
@@ -40,7 +40,7 @@ class Visits:
         return int(self._huey.scheduled_count())
 
     def count(self, name: str, amount: int = 1) -> int:
-        """Counters lie with the queue, so they cover all processes and survive a restart."""
+        """Counters are stored with the queue, so they cover all processes and survive restarts."""
         return int(self._huey.storage.incr(name, amount))
 
     def workers_alive(self) -> bool:
@@ -48,7 +48,7 @@ class Visits:
 
     @contextmanager
     def working(self, workers: int) -> Iterator[None]:
-        """On the way out, each worker ends the visit that it is on."""
+        """Run the workers. On exit, each one finishes its current task first."""
         stop = threading.Event()
 
         def work() -> None:
@@ -88,7 +88,7 @@ class Visits:
             raise
 
     def _attend(self, repository: str, number: int, installation: int | None) -> Outcome:
-        # A lock on the whole repository, and not the issue, also makes its hourly cap exact.
+        # Locking the repository rather than the issue also keeps its hourly cap exact.
         lock = self._huey.storage.exclusive(repository.lower())
         with lock as renew, self._connect(installation) as api:
             tracker = Tracker(api, repository)

@@ -1,4 +1,4 @@
-"""A run as Markdown for an upstream issue. Everything of the user's stands in fenced blocks."""
+"""A run as Markdown for an upstream issue. All user-supplied text goes in fenced blocks."""
 
 import re
 from collections.abc import Iterator

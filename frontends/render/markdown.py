@@ -1,7 +1,7 @@
 """Results as GitHub's Markdown.
 
-A cause or a fix holds pieces of a stranger's log, or a model's words. GitHub finds mentions and
-links after it has undone backslash escapes, so code spans and blocks are the only safe places.
+Causes and fixes contain untrusted text from logs and language models. GitHub detects mentions and
+links after removing backslash escapes, so such text is only safe in code spans and blocks.
 """
 
 import re
@@ -34,7 +34,7 @@ def _clipped(text: str) -> str:
 
 
 def prose(text: str) -> str:
-    """One line, on which everything but plain words and numbers stands in code spans."""
+    """One line of text, with everything except plain words and numbers in code spans."""
     return _WORD.sub(_inert, " ".join(_clipped(text).split())).replace("` `", " ")
 
 
@@ -42,7 +42,7 @@ def _inert(found: re.Match[str]) -> str:
     word = found[0]
     if _PLAIN.fullmatch(word):
         return word
-    # The sentence's own brackets and stops stay outside.
+    # Keep surrounding brackets and punctuation outside the code span.
     before = "(" if word.startswith("(") else ""
     core = word.removeprefix(before).rstrip(".,;:?")
     core = core.removesuffix(")") if core.count(")") > core.count("(") else core
@@ -59,7 +59,7 @@ def link(url: str, title: str = "") -> str:
     if not _ADDRESS.fullmatch(url):
         return prose(title or url)
     if thread := _THREAD.match(url):
-        # A direct link would leave a "mentioned this" entry on the other thread, every time.
+        # A direct link would add a "mentioned this" entry to the linked thread every time.
         quiet = url.replace("//", "//redirect.", 1)
         return f'[{prose(title or f"{thread[1]}#{thread[2]}")}]({quiet} "{url}")'
     return f"[{prose(title or url.rstrip('/').rpartition('/')[2])}]({url})"

@@ -1,4 +1,4 @@
-"""Results as a person sees them. Text is never read as markup, and escapes are removed."""
+"""Results for the terminal. Text is never parsed as markup, and escapes are removed."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -36,7 +36,7 @@ def plain(text: str, style: str = "") -> Text:
 
 
 def show(target: Console, parts: Iterable[RenderableType]) -> None:
-    """Lines that people copy are never broken, and no line ends in padding."""
+    """Print without wrapping lines that users copy, and without trailing spaces."""
     for part in parts:
         if isinstance(part, Text):
             target.print(part, soft_wrap=True)
@@ -48,7 +48,7 @@ def show(target: Console, parts: Iterable[RenderableType]) -> None:
 
 
 def hanging(head: Text, body: Text) -> Table:
-    """`body` wraps under itself."""
+    """A label followed by `body`, which wraps with a hanging indent."""
     grid = Table.grid()
     grid.add_column(no_wrap=True, width=head.cell_len)
     grid.add_column(overflow="fold")
@@ -112,7 +112,7 @@ def proposal_parts(proposal: Proposal) -> Iterator[RenderableType]:
 
 
 def result_parts(result: Result, seen: Iterable[Finding] = ()) -> Iterator[RenderableType]:
-    """`seen` holds the findings that were shown already, for approval."""
+    """Render a result. Findings in `seen` were already shown at approval, and are left out."""
     shown = {(finding.code, finding.cause) for finding in seen}
     if result.error and not (shown and result.status == "fixed"):
         kind = f"{result.error.type}: " if result.error.type else ""

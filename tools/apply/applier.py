@@ -1,4 +1,4 @@
-"""Bringing the disk in line with a list of changes, through the journal."""
+"""Applies a list of changes to the disk, recording each in the journal first."""
 
 import hashlib
 import shutil
@@ -53,7 +53,7 @@ class ChangeApplier:
     progress: Callable[[str, int, int], None]
 
     def costs(self, changes: Sequence[Change]) -> list[str]:
-        """What to tell the user before approval. Raises if the changes cannot be made."""
+        """Notes on disk use and packages, shown at approval. Raises if a change is impossible."""
         facts, notes = self.inspector.facts(changes), []
         if overlaid(changes):
             new = overlay.written(facts.checkpoint).values()
@@ -80,7 +80,7 @@ class ChangeApplier:
         return notes
 
     def preview(self, changes: Sequence[Change]) -> Invocation:
-        """The command that `make` would give."""
+        """The command that `make` would return."""
         facts = self.inspector.facts(changes)
         return _pointed_at(facts, self._folder(facts)) if overlaid(changes) else facts.call
 
@@ -90,9 +90,9 @@ class ChangeApplier:
             raise DoctorError(f"the repair needs {needed}{advice}")
 
     def make(self, changes: Sequence[Change], fetched: dict[str, Path]) -> Invocation:
-        """Undo what is no longer wanted, make what is missing, and give the command to run.
+        """Undo changes that are not in the list, apply the new ones, and return the command to run.
 
-        `fetched` is the inspector's own map of fetched files, and is brought up to date.
+        Updates `fetched`, the inspector's map from file names to downloaded files.
         """
         facts = self.inspector.facts(changes)
         edits = overlaid(changes)

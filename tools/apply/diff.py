@@ -1,4 +1,4 @@
-"""Changes as a person reviews them."""
+"""Renders changes as a diff for review."""
 
 import difflib
 import shlex
@@ -30,7 +30,7 @@ SHOWN_TENSORS = 2
 
 
 def describe(before: Facts, after: Facts, changes: Iterable[Change]) -> str:
-    """Empty when the changes change nothing."""
+    """The diff, which is empty if the changes have no effect."""
     lines = list(_command(before.call, after.call))
     for change in changes:
         lines += _change(before, after, change)
@@ -98,7 +98,7 @@ def _surroundings(change: EditLaunch) -> Iterator[str]:
 
 def _text(before: Facts, entry: CheckpointFile, name: str) -> Iterator[str]:
     stored, document = before.checkpoint.files.get(name), before.checkpoint.document(name)
-    # A file that parses is compared in the new one's layout, so that only values show.
+    # Reformat valid JSON like the new file, so that the diff shows only changed values.
     old = dump_json(document.data) if document.data else _decoded(stored)
     new = entry.text or ""
     if old == new and not document.data:

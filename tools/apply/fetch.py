@@ -1,4 +1,4 @@
-"""Getting a file again, and proving that it is the right one."""
+"""Downloads or copies a file, and verifies its hash."""
 
 import hashlib
 import time
@@ -42,7 +42,7 @@ def _copied(path: Path) -> Iterator[bytes]:
 
 
 def downloaded(remote: RemoteFile) -> Iterator[bytes]:
-    """A broken connection goes on from where it stopped."""
+    """Stream a remote file, resuming with a Range request if the connection drops."""
     import httpx
 
     done = failures = 0

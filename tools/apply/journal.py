@@ -1,4 +1,4 @@
-"""A run's record of what it changed: a git repository, written before each change is made."""
+"""A run's journal: a git repository to which each change is committed before it is made."""
 
 import hashlib
 from collections.abc import Callable
@@ -16,7 +16,7 @@ LEDGER = "journal.json"
 
 class JournalEntry(BaseModel, frozen=True):
     key: str
-    """Names the change that it belongs to."""
+    """Identifies the change that this entry belongs to."""
     summary: str
     undo: Undo
     patch: str = ""
@@ -25,7 +25,7 @@ class JournalEntry(BaseModel, frozen=True):
 class Ledger(BaseModel):
     format: Literal[1] = 1
     entries: list[JournalEntry] = []
-    """Those in effect, oldest first."""
+    """The entries that have not been undone, oldest first."""
 
 
 class Journal:
@@ -48,7 +48,7 @@ class Journal:
         self.commit(entry.summary, {LEDGER: ledger.model_dump_json(indent=2).encode()})
 
     def rewrite(self, key: str, path: Path, content: bytes, patch: str = "") -> None:
-        """Give an existing file new content, in a way that can be undone."""
+        """Replace a file's content, saving the old content for undo."""
         path, old = path.resolve(), path.read_bytes()
         saved = f"before/{hashlib.sha256(old).hexdigest()[:12]}-{path.name}"
         self.commit(f"Keep {path}", {saved: old})
@@ -57,7 +57,7 @@ class Journal:
         rewrite(path, content)
 
     def undo(self, wanted: Callable[[JournalEntry], bool] = lambda entry: True) -> list[str]:
-        """Newest first. One that cannot be undone stays in the journal, and the rest go on."""
+        """Undo newest first. An entry that fails stays in the journal, and the others still run."""
         done, problems = [], []
         for entry in filter(wanted, reversed(self.entries)):
             try:
@@ -74,7 +74,7 @@ class Journal:
         return done
 
     def commit(self, message: str, files: dict[str, bytes]) -> None:
-        """Through GitPython's own index, so that no hook or filter of the user's runs."""
+        """Commit through GitPython's index, so that the user's git hooks and filters never run."""
         try:
             import git
         except ImportError as error:
@@ -86,7 +86,7 @@ class Journal:
         if not (store / "HEAD").exists():
             isolated = {"GIT_DIR": str(store), "GIT_CONFIG_GLOBAL": "/dev/null"}
             git.Git(self.folder).init(template="", env={**isolated, "GIT_WORK_TREE": "."})
-        # Only the holder of the run's lock writes here, so such a file is left from a kill.
+        # Only the holder of the run's lock writes here, so git lock files are stale after a kill.
         for stale in store.rglob("*.lock"):
             stale.unlink()
         doctor = git.Actor("load-doctor", "load-doctor@localhost")

@@ -16,7 +16,7 @@ from load_doctor.tools.domain.errors import DoctorError
 
 
 def written(checkpoint: Checkpoint) -> dict[str, CheckpointFile]:
-    """The files that take up room: those that are new, changed, or still on the Hub."""
+    """The files that must be written rather than linked: new, changed, or still on the Hub."""
     return {
         name: entry
         for name, entry in _contents(checkpoint).items()
@@ -25,7 +25,7 @@ def written(checkpoint: Checkpoint) -> dict[str, CheckpointFile]:
 
 
 def _contents(checkpoint: Checkpoint) -> dict[str, CheckpointFile]:
-    """Weights that the engine would not read are not downloaded."""
+    """The overlay's files, without remote weights that the engine would not read."""
     return {
         name: entry
         for name, entry in checkpoint.files.items()
@@ -41,7 +41,7 @@ def _is_edited(checkpoint: Checkpoint, name: str) -> bool:
     if not checkpoint.files[name].edits or name not in checkpoint.weights:
         return False
     entry = checkpoint.files[name]
-    # The first part of a split GGUF counts the tensors of all parts.
+    # The first part of a split GGUF stores the total tensor count, which a drop changes.
     if checkpoint.weights[name].metadata.get("split.no") == 0 and any(e.drop for e in entry.edits):
         return True
     stored = _reader(name).read(name, entry).tensors if not entry.awaited else {}
@@ -72,7 +72,7 @@ def write_overlay(
                 file.write(chunk)
                 done += len(chunk)
                 progress(min(done, total), total)
-    # Pooling heads and the like lie in folders. Hidden ones hold the download's records.
+    # Link subfolders, such as pooling heads. Hidden ones only hold download metadata.
     for child in checkpoint.source.root.iterdir() if checkpoint.source.root else ():
         if child.is_dir() and not child.name.startswith(".") and not folder.is_relative_to(child):
             (folder / child.name).symlink_to(child.resolve())

@@ -1,7 +1,7 @@
-"""Changing packages in the engine's environment, and putting the old ones back.
+"""Changes packages in the engine's environment, and restores the old ones.
 
-The old files are kept, as hard links where possible. An index may not have them: local builds,
-patched files and withdrawn releases are common where engines are installed.
+The old files are kept, as hard links where possible, because reinstalling may be impossible: engine
+environments often contain local builds, patched files and yanked releases.
 """
 
 import json
@@ -41,9 +41,9 @@ class PackagePlan(BaseModel, frozen=True):
     format: Literal[1] = 1
     python: str
     installer: Literal["uv", "pip", "own-pip"]
-    """`own-pip` is the doctor's, for an environment that has none."""
+    """`own-pip` is the doctor's own pip, used when the environment has none."""
     folders: list[str]
-    """Where that interpreter finds packages."""
+    """The interpreter's package search path."""
     moves: list[Move]
     kept: str
     """The folder that holds the old files from `install` until `restore`."""
@@ -57,7 +57,7 @@ class PackagePlan(BaseModel, frozen=True):
 
 
 def preview(change: ChangePackages, environment: Environment) -> PackagePlan:
-    """Everything that the change would move, dependencies included. Nothing is installed."""
+    """A dry run: every package that the change would affect, including dependencies."""
     if environment.python is None:
         raise DoctorError("packages cannot be changed: the engine's Python was not found")
     wanted, unwanted = _checked(change.install), _checked(change.uninstall)
@@ -81,7 +81,7 @@ def preview(change: ChangePackages, environment: Environment) -> PackagePlan:
 
 
 def install(plan: PackagePlan) -> None:
-    """Make exactly the moves that were shown. A failure leaves the environment as it was."""
+    """Apply exactly the approved plan. On failure, the environment is restored."""
     installed = plan.installed()
     for move in plan.moves:
         if (installed[move.name].version if move.name in installed else None) != move.old:
@@ -97,7 +97,7 @@ def install(plan: PackagePlan) -> None:
 
 
 def restore(plan: PackagePlan) -> None:
-    """Safe to repeat, and to call at whatever point `install` or an earlier call was cut off."""
+    """Restore the old packages. Idempotent, and safe after an interrupted install or restore."""
     kept = Path(plan.kept)
     try:
         if (kept / _INDEX).is_file():
@@ -118,7 +118,7 @@ def _checked(texts: list[str]) -> list[Requirement]:
     for text in texts:
         with suppress(InvalidRequirement):
             requirement = Requirement(text)
-            # Installers take a name with an archive's suffix for a file.
+            # Installers treat a name with an archive suffix as a file path.
             if not requirement.url and not re.search(
                 r"\.(whl|zip|tar|t?gz|bz2|xz)$", requirement.name
             ):
@@ -133,7 +133,7 @@ def _uv() -> str | None:
 
 
 def _installer(environment: Environment, python: Path) -> Literal["uv", "pip", "own-pip"]:
-    """The environment's own pip comes first, since it knows that environment's index."""
+    """Prefer the environment's own pip, which is configured for its package index."""
     if environment.version("pip"):
         return "pip"
     if _uv():
@@ -150,7 +150,7 @@ def _run(plan: PackagePlan, action: str, *words: str) -> subprocess.CompletedPro
         "own-pip": [sys.executable, "-m", "pip", "--no-input", "--python", plan.python, action],
     }[plan.installer]
     try:
-        # The working folder may be a checkpoint, whose files must not be imported or obeyed.
+        # Leave the working directory: it may be a checkpoint with untrusted code or config.
         done = subprocess.run(
             [*argv, *words],
             capture_output=True,
@@ -170,7 +170,7 @@ def _run(plan: PackagePlan, action: str, *words: str) -> subprocess.CompletedPro
 def _resolve_gently(
     plan: PackagePlan, wanted: list[Requirement], environment: Environment
 ) -> dict[str, str]:
-    """Installers take the newest release, even if another installed package rules it out."""
+    """Resolve within other packages' version bounds if possible. Installers ignore those."""
     names, asked = {normalized(r.name) for r in wanted}, list(map(str, wanted))
     bounds = {
         f"{requirement.name}{requirement.specifier}"
@@ -217,7 +217,7 @@ def _link(source: Path, target: Path) -> None:
 
 
 def _keep(packages: list[Package], kept: Path) -> None:
-    """The index is written last: without it, nothing has been changed yet."""
+    """Back up the packages' files. The index is written last, and marks a complete backup."""
     paths = [path for package in packages for path in _files(package)]
     try:
         shutil.rmtree(kept, ignore_errors=True)
@@ -231,7 +231,7 @@ def _keep(packages: list[Package], kept: Path) -> None:
 
 
 def _remove(package: Package) -> None:
-    """Without the installer, which may be one of the packages, or half replaced."""
+    """Delete a package's files directly, since the installer itself may be half replaced."""
     site = package.info.parent
     paths = [path for path in _files(package) if not path.is_relative_to(package.info)]
     for path in paths:

@@ -9,7 +9,7 @@ from load_doctor.tools.host.environment import Environment
 
 
 def patched(change: PatchSource, environment: Environment) -> tuple[Path, str, str]:
-    """The file, its text now, and its text with the patch. It must apply exactly."""
+    """The file's path, its current text, and its patched text. The patch must match once."""
     relative = Path(change.path)
     if relative.is_absolute() or ".." in relative.parts or relative.suffix != ".py":
         raise DoctorError(f"{change.path} is no Python file inside the engine's environment")

@@ -1,4 +1,4 @@
-"""How each change on disk is taken back. Each works whether or not the change was completed."""
+"""Undo actions for changes on disk. Each also works if its change was interrupted."""
 
 import hashlib
 import shutil
@@ -13,7 +13,7 @@ from load_doctor.tools.domain.errors import DoctorError
 
 
 class RemoveFolder(BaseModel, frozen=True):
-    """A folder that the doctor made. Links in it are removed, never followed."""
+    """Removes a folder that the doctor created. Symlinks in it are not followed."""
 
     op: Literal["remove"] = "remove"
     path: str
@@ -25,13 +25,13 @@ class RemoveFolder(BaseModel, frozen=True):
 
 
 class PutBack(BaseModel, frozen=True):
-    """A damaged download that was set aside."""
+    """Moves back a damaged download that a repair had replaced."""
 
     op: Literal["put-back"] = "put-back"
     path: str
     aside: str
     digest: str
-    """Of the file that took its place."""
+    """The hash of the replacement file."""
 
     @property
     def incoming(self) -> Path:
@@ -52,7 +52,7 @@ class RestoreFile(BaseModel, frozen=True):
     op: Literal["restore"] = "restore"
     path: str
     saved: str
-    """The old content's place in the journal."""
+    """The path of the old content inside the journal."""
     written: str
     """The SHA-256 of the new content."""
 
@@ -81,10 +81,10 @@ Undo = Annotated[RemoveFolder | PutBack | RestoreFile | RestorePackages, Field(d
 
 
 def rewrite(path: Path, content: bytes) -> None:
-    """A new file takes the name, since installers hard-link files between environments."""
+    """Write a new file and rename it, since installers hard-link files between environments."""
     with home.replacing(path) as scratch:
         scratch.write_bytes(content)
         shutil.copymode(path, scratch)
-    # Bytecode is trusted by size and whole seconds, which a quick patch and undo can both keep.
+    # Python validates a .pyc by size and mtime in seconds, which a quick patch may not change.
     for compiled in path.parent.glob(f"__pycache__/{path.stem}.*.pyc"):
         compiled.unlink()

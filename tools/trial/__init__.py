@@ -1,1 +1,1 @@
-"""Starting an engine, watching it load, and testing what it says."""
+"""Trial launches: start an engine, monitor its load, and verify its responses."""

@@ -1,7 +1,7 @@
-"""Stands between the doctor and an engine, and ends all of the engine when the doctor is gone.
+"""Supervises an engine, and kills all of its processes when the doctor exits.
 
-Run as `python -I guard.py FD COMMAND...`. FD is a pipe that only the doctor can write to, so it
-closes however the doctor ends, SIGKILL included. It imports the standard library alone.
+Run as `python -I guard.py FD COMMAND...`. Only the doctor holds the write end of the pipe FD, so it
+closes however the doctor exits, even on SIGKILL. This file imports only the standard library.
 """
 
 import ctypes
@@ -46,7 +46,7 @@ def end_all(engine: "subprocess.Popen[bytes]") -> None:
     while engine.poll() is None or descendants():
         waited = time.monotonic() - asked
         if waited > 10 * GRACE_SECONDS:
-            return  # Stuck in a driver: it dies of the pending SIGKILL when the call returns.
+            return  # Blocked in a driver call. The pending SIGKILL takes effect when it returns.
         if waited > GRACE_SECONDS:
             send(signal.SIGKILL)
         time.sleep(0.05)
@@ -57,7 +57,7 @@ def end_all(engine: "subprocess.Popen[bytes]") -> None:
 
 def main(lifeline: int, argv: list[str]) -> int:
     if sys.platform == "linux":
-        # Workers that leave the engine's process group, or outlive it, become this one's children.
+        # Adopt orphaned workers, including those that left the engine's process group.
         ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     signalled = []
     for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):

@@ -1,4 +1,4 @@
-"""Runs a command as if the doctor were not there, and keeps the start and end of its output."""
+"""Runs a command transparently, and records the start and end of its output."""
 
 import os
 import resource
@@ -14,7 +14,7 @@ from pathlib import Path
 
 HEAD, TAIL = 64 << 10, 1 << 20
 _LINGER = 1.0
-"""Seconds to go on reading after the command ends, since its workers may hold the output open."""
+"""Seconds to keep reading after the command exits, since its workers may hold the pipe open."""
 _TYPED = (signal.SIGINT, signal.SIGQUIT)
 _STOPS = (*_TYPED, signal.SIGTERM, signal.SIGHUP)
 _FORWARDED = (*_STOPS, signal.SIGUSR1, signal.SIGUSR2)
@@ -23,16 +23,16 @@ _FORWARDED = (*_STOPS, signal.SIGUSR1, signal.SIGUSR2)
 @dataclass
 class Ending:
     code: int = 0
-    """Negative for death by a signal."""
+    """The negated signal number if a signal killed the command."""
     stopped: bool = False
-    """Somebody asked the command to end, so its exit is no failure."""
+    """The command was asked to stop, so its exit is not a failure."""
     output: bytearray = field(default_factory=bytearray)
 
 
 def pass_through(argv: list[str]) -> Ending:
-    """The command shares this process's group and input, so that job control works on both."""
+    """Run the command in this process group with the same stdin, so that job control works."""
     ending = Ending()
-    # One channel for one destination keeps the two streams in their order.
+    # If stdout and stderr are the same file, share one channel to preserve their order.
     channels = {fd: _channel(fd) for fd in ((1,) if os.path.sameopenfile(1, 2) else (1, 2))}
     writers = [writer for _, writer in channels.values()]
     targets = {reader: fd for fd, (reader, _) in channels.items()}
@@ -53,7 +53,7 @@ def pass_through(argv: list[str]) -> Ending:
 
 
 def end_like(ending: Ending) -> int:
-    """Die of the command's signal, if it died of one: a shell's loop stops only on that."""
+    """Exit with the command's signal, if any: a shell loop only stops on a signal death."""
     if ending.code >= 0:
         return ending.code
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
@@ -64,7 +64,7 @@ def end_like(ending: Ending) -> int:
 
 
 def _channel(target: int) -> tuple[int, int]:
-    """A terminal for a terminal, so that colours and progress bars stay as they are."""
+    """A pty if the target is a terminal, so that colours and progress bars work, else a pipe."""
     if not os.isatty(target):
         return os.pipe()
     reader, writer = os.openpty()
@@ -80,7 +80,7 @@ def _copy(child: subprocess.Popen[bytes], targets: dict[int, int], kept: bytearr
     while targets and patience > 0:
         over, started = child.poll() is not None, time.monotonic()
         ready = select.select(list(targets), [], [], 0.1)[0]
-        # Time spent on a slow reader of our output is not counted, or the end would be lost.
+        # Time blocked on writing does not count, or a slow consumer would lose the last lines.
         patience -= max(time.monotonic() - started, 0.001) if over else 0
         for reader in ready:
             if chunk := _forward(reader, targets[reader]):
@@ -92,7 +92,7 @@ def _copy(child: subprocess.Popen[bytes], targets: dict[int, int], kept: bytearr
 
 
 def _forward(reader: int, target: int) -> bytes:
-    """Empty once either side has closed. The command then meets a closed output, as it would."""
+    """Copy one chunk. Empty if either side has closed; the command then sees a broken pipe."""
     try:
         chunk = rest = os.read(reader, 1 << 16)
         while rest:
@@ -110,7 +110,7 @@ def _relaying_signals(
 ) -> Iterator[None]:
     def relay(number: int, _: object) -> None:
         ending.stopped |= number in _STOPS
-        # Ctrl-C has reached the command too, and a second would cut its clean-up short.
+        # The terminal already sent Ctrl-C to the command. A second one would abort its clean-up.
         if not (number in _TYPED and _holds_terminal()):
             child.send_signal(number)
 

@@ -21,7 +21,7 @@ LONGEST_LINE = 1 << 16
 
 
 class Process:
-    """Starts at once. Whatever it starts ends with `stop`, or with this program."""
+    """Starts the command immediately. Its process tree ends on `stop` or when the doctor exits."""
 
     def __init__(self, command: Command, log: Path, on_line: Callable[[str], None]) -> None:
         self.log = log
@@ -49,7 +49,7 @@ class Process:
 
     def _copy(self, vault: Vault, on_line: Callable[[str], None]) -> None:
         assert self._guard.stdout
-        # Universal newlines: each redraw of a progress bar is a line, and so a sign of life.
+        # With universal newlines, each redraw of a progress bar is a line and counts as progress.
         output = io.TextIOWrapper(self._guard.stdout, encoding="utf-8", errors="replace")
         with output, self.log.open("w", encoding="utf-8", buffering=1) as log:
             while line := output.readline(LONGEST_LINE):
@@ -84,7 +84,7 @@ class Process:
 
     def stop(self) -> None:
         if self._lifeline is not None:
-            # An engine that is told to stop logs errors of its own, which are no cause of anything.
+            # Stop logging before shutdown: errors that the shutdown causes would mislead diagnosis.
             with suppress(subprocess.TimeoutExpired):
                 self._guard.wait(LAST_WORDS_SECONDS)
             self._dismissed = self.exit_code is None

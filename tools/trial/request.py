@@ -1,4 +1,4 @@
-"""The user's own failing request: reading it, sending it, and holding the reply to its schema."""
+"""The request given with --request: reads it, sends it, and validates the reply."""
 
 import json
 import re
@@ -59,7 +59,7 @@ def send(client: httpx.Client, body: Mapping[str, Any], models: list[str]) -> No
 
 
 def _breach(body: Mapping[str, Any], text: str) -> str | None:
-    """An engine may ignore a constraint that it does not know, and still answer HTTP 200."""
+    """How the text violates the request's constraint. Engines may ignore one and return 200."""
     import jsonschema
     from referencing import Registry
     from referencing.exceptions import Unresolvable
@@ -81,7 +81,7 @@ def _breach(body: Mapping[str, Any], text: str) -> str | None:
             return "does not match its pattern"
         if schema:
             schema = json.loads(schema) if isinstance(schema, str) else schema
-            # An empty registry: a $ref to an address is never fetched.
+            # The empty registry prevents a $ref from fetching a URL.
             jsonschema.validate(json.loads(text), schema, registry=Registry())
     except ValueError:
         return "is not JSON"

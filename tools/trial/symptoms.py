@@ -1,4 +1,4 @@
-"""Why an engine that did not crash is not accepted. Each is the type of a report's root error."""
+"""Reasons to reject an engine that did not crash. Each becomes the type of a root error."""
 
 from dataclasses import dataclass
 

@@ -28,7 +28,7 @@ class Trial:
         private = private.edited([private.setting(host="127.0.0.1", port=self.port)])
         variable = _KEY_VARIABLES.get(call.engine.name, "")
         key = call.get("api_key") or call.command.environ().get(variable)
-        # Whether the flags that it was given add up to TLS is the engine's to decide.
+        # The engine decides whether these flags enable TLS, so try both schemes.
         secure = any(map(private.value, call.engine.tls_flags))
         self._schemes = ("https", "http") if secure else ("http",)
         self.client = httpx.Client(
@@ -36,7 +36,7 @@ class Trial:
             headers={"Authorization": f"Bearer {key}"} if key else {},
             timeout=timeout,
             trust_env=False,
-            # The certificate is for the user's own address. What is checked is who holds the port.
+            # The certificate is for the user's host name. We check who owns the port instead.
             verify=False,
         )
         self.watch = Watch(call.engine)
@@ -47,7 +47,7 @@ class Trial:
         return Process(private.command, log, self.watch.read)
 
     def wait(self, progress: Callable[[str], None]) -> bool:
-        """True once it is ready, and False if it ended first."""
+        """True once the engine is ready, and False if it exited first."""
         measured = 0.0
         while self.process.exit_code is None:
             progress(self.watch.stage)

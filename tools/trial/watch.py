@@ -1,4 +1,4 @@
-"""Telling a slow load from a stuck one."""
+"""Distinguishes a slow load from a hung one."""
 
 import re
 import time
@@ -13,15 +13,15 @@ REMEMBERED_LINES = 50_000
 
 
 class Watch:
-    """A load moves while it says something new, reads or allocates, or starts a process.
+    """Progress is a new log line, more I/O or memory, or a new process.
 
-    Processor time is no sign: a hung collective spins. Nor is a line that repeats with a counter.
+    CPU time does not count, since a hung collective busy-waits. Nor do lines differing in a number.
     """
 
     def __init__(self, engine: Engine) -> None:
         self.stage = f"starting {engine.title}"
         self.skipped: str | None = None
-        """A line in which the engine admitted to going on without some weights."""
+        """The first log line that reports skipped or uninitialized weights."""
         self._engine = engine
         self._moved = time.monotonic()
         self._lines: set[int] = set()

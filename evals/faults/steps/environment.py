@@ -1,4 +1,4 @@
-"""Steps that change what surrounds the model: the host, its variables and the engine."""
+"""Steps that change the host, the environment variables or the engine's installation."""
 
 import shutil
 import socket
@@ -23,7 +23,7 @@ def work_is_home(scene: Scene) -> None:
 
 
 def copy_program(scene: Scene, name: str) -> None:
-    """One file of the installation's `bin` goes into the folder in which the command runs."""
+    """Copy a program from the installation's `bin` into the working directory."""
     shutil.copy(scene.installation / "bin" / name, scene.work / name)
 
 
@@ -38,12 +38,12 @@ def plant(scene: Scene, path: str, old: str, new: str) -> None:
 
 
 def component(scene: Scene) -> None:
-    """Put a launcher that makes the case's one real call in the place of vLLM's server."""
+    """Replace vLLM's server with a launcher that calls only the case's component."""
     installation.add_launcher(scene.own_packages(), scene.files / "call.py")
 
 
 def run(scene: Scene, script: str) -> None:
-    """A script of the case's folder, in the engine's interpreter, since it needs torch."""
+    """Run a script from the case's folder in the engine's interpreter, which has torch."""
     command: list[Path | str] = [scene.installation / "bin/python", "-P", scene.files / script]
     done = subprocess.run(command, cwd=scene.model.path, capture_output=True, text=True)
     if done.returncode:

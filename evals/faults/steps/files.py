@@ -21,7 +21,7 @@ def record_download(scene: Scene) -> None:
 
 
 def keep_in_hub_cache(scene: Scene, name: str = GGUF) -> None:
-    """A recorded hash, and a sound copy of the file in a Hub cache of the scene's own."""
+    """Record the file's hash, and put an intact copy in a private Hub cache."""
     path, cache = scene.model.path / name, scene.work.parent / "hub"
     scene.model.record_download("0" * 39 + "1")
     blobs = cache / "models--example--model" / "blobs"
@@ -47,24 +47,24 @@ def delete(scene: Scene, name: str) -> None:
 
 
 def move(scene: Scene, source: str, target: str) -> None:
-    """Both are relative to the folder in which the command runs."""
+    """Move a file. Both paths are relative to the working directory."""
     aside = (scene.work / source).rename(scene.work / ".moving")
     (scene.work / target).parent.mkdir(parents=True, exist_ok=True)
     aside.rename(scene.work / target)
 
 
 def copy_in(scene: Scene, name: str) -> None:
-    """A file of the case's folder goes into the model's."""
+    """Copy a file from the case's folder into the model's."""
     shutil.copyfile(scene.files / name, scene.model.path / name)
 
 
 def copy_from_snapshot(scene: Scene, name: str) -> None:
-    """A file of SmolLM2's checkpoint goes into the model's folder."""
+    """Copy a file from SmolLM2's checkpoint into the model's folder."""
     shutil.copyfile(smollm.snapshot() / name, scene.model.path / name)
 
 
 def byte_order_mark(scene: Scene, name: str) -> None:
-    """As some editors on Windows save a file."""
+    """Add a UTF-8 byte order mark, as some Windows editors do."""
     path = scene.model.path / name
     path.write_bytes(codecs.BOM_UTF8 + path.read_bytes())
 
@@ -78,7 +78,7 @@ def write_text(scene: Scene, file: str, text: str) -> None:
 
 
 def copy_snapshot_links(scene: Scene) -> None:
-    """SmolLM2 moves to a Hub cache of the scene's own, and `cp -a` of its snapshot stays."""
+    """Replace the model with `cp -a` of a Hub cache snapshot, whose relative links then dangle."""
     cache, commit = scene.work.parent / "hub", smollm.snapshot().name
     repository = cache / "models--HuggingFaceTB--SmolLM2-135M-Instruct"
     for folder in ("blobs", "refs", f"snapshots/{commit}"):

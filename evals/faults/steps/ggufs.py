@@ -11,12 +11,12 @@ from load_doctor.evals.models import catalog
 
 
 def metadata(scene: Scene, **values: Any) -> None:
-    """Of the GGUF file. Null removes a key."""
+    """Set metadata keys of the GGUF file. Null removes a key."""
     gguf.rewrite(scene.model.path / GGUF, metadata=values)
 
 
 def gguf_tensors(scene: Scene, **shapes: list[int] | None) -> None:
-    """Null removes the tensors whose names begin so, and a shape adds one."""
+    """Null removes all tensors with that prefix, and a shape adds a tensor."""
     gguf.rewrite(scene.model.path / GGUF, tensors=shapes)
 
 
@@ -30,7 +30,7 @@ def unstack_experts(scene: Scene) -> None:
 
 
 def rename_architecture(scene: Scene, name: str) -> None:
-    """The keys that begin with the old name move too."""
+    """Rename the architecture, and the metadata keys that have its name as their prefix."""
     fields = GGUFReader(scene.model.path / GGUF).fields
     old = fields["general.architecture"].contents()
     keys = [key for key in fields if key.startswith(f"{old}.")]
@@ -40,7 +40,7 @@ def rename_architecture(scene: Scene, name: str) -> None:
 
 
 def cut_bytes(scene: Scene, parts: int) -> None:
-    """Plain slices of the GGUF file, of which only the first has a header."""
+    """Split the GGUF file into raw byte ranges, so that only the first has a header."""
     path = scene.model.path / GGUF
     data = path.read_bytes()
     path.unlink()

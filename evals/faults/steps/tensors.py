@@ -32,9 +32,9 @@ def add_tensors(scene: Scene, **shapes: list[int]) -> None:
 
 
 def untie(scene: Scene) -> None:
-    """The same function, with an output matrix that is not the embedding.
+    """Give the model an output matrix that differs from the embedding, with the same outputs.
 
-    Half of the final norm's signs are flipped, and the same columns of the matrix.
+    Half of the final norm's weights are negated, along with the same columns of the matrix.
     """
     tensors = scene.model.tensors()
     norm, embedding = tensors["model.norm.weight"], tensors["model.embed_tokens.weight"]
@@ -47,7 +47,7 @@ def untie(scene: Scene) -> None:
 
 
 def fuse_experts(scene: Scene) -> None:
-    """As Transformers 5 holds them: `experts.gate_up_proj` and `experts.down_proj`."""
+    """Fuse as Transformers 5 does, into `experts.gate_up_proj` and `experts.down_proj`."""
     tensors = scene.model.tensors()
     for router in [name for name in tensors if name.endswith(".mlp.gate.weight")]:
         stem, count = router.replace("gate.weight", "experts"), tensors[router].shape[0]

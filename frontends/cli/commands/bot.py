@@ -104,7 +104,7 @@ def serve(
     queue = visits.Visits(storage.open_queue(redis, lease), connect)
     config = uvicorn.Config(server.build_app(queue, secret), access_log=False, log_config=None)
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    # Bound here, so that a port in use is one line and no worker has started.
+    # Bind before starting workers, so that a port in use gives a one-line error.
     with socket.create_server((host, port), family=family) as listener, queue.working(workers):
         _log_masked()
         _notice(f"Listening on {host}:{port}; deliveries go to /webhook.")

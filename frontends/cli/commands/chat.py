@@ -36,7 +36,7 @@ def chat(
     if name and not resume:
         raise DoctorError(f"to go on with a conversation, give: doctor chat --resume {name}")
     session = load_session(name) if resume else Session()
-    # Permissions are given anew each time, and never come back with a conversation.
+    # Permissions come from this invocation only, never from a resumed session.
     given = {
         "model": model_of(model, base_url, needed=False),
         "allow": chosen("--allow", allow, get_args(Allow)),

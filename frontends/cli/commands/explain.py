@@ -59,8 +59,8 @@ def explain(
 
 
 def _launch_among(words: list[str], file: str | None) -> tuple[Command | None, list[str]]:
-    """The launch, from --file, from behind `--` or from a script among the logs; and the logs."""
-    # The parser drops the separator.
+    """Separate the launch (from --file, after `--`, or a script argument) from the log files."""
+    # Typer removes the `--`, so look for it in sys.argv.
     behind = len(sys.argv) - sys.argv.index("--") - 1 if "--" in sys.argv else 0
     logs, command = words[: len(words) - behind], words[len(words) - behind :]
     if file or (command and not all(name == "-" or Path(name).is_file() for name in command)):
@@ -75,7 +75,7 @@ def _launch_among(words: list[str], file: str | None) -> tuple[Command | None, l
 
 
 def _explain_each(sources: list[str], options: Options, as_json: bool) -> int:
-    """A file that cannot be read still gets its line, so that results stay in step with files."""
+    """Print one result per file, even an unreadable one, so that output lines match the inputs."""
     said: set[str] = set()
     worst = 0
 

@@ -85,7 +85,7 @@ def fix(
     )
     command = command_of(words, file) if words or file or not resume else None
     report, approver = read_file(log) if log else None, Approver(yes, as_json)
-    from load_doctor.agent import driver  # Slow to import, so bad usage is answered first.
+    from load_doctor.agent import driver  # Slow to import, so check the usage first.
 
     try:
         if command and not resume:
@@ -101,13 +101,13 @@ def fix(
 
 
 def _serve(command: Command, as_json: bool) -> int:
-    """On the user's own address, and under the same guard as a trial."""
+    """Run the verified command on the user's address, and stop it when the doctor exits."""
     from load_doctor.agent.launch_files import forms_of
     from load_doctor.tools.trial.process import Process
 
     stream = sys.stderr if as_json else sys.stdout
     if any(forms_of(command)):
-        # The guard would end what a script or a container runtime leaves running on purpose.
+        # No guard process: it would kill what a script or container runtime runs detached.
         command = without_assignments(command)
         return subprocess.call(command.argv, cwd=command.cwd, env=command.environ(), stdout=stream)
     process = Process(
