@@ -25,7 +25,7 @@ PROMPTS = (
 """After these prompts, each of SmolLM2's greedy tokens leads by 0.4 nats or more. With a smaller
 margin, rounding differences between thread counts can change a healthy model's answer."""
 TOKENS = 8
-PATIENCE = 900
+TIMEOUT = 900
 Request = Mapping[str, JsonValue] | None
 
 
@@ -44,7 +44,7 @@ def observe(command: Command, log: Path, request: Request = None) -> Observation
     port, started = _port_of(command), False
     try:
         address = f"http://127.0.0.1:{port}"
-        with httpx.Client(base_url=address, timeout=PATIENCE, trust_env=False) as client:
+        with httpx.Client(base_url=address, timeout=TIMEOUT, trust_env=False) as client:
             started = _wait(process, client, port)
             if started:
                 answers = _ask(client, request)
@@ -66,7 +66,7 @@ def _port_of(command: Command) -> int:
 
 
 def _wait(process: Process, client: httpx.Client, port: int) -> bool:
-    while process.exit_code is None and process.seconds < PATIENCE:
+    while process.exit_code is None and process.seconds < TIMEOUT:
         # Send requests only once the launched process itself owns the port.
         with suppress(httpx.HTTPError, psutil.Error):
             sockets = (s for member in process.family() for s in member.net_connections("tcp"))

@@ -1,9 +1,8 @@
 """Converts a Llama-style safetensors folder to GGUF, one tensor at a time and without torch."""
 
 import json
-from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import gguf
 import numpy as np
@@ -34,7 +33,11 @@ def convert(
     writer = gguf.GGUFWriter(target, "llama", split_max_tensors=tensors_per_part)
     writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{kind}"])
     writer.add_quantization_version(gguf.GGML_QUANT_VERSION)
-    _add_dimensions(writer, shape)
+    add_dimensions(writer, shape)
+    rope = shape.config.get("rope_parameters") or shape.config
+    writer.add_rope_dimension_count(shape.head_dim)
+    writer.add_rope_freq_base(rope.get("rope_theta", 10_000))
+    writer.add_vocab_size(shape.vocab)
     _add_tokenizer(writer, folder, shape.vocab, pre_tokenizer)
 
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, shape.layers)
@@ -94,8 +97,7 @@ def _interleaved(rows: NDArray[np.float32], head_dim: int) -> NDArray[np.float32
     return halves.swapaxes(1, 2).reshape(rows.shape)
 
 
-def _add_dimensions(writer: gguf.GGUFWriter, shape: Shape) -> None:
-    rope: Mapping[str, Any] = shape.config.get("rope_parameters") or shape.config
+def add_dimensions(writer: gguf.GGUFWriter, shape: Shape) -> None:
     writer.add_block_count(shape.layers)
     writer.add_context_length(shape.integer("max_position_embeddings"))
     writer.add_embedding_length(shape.hidden)
@@ -104,10 +106,7 @@ def _add_dimensions(writer: gguf.GGUFWriter, shape: Shape) -> None:
     writer.add_head_count_kv(shape.kv_heads)
     writer.add_key_length(shape.head_dim)
     writer.add_value_length(shape.head_dim)
-    writer.add_rope_dimension_count(shape.head_dim)
-    writer.add_rope_freq_base(rope.get("rope_theta", 10_000))
     writer.add_layer_norm_rms_eps(shape.config.get("rms_norm_eps", 1e-6))
-    writer.add_vocab_size(shape.vocab)
 
 
 def _add_tokenizer(writer: gguf.GGUFWriter, folder: Path, size: int, pre_tokenizer: str) -> None:

@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from load_doctor.evals.faults.checkpoint import Copy, Stored
 from load_doctor.evals.faults.gguf import finish
+from load_doctor.evals.models.gguf import add_dimensions
+from load_doctor.tools.checkpoint.shape import Shape
 
 END = "<|endoftext|>"
 # llama.cpp needs at least one merge, and tensor parallelism a vocabulary divisible by 64.
@@ -108,15 +110,7 @@ class Tiny:
     def save_gguf(self, path: Path) -> None:
         name = self.model_type.replace("_", "")
         writer = gguf.GGUFWriter(path, name)
-        writer.add_block_count(self.layers)
-        writer.add_context_length(1024)
-        writer.add_embedding_length(self.hidden)
-        writer.add_feed_forward_length(self.width)
-        writer.add_head_count(self.heads)
-        writer.add_head_count_kv(self.kv_heads)
-        writer.add_key_length(self.head)
-        writer.add_value_length(self.head)
-        writer.add_layer_norm_rms_eps(1e-6)
+        add_dimensions(writer, Shape.of(self._config()))
         if self.experts:
             writer.add_expert_count(self.experts)
             writer.add_expert_used_count(2)

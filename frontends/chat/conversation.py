@@ -130,7 +130,7 @@ class Conversation:
             raise DoctorError("give the engine's command, as in: /check vllm serve ./model")
         return self.case.command
 
-    def _take_up(self, command: Command) -> None:
+    def _switch_to(self, command: Command) -> None:
         """Switch to another command, and discard the findings about the previous one."""
         if MASK in command.shell():
             raise DoctorError("secrets are not stored, so give the whole command again")
@@ -140,7 +140,7 @@ class Conversation:
 
     def _check(self, command: Command) -> None:
         result = api.check(command, self.case.options, self.screen)
-        self._take_up(command)
+        self._switch_to(command)
         if result.status == "will-fail":
             needs = [need for need in result.needs if "doctor fix" not in need]
             result.needs = [*needs, "Type /fix to repair it and prove the repair."]
@@ -154,7 +154,7 @@ class Conversation:
             self.screen.show(p for f in suggestions for p in terminal.finding_parts(f, fixes=1))
             self.screen.notice("From a pipe, nothing is launched or changed without --yes.")
             return
-        self._take_up(command)
+        self._switch_to(command)
         self.screen.shown = []
         options = self.case.options.model_copy(update={"suggestions": suggestions})
         result, state = driver.start(command, options, self.screen, self.case.report)

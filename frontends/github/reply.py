@@ -62,7 +62,7 @@ WITHDRAWN = signed("other", "The issue has changed, and my earlier comment no lo
 
 def reply_to(thread: Thread, settings: Settings, *, online: bool) -> Reply | Silence:
     """Compose the reply. Attached logs and the Hub are only fetched if `online`."""
-    if reason := _reason_to_pass(thread, settings):
+    if reason := _reason_to_skip(thread, settings):
         return Silence(reason)
     texts = [thread.opening(), *thread.follow_ups()]
     logs, unread = _attached("\n".join(texts)) if online else ([], [])
@@ -93,7 +93,7 @@ def reply_to(thread: Thread, settings: Settings, *, online: bool) -> Reply | Sil
     return Silence(reason, withdraws=True)
 
 
-def _reason_to_pass(thread: Thread, settings: Settings) -> str | None:
+def _reason_to_skip(thread: Thread, settings: Settings) -> str | None:
     issue = thread.issue
     if not settings.enabled:
         return "the bot is switched off"

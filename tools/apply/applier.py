@@ -113,7 +113,7 @@ class ChangeApplier:
             return facts.call
         folder = self._folder(facts)
         if not self.journal.has(overlay_key):
-            self._claim_place()
+            self._create_place()
             undo = RemoveFolder(path=str(folder))
             self.journal.record(JournalEntry(key=overlay_key, summary=f"Write {folder}", undo=undo))
             progress = partial(self.progress, "writing the overlay")
@@ -125,7 +125,7 @@ class ChangeApplier:
         name = source.repo or (source.root.resolve().name if source.root else "")
         return self.place / (Path(name).name.lstrip(".") or "model")
 
-    def _claim_place(self) -> None:
+    def _create_place(self) -> None:
         if self.journal.has(_PLACE):
             return
         if self.place.exists():
@@ -146,7 +146,7 @@ class ChangeApplier:
         if not change.in_place:
             target = self.place / f".fetched-{key}" / Path(change.file).name
             if not self.journal.has(key):
-                self._claim_place()
+                self._create_place()
                 undo = RemoveFolder(path=str(target.parent))
                 self.journal.record(
                     JournalEntry(key=key, summary=f"Fetch {change.file}", undo=undo)

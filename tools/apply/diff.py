@@ -1,6 +1,7 @@
 """Renders changes as a diff for review."""
 
 import difflib
+import json
 import shlex
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -115,8 +116,7 @@ def _text(before: Facts, entry: CheckpointFile, name: str) -> Iterator[str]:
 
 def _decoded(entry: CheckpointFile | None) -> str:
     raw = entry.read() if entry else b""
-    utf16 = raw.startswith((b"\xff\xfe", b"\xfe\xff"))
-    return raw.decode("utf-16" if utf16 else "utf-8-sig", "replace").replace("\r\n", "\n")
+    return raw.decode(json.detect_encoding(raw), "replace").replace("\r\n", "\n")
 
 
 def _tensors(change: EditTensors) -> Iterator[str]:

@@ -44,8 +44,10 @@ class Journal:
         return any(entry.key == key for entry in self.entries)
 
     def record(self, entry: JournalEntry) -> None:
-        ledger = Ledger(entries=[*self.entries, entry])
-        self.commit(entry.summary, {LEDGER: ledger.model_dump_json(indent=2).encode()})
+        self._store(entry.summary, [*self.entries, entry])
+
+    def _store(self, message: str, entries: list[JournalEntry]) -> None:
+        self.commit(message, {LEDGER: Ledger(entries=entries).model_dump_json(indent=2).encode()})
 
     def rewrite(self, key: str, path: Path, content: bytes, patch: str = "") -> None:
         """Replace a file's content, saving the old content for undo."""
@@ -65,10 +67,7 @@ class Journal:
             except (DoctorError, OSError) as error:
                 problems.append(str(error))
                 continue
-            ledger = Ledger(entries=[other for other in self.entries if other != entry])
-            self.commit(
-                f"Undo: {entry.summary}", {LEDGER: ledger.model_dump_json(indent=2).encode()}
-            )
+            self._store(f"Undo: {entry.summary}", [e for e in self.entries if e != entry])
         if problems:
             raise DoctorError("; ".join(problems))
         return done

@@ -69,7 +69,7 @@ def preview(change: ChangePackages, environment: Environment) -> PackagePlan:
         kept=str(home.home() / "packages" / uuid.uuid4().hex[:12]),
     )
     targets: dict[str, str | None] = {normalized(r.name): None for r in unwanted}
-    targets |= _resolve_gently(plan, wanted, environment) if wanted else {}
+    targets |= _resolve_within_bounds(plan, wanted, environment) if wanted else {}
     installed, moves = plan.installed(), []
     for name, new in sorted(targets.items()):
         old = installed.get(name)
@@ -86,7 +86,7 @@ def install(plan: PackagePlan) -> None:
     for move in plan.moves:
         if (installed[move.name].version if move.name in installed else None) != move.old:
             raise DoctorError(f"{move.name} has changed since the dry run; nothing was installed")
-    _keep([installed[move.name] for move in plan.moves if move.old], Path(plan.kept))
+    _back_up([installed[move.name] for move in plan.moves if move.old], Path(plan.kept))
     try:
         _uninstall(plan, [move.name for move in plan.moves if not move.new])
         if pins := [f"{move.name}=={move.new}" for move in plan.moves if move.new]:
@@ -167,7 +167,7 @@ def _run(plan: PackagePlan, action: str, *words: str) -> subprocess.CompletedPro
     return done
 
 
-def _resolve_gently(
+def _resolve_within_bounds(
     plan: PackagePlan, wanted: list[Requirement], environment: Environment
 ) -> dict[str, str]:
     """Resolve within other packages' version bounds if possible. Installers ignore those."""
@@ -216,7 +216,7 @@ def _link(source: Path, target: Path) -> None:
         shutil.copy2(source, target)
 
 
-def _keep(packages: list[Package], kept: Path) -> None:
+def _back_up(packages: list[Package], kept: Path) -> None:
     """Back up the packages' files. The index is written last, and marks a complete backup."""
     paths = [path for package in packages for path in _files(package)]
     try:

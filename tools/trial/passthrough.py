@@ -111,7 +111,7 @@ def _relaying_signals(
     def relay(number: int, _: object) -> None:
         ending.stopped |= number in _STOPS
         # The terminal already sent Ctrl-C to the command. A second one would abort its clean-up.
-        if not (number in _TYPED and _holds_terminal()):
+        if not (number in _TYPED and _is_foreground()):
             child.send_signal(number)
 
     def resize(number: int, _: object) -> None:
@@ -129,7 +129,7 @@ def _relaying_signals(
             signal.signal(number, handler)
 
 
-def _holds_terminal() -> bool:
+def _is_foreground() -> bool:
     with suppress(OSError), Path("/dev/tty").open("rb", buffering=0) as terminal:
         return os.tcgetpgrp(terminal.fileno()) == os.getpgrp()
     return False

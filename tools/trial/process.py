@@ -16,7 +16,7 @@ from load_doctor.tools.domain.command import Command
 from load_doctor.tools.vault import Vault
 
 GUARD = Path(__file__).with_name("guard.py")
-LAST_WORDS_SECONDS = 0.3
+EXIT_GRACE_SECONDS = 0.3
 LONGEST_LINE = 1 << 16
 
 
@@ -26,7 +26,7 @@ class Process:
     def __init__(self, command: Command, log: Path, on_line: Callable[[str], None]) -> None:
         self.log = log
         self.started = time.monotonic()
-        self._dismissed = False
+        self._stopping = False
         self._lifeline: int | None
         watched, self._lifeline = os.pipe()
         try:
@@ -55,7 +55,7 @@ class Process:
             while line := output.readline(LONGEST_LINE):
                 line = vault.masked(line)
                 with suppress(OSError):
-                    log.write("" if self._dismissed else line)
+                    log.write("" if self._stopping else line)
                 on_line(line)
 
     @property
@@ -86,8 +86,8 @@ class Process:
         if self._lifeline is not None:
             # Stop logging before shutdown: errors that the shutdown causes would mislead diagnosis.
             with suppress(subprocess.TimeoutExpired):
-                self._guard.wait(LAST_WORDS_SECONDS)
-            self._dismissed = self.exit_code is None
+                self._guard.wait(EXIT_GRACE_SECONDS)
+            self._stopping = self.exit_code is None
             lifeline, self._lifeline = self._lifeline, None
             os.close(lifeline)
         self._guard.wait()

@@ -53,12 +53,12 @@ def send(client: httpx.Client, body: Mapping[str, Any], models: list[str]) -> No
     for choice in answer.get("choices", []):
         message = choice.get("message") or {}
         text = choice.get("text") or message.get("content") or ""
-        if not message.get("tool_calls") and (broken := _breach(body, text)):
+        if not message.get("tool_calls") and (broken := _violation(body, text)):
             cut = " (it ran out of max_tokens)" * (choice.get("finish_reason") == "length")
             raise Rejected(REQUEST, f"the reply to your request {broken}{cut}: {text[:200]!r}")
 
 
-def _breach(body: Mapping[str, Any], text: str) -> str | None:
+def _violation(body: Mapping[str, Any], text: str) -> str | None:
     """How the text violates the request's constraint. Engines may ignore one and return 200."""
     import jsonschema
     from referencing import Registry

@@ -27,7 +27,7 @@ PASSAGE = (
 MAX_SURPRISE = 5.5
 """Nats per token of the passage. docs/safety.md has what sound and damaged models score."""
 MAX_SURPRISE_AGAIN = 1.5
-"""Of the passage's second copy, which any model whose attention works can read off the first."""
+"""The limit for a repeat of the passage, which any model with working attention can copy."""
 WORDS = "the baker opens his shop"
 SENTENCES = ["A dog is running in the park.", "A puppy runs across the grass.", "Tax law changed."]
 
@@ -35,7 +35,7 @@ SENTENCES = ["A dog is running in the park.", "A puppy runs across the grass.", 
 def verify(trial: Trial, own: Mapping[str, Any] | None, untrained: bool) -> list[str]:
     """What was seen to work. Raises `Rejected` at the first step that fails."""
     try:
-        seen = _climb(trial, own, untrained)
+        seen = _run_checks(trial, own, untrained)
     except httpx.HTTPStatusError as error:
         reply = error.response
         detail = f"{reply.url.path} gave HTTP {reply.status_code}: {reply.text[:600]}"
@@ -51,7 +51,7 @@ def verify(trial: Trial, own: Mapping[str, Any] | None, untrained: bool) -> list
     return seen
 
 
-def _climb(trial: Trial, own: Mapping[str, Any] | None, untrained: bool) -> list[str]:
+def _run_checks(trial: Trial, own: Mapping[str, Any] | None, untrained: bool) -> list[str]:
     client = trial.client
     listed = client.get("/v1/models").raise_for_status().json()["data"]
     model = listed[0]["id"]

@@ -23,21 +23,21 @@ class Watch:
         self.skipped: str | None = None
         """The first log line that reports skipped or uninitialized weights."""
         self._engine = engine
-        self._moved = time.monotonic()
+        self._progressed = time.monotonic()
         self._lines: set[int] = set()
         self._pids: set[int] = set()
         self._bytes = 0
 
     @property
     def idle_seconds(self) -> float:
-        return time.monotonic() - self._moved
+        return time.monotonic() - self._progressed
 
     def read(self, line: str) -> None:
         percent = re.search(r"\d+%", line)
         key = hash((re.sub(r"\d+", "", line), percent and percent[0]))
         if key not in self._lines and len(self._lines) < REMEMBERED_LINES:
             self._lines.add(key)
-            self._moved = time.monotonic()
+            self._progressed = time.monotonic()
         for pattern, stage in self._engine.stages:
             if re.search(pattern, line):
                 self.stage = stage
@@ -53,5 +53,5 @@ class Watch:
                 total += counters.read_chars + counters.write_chars
         pids = {member.pid for member in family}
         if total > self._bytes + NOTICEABLE_BYTES or pids - self._pids:
-            self._moved, self._bytes = time.monotonic(), total
+            self._progressed, self._bytes = time.monotonic(), total
         self._pids |= pids
