@@ -37,7 +37,7 @@ def to_repair(
     command: Command, options: Options, frontend: Frontend
 ) -> tuple[Command, Form | None]:
     """The engine's own command and its form. A wrapper is run where reading cannot tell."""
-    from load_doctor.tools.launchers import learn
+    from load_doctor.tools.launchers.trials import learn
 
     form, *others = forms_of(command)
     if form is None:
@@ -108,8 +108,8 @@ def edited_files(
 
 def open_trial(state: State, inspector: Inspector, call: Invocation, log: Path) -> Trial:
     """Of a shell script or a unit, only the engine's command is run, with their variables."""
-    from load_doctor.tools.launchers.containers.container_trial import ContainerTrial
-    from load_doctor.tools.launchers.python.script_trial import ScriptTrial
+    from load_doctor.tools.launchers.trials.container import ContainerTrial
+    from load_doctor.tools.launchers.trials.script import ScriptTrial
     from load_doctor.tools.trial.trial import Trial
 
     form, timeout = inspector.form, state.options.timeout

@@ -13,7 +13,7 @@ from load_doctor.tools.domain.change import FetchFile, InstallChange
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Fix
 from load_doctor.tools.domain.report import RootError
-from load_doctor.tools.launchers.python.script_trial import ScriptTrial
+from load_doctor.tools.launchers.trials.script import ScriptTrial
 from load_doctor.tools.trial.symptoms import ADDRESS, Rejected
 from load_doctor.tools.trial.verify import verify as climb
 

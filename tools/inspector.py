@@ -26,7 +26,7 @@ from load_doctor.tools.host.machine import (
 )
 from load_doctor.tools.host.nodes import Node, read_nodes
 from load_doctor.tools.launchers.form import Form
-from load_doctor.tools.launchers.seen_from import machine_at
+from load_doctor.tools.launchers.target import machine_at
 
 _FORMATS = {"safetensors": "safetensors", "pt": "pickle", "npcache": "pickle", "gguf": "gguf"}
 # Load formats whose weights come from somewhere, or in a layout, that the doctor cannot read.

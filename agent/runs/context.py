@@ -13,7 +13,7 @@ from load_doctor.tools.domain.command import Command
 from load_doctor.tools.engines.invocation import without_assignments
 from load_doctor.tools.inspector import Inspector
 from load_doctor.tools.launchers.form import Form
-from load_doctor.tools.launchers.seen_from import version_at
+from load_doctor.tools.launchers.target import version_at
 
 if TYPE_CHECKING:
     from load_doctor.agent.planning.planner import Planner

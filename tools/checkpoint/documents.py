@@ -8,6 +8,7 @@ from typing import Any
 from load_doctor.tools.checkpoint.files import TEXT_LIMIT, CheckpointFile
 from load_doctor.tools.checkpoint.hub import HubError
 from load_doctor.tools.checkpoint.weights import Damage, placeholder
+from load_doctor.tools.text import decode
 
 SALVAGE_LIMIT = 16 << 20
 _STRING = r'"(?:[^"\\\n]|\\.)*"'
@@ -54,10 +55,7 @@ def read_document(entry: CheckpointFile) -> Document:
 
 
 def _salvage(raw: bytes, problem: str, line: int) -> Document:
-    from charset_normalizer import from_bytes
-
-    decoded = from_bytes(raw).best() if len(raw) <= SALVAGE_LIMIT else None
-    text = str(decoded or "").lstrip("\ufeff")
+    text = decode(raw) if len(raw) <= SALVAGE_LIMIT else ""
     sides = [_CONFLICT.sub(rf"\{side}", text) for side in (1, 2)]
     readings = [found for side in dict.fromkeys(sides) if (found := _reading(side)) is not None]
     if not readings and (_unclosed(text) or not raw.rstrip().endswith(b"}")):

@@ -9,13 +9,13 @@ from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Location
 from load_doctor.tools.engines.arguments import is_flag
 from load_doctor.tools.launchers.launch import Launch
-from load_doctor.tools.launchers.syntax.text import Documents
+from load_doctor.tools.launchers.syntax.text import LaunchFiles
 from load_doctor.tools.launchers.syntax.words import Syntax, Word
 from load_doctor.tools.launchers.syntax.yaml_nodes import Yaml, documents, quote
 
 
-def with_config(launch: Launch, start: int, files: Documents) -> Launch:
-    """The launch with the file's flags in front of its own, which therefore win."""
+def with_config(launch: Launch, start: int, files: LaunchFiles) -> Launch:
+    """Inserts the file's flags before the command's own, which take precedence."""
     argv = launch.argv
     at = next((i for i, w in enumerate(argv) if i >= start and w.split("=")[0] == "--config"), None)
     if at is None or (argv[at] == "--config" and at + 1 == len(argv)):
@@ -26,19 +26,19 @@ def with_config(launch: Launch, start: int, files: Documents) -> Launch:
     path = None if launch.words[end - 1].unknown else launch.on_host(name)
     # A script may write the file before it starts the engine.
     if path is None or (launch.location and not path.exists()):
-        return launch.running([*launch.words[:start], *rest]).doubting(f"the flags in {name}")
+        return launch.running([*launch.words[:start], *rest]).with_unknown(f"the flags in {name}")
     root = next(iter(documents(files.open(path))), None)
     if root is None or not root.is_mapping:
         raise DoctorError(f"{path.name} holds no `flag: value` pairs")
     model = rest[:1] if rest and not is_flag(rest[0].value) else []
-    words, idle = _config_words(root, skip="model" if model else "")
+    words, disabled = _config_words(root, skip="model" if model else "")
     location = launch.location or Location(path=str(path))
-    launch = replace(launch, idle=(*launch.idle, *idle), location=location)
+    launch = replace(launch, disabled=(*launch.disabled, *disabled), location=location)
     return launch.running([*launch.words[:start], *model, *words, *rest[len(model) :]])
 
 
 def program_of(root: Yaml) -> tuple[str, ...] | None:
-    """The engine that a config file given by itself is for."""
+    """The engine that a standalone config file belongs to."""
     if root["model-path"] or root["model_path"]:
         return ("python3", "-m", "sglang.launch_server")
     return ("vllm", "serve") if root["model"].value else None
@@ -57,19 +57,19 @@ def _config_words(root: Yaml, skip: str = "") -> tuple[list[Word], list[Word]]:
     flow = root.node.flow_style
     syntax = Syntax(_scalar, ", " if flow else None, "," if flow else "", pair)
     words: list[Word] = []
-    idle: list[Word] = []
+    disabled: list[Word] = []
     for key, value in root.pairs():
-        data, spot = value.data(), value.spot(syntax)
-        flag = Word(f"--{key.value}", key.spot(syntax).through(spot))
+        data, span = value.data(), value.span(syntax)
+        flag = Word(f"--{key.value}", key.span(syntax).through(span))
         if data is False or data == [] or key.value == skip:
-            idle.append(flag)
+            disabled.append(flag)
         elif data is True:
             words.append(flag)
         elif isinstance(data, list):
-            words += [flag, *(Word(str(item), spot) for item in data)]
+            words += [flag, *(Word(str(item), span) for item in data)]
         else:
-            words += [flag, Word(json.dumps(data) if value.is_mapping else str(data), spot)]
-    return words, idle
+            words += [flag, Word(json.dumps(data) if value.is_mapping else str(data), span)]
+    return words, disabled
 
 
 def _scalar(value: str, like: str = "") -> str:

@@ -1,4 +1,4 @@
-"""One launch as the user wrote it, with the bare engine command that it amounts to on this host."""
+"""One launch as the user wrote it, and the equivalent engine command on this host."""
 
 import os
 import re
@@ -17,24 +17,26 @@ from load_doctor.tools.engines.catalog import all_engines
 from load_doctor.tools.engines.invocation import Invocation
 from load_doctor.tools.launchers.launch import Launch, Mount, Site, Unknown
 from load_doctor.tools.launchers.read import launches
-from load_doctor.tools.launchers.syntax.text import Documents
+from load_doctor.tools.launchers.syntax.text import LaunchFiles
 
-_HARMLESS: tuple[Setting, ...] = ("host", "port", "api_key", "served_name")
+_IRRELEVANT_TO_LOADING: tuple[Setting, ...] = ("host", "port", "api_key", "served_name")
 _DECISIVE_VARIABLES = re.compile(r"(CUDA_VISIBLE_DEVICES|HF_HOME|HF_HUB_CACHE|(PYTHON)?PATH)")
-_STAYS_OUTSIDE = re.compile(r"(VLLM|SGLANG|LLAMA_ARG)_\w+|CUDA_VISIBLE_DEVICES|HF_TOKEN")
+_NOT_INHERITED = re.compile(r"(VLLM|SGLANG|LLAMA_ARG)_\w+|CUDA_VISIBLE_DEVICES|HF_TOKEN")
 
 
 @dataclass(frozen=True)
 class Form:
     given: Command
     launch: Launch
-    files: Documents = field(default_factory=Documents)
+    files: LaunchFiles = field(default_factory=LaunchFiles)
     index: int = 0
     """Which of the file's launches this is."""
-    learnt: Command | None = None
-    """The engine's command as it was seen to run, where reading could not tell."""
+    siblings: tuple[list[str], ...] = ()
+    """The commands of the file's other launches, which an edit must not change."""
+    observed: Command | None = None
+    """The engine's command as observed in a running process, if reading could not resolve it."""
     abilities: Abilities | None = None
-    """Of the engine in the container's image, once that has been looked into."""
+    """The flags and architectures of the engine in the image, once it has been inspected."""
 
     @property
     def site(self) -> Site | None:
@@ -51,7 +53,7 @@ class Form:
 
     @property
     def installs(self) -> bool:
-        """Whether the engine that runs may be another release than the image's."""
+        """Whether it installs packages first, so that the image's tag may not give the version."""
         return "install" in self.launch.earlier
 
     @property
@@ -77,12 +79,12 @@ class Form:
         return next(engine for engine in all_engines() if engine.find(self.launch.argv))
 
     def written(self, abilities: Abilities) -> Invocation:
-        """Word for word as in `launch`, unknown words and container paths included."""
+        """The launch's literal words, including unresolved ones and container paths."""
         return Invocation(self.engine, abilities, Command(argv=self.launch.argv))
 
     @cached_property
     def command(self) -> Command:
-        return self.learnt or self.as_read
+        return self.observed or self.as_read
 
     @cached_property
     def as_read(self) -> Command:
@@ -92,7 +94,7 @@ class Form:
         for argument in call.arguments:
             own = words[argument.start : argument.end]
             known = [word.value for word in own if not word.unknown]
-            # A value follows its flag directly. A later unknown word stands for more flags.
+            # A value follows its flag directly. A later unknown word may expand to more flags.
             if argument is model and own[: 1 + bool(argument.typed)][-1].unknown:
                 argv += [word.value for word in own[: 1 + bool(argument.typed)]]
             elif argument is call.argument("served_name"):
@@ -107,7 +109,7 @@ class Form:
     def _on_host(self, word: str) -> str:
         flag, equals, value = word.partition("=") if word.startswith("-") else ("", "", word)
         path = self.launch.on_host(value) if self.contained and "/" in value else None
-        # What only looks like a relative path may be a Hub id.
+        # `owner/name` may be a Hub id, so it is mapped only if that path exists.
         mapped = path and (value[0] in "/." or os.access(path, os.F_OK))
         return f"{flag}{equals}{path}" if mapped else word
 
@@ -118,7 +120,7 @@ class Form:
         outside = {
             name: None
             for name in os.environ
-            if _STAYS_OUTSIDE.fullmatch(name) and name not in self.launch.env
+            if _NOT_INHERITED.fullmatch(name) and name not in self.launch.env
         }
         env = outside | {k: v for k, v in env.items() if k not in ("PATH", "PYTHONPATH", "HOME")}
         base = env.get("HF_HOME") or "/root/.cache/huggingface"
@@ -136,9 +138,9 @@ class Form:
 
     @cached_property
     def unseen(self) -> str | None:
-        """The model as it is written, if this host cannot tell what it is."""
+        """The model argument, if it cannot be resolved to files that this host can read."""
         argument = self.written(Abilities()).argument("model")
-        if self.learnt or argument is None or not argument.values:
+        if self.observed or argument is None or not argument.values:
             return None
         model, words = argument.values[0], self.launch.words[argument.start : argument.end]
         if words[: 1 + bool(argument.typed)][-1].unknown:
@@ -148,7 +150,7 @@ class Form:
             return model
         if not self.contained or not is_path or self.launch.on_host(model):
             return None
-        # A claim may well be mounted at the same place on the machine that asks.
+        # A cluster's volume may be mounted at the same path on this machine.
         same_place = self.elsewhere and model[:1] == "/" and Path(model).exists()
         return None if same_place else model
 
@@ -163,10 +165,10 @@ class Form:
 
     @cached_property
     def unknown(self) -> list[Unknown]:
-        if self.learnt:
+        if self.observed:
             return []
         call, found = self.written(Abilities()), list(self.launch.unknown)
-        harmless = [call.argument(setting) for setting in _HARMLESS]
+        harmless = [call.argument(setting) for setting in _IRRELEVANT_TO_LOADING]
         found += [Unknown(w.unknown) for w in self.launch.words[: call.start] if w.unknown]
         for argument in call.arguments:
             for at, word in enumerate(self.launch.words[argument.start : argument.end]):
@@ -185,7 +187,7 @@ class Form:
         return list(dict.fromkeys(found))
 
     def judged(self, finding: Finding) -> Finding:
-        """With the launch's place in its file, and no surer than what is known allows."""
+        """Adds the file location, and lowers the confidence if unknown values affect it."""
         in_launch = not finding.location or any(
             f.kind in ("args", "env") for f in finding.fixes[:1]
         )
@@ -199,7 +201,7 @@ class Form:
         return finding.model_copy(update=update)
 
     def after(self, changes: Iterable[Change]) -> "Form":
-        """As it would be with its container changed and its flaws mended."""
+        """The launch after these changes to its container and its text."""
         launch = self.launch
         for change in (change for change in changes if isinstance(change, EditLaunch)):
             flaws = tuple(flaw for flaw in launch.flaws if flaw.kind not in change.mend)
@@ -221,11 +223,13 @@ def _within(devices: str, chosen: str | None) -> str:
     return ",".join(listed[i] for i in picked if i < len(listed)) if picked else devices
 
 
-def read_forms(given: Command, files: Documents | None = None) -> list[Form]:
+def read_forms(given: Command, files: LaunchFiles | None = None) -> list[Form]:
     """Every engine that a command starts. Nothing of it is run."""
-    files = files or Documents()
+    files = files or LaunchFiles()
+    found = launches(given, files)
+    argvs = [launch.argv for launch in found]
     return [
-        Form(given, launch, files, index) for index, launch in enumerate(launches(given, files))
+        Form(given, one, files, i, (*argvs[:i], *argvs[i + 1 :])) for i, one in enumerate(found)
     ]
 
 

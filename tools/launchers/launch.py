@@ -1,4 +1,4 @@
-"""A command on its way from the user's file to the engine, and the place where it runs."""
+"""A launch while it is being read: its words, its variables, and where it runs."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -29,7 +29,7 @@ class Unknown:
 
 @dataclass(frozen=True)
 class Flaw:
-    """A fault in how the launch is written, which reading has looked past."""
+    """A mistake in the launch's text. The reader continues as if it were corrected."""
 
     kind: Literal[
         "script-line-ends", "space-after-backslash", "command-cut-short", "service-sets-vllm-port"
@@ -67,9 +67,9 @@ class Site:
     ports: Mapping[int, int | None] | None = None
     """Ports that are reached from outside, each with the host's. None on the host's network."""
     isolated: bool = False
-    """Without a network, so that nothing can ask it anything."""
+    """Has no network, so no test request can reach it."""
     runtime: tuple[str, ...] = ()
-    """As `docker run` takes them: the words up to `run`, the options, and those after the image."""
+    """The words before `run`. `options` come before the image, and `arguments` after it."""
     options: tuple[str, ...] = ()
     arguments: tuple[str, ...] = ()
     change: Callable[[EditLaunch], list[Edit]] = lambda change: []
@@ -108,16 +108,16 @@ class Launch:
     """On this host, or inside the site if there is one."""
     env: Mapping[str, Variable] = field(default_factory=dict)
     declare: Callable[[Mapping[str, str | None]], list[Edit]] = lambda variables: []
-    """Writes new variables where this launch would have them."""
+    """Returns the edits that set new variables in the launch's file."""
     location: Location | None = None
     wrappers: tuple[str, ...] = ()
-    """Those that a trial launch keeps, such as numactl."""
-    idle: tuple[Word, ...] = ()
+    """Wrapper commands that a trial launch keeps, such as numactl."""
+    disabled: tuple[Word, ...] = ()
     """Flags that are written with a value that leaves them off, such as `enforce_eager=False`."""
     earlier: tuple[str, ...] = ()
     """The words of commands that run first, and that may fetch or make the model."""
     starter: tuple[str, ...] | None = ("{}",)
-    """What runs the file that was given, which `{}` stands for. None if no one command does."""
+    """The command that runs the given file, with `{}` for its path. None for a systemd unit."""
     outer: Command | None = None
     """What starts the container or the Python script."""
     site: Site | None = None
@@ -134,7 +134,7 @@ class Launch:
         return PurePosixPath(self.words[0].value).name if self.words else ""
 
     def command(self) -> Command:
-        """Without the variables that are unknown."""
+        """The command, without the variables whose value is unknown."""
         words = {name: variable.word for name, variable in self.env.items()}
         env = {k: w.value if w else None for k, w in words.items() if not (w and w.unknown)}
         return Command(argv=self.argv, env=env, cwd=self.cwd)
@@ -155,14 +155,14 @@ class Launch:
         path = self.lookup("PATH")
         return self.setting(PATH=os.pathsep.join([str(prefix / "bin"), path.value if path else ""]))
 
-    def doubting(self, what: str, matters: bool = True) -> "Launch":
+    def with_unknown(self, what: str, matters: bool = True) -> "Launch":
         return replace(self, unknown=(*self.unknown, Unknown(what, matters)))
 
     def running(self, words: Sequence[Word]) -> "Launch":
         return replace(self, words=tuple(words))
 
     def on_host(self, path: str) -> Path | None:
-        """Where this host keeps a file that the command names."""
+        """The host path of a file that the command names."""
         full = os.path.normpath(Path(self.cwd, path))
         found = self.site.on_host(full) if self.site and self.site.kind != "job" else full
         return Path(found) if found else None

@@ -1,4 +1,4 @@
-"""From what the user gives, through wrappers, scripts and containers, to each engine it starts."""
+"""Follows wrappers, scripts and containers to find each engine that a command starts."""
 
 import os
 import re
@@ -13,12 +13,12 @@ from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Location
 from load_doctor.tools.engines.arguments import is_flag
 from load_doctor.tools.engines.catalog import all_engines
-from load_doctor.tools.launchers.containers.container import RUNTIMES, from_run
+from load_doctor.tools.launchers.containers.docker_run import RUNTIMES, from_run
 from load_doctor.tools.launchers.launch import Flaw, Launch, Variable
 from load_doctor.tools.launchers.shell.wrappers import unwrapped
 from load_doctor.tools.launchers.syntax.options import last, split_options
-from load_doctor.tools.launchers.syntax.text import Documents, Edit, Text
-from load_doctor.tools.launchers.syntax.words import Spot, Syntax, Word, implied
+from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles, Text
+from load_doctor.tools.launchers.syntax.words import Span, Syntax, Word, implied
 
 MAX_DEPTH = 24
 _SHELLS = ("sh", "bash", "dash", "zsh", "ksh", "sbatch")
@@ -28,7 +28,7 @@ _PYTHON = re.compile(r"python[\d.]*")
 TYPED = Syntax(lambda value, like: shlex.quote(value))
 
 
-def launches(given: Command, files: Documents) -> list[Launch]:
+def launches(given: Command, files: LaunchFiles) -> list[Launch]:
     """The program may also be a file that nothing executes, such as a manifest."""
     launch = typed(given)
     try:
@@ -44,11 +44,8 @@ def _launch_file(launch: Launch) -> Path | None:
     path, is_path = Path(launch.cwd, name), "/" in name or "." in name
     if not is_path or not os.path.isfile(path) or _engine_span(launch):  # noqa: PTH113
         return None
-    return (
-        path
-        if _script(launch) or not os.access(path, os.X_OK) or path.suffix in _SUFFIXES
-        else None
-    )
+    is_binary = os.access(path, os.X_OK) and not _script(launch) and path.suffix not in _SUFFIXES
+    return None if is_binary else path
 
 
 def _engine_span(launch: Launch) -> tuple[int, int] | None:
@@ -57,17 +54,17 @@ def _engine_span(launch: Launch) -> tuple[int, int] | None:
 
 
 def typed(given: Command) -> Launch:
-    """The command line is edited as a text of its own, like any file."""
+    """Wraps the command line in a Text, so that it can be edited like a file."""
     text, words, at = Text(shlex.join(given.argv)), [], 0
     for value in given.argv:
         end = at + len(shlex.quote(value))
-        words.append(Word(value, Spot(text, at, end, TYPED)))
+        words.append(Word(value, Span(text, at, end, TYPED)))
         at = end + 1
     env = {k: Variable(None if v is None else Word(v)) for k, v in given.env.items()}
     return Launch(tuple(words), given.cwd, env)
 
 
-def _resolve(launch: Launch, files: Documents, depth: int) -> Iterator[Launch]:
+def _resolve(launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch]:
     if not launch.words or depth > MAX_DEPTH:
         return
     if inner := unwrapped(launch):
@@ -89,7 +86,7 @@ def _resolve(launch: Launch, files: Documents, depth: int) -> Iterator[Launch]:
         yield from _from_file(path, launch.running(launch.words[1:]), files, depth + 4)
 
 
-def _configured(launch: Launch, start: int, files: Documents) -> Launch:
+def _configured(launch: Launch, start: int, files: LaunchFiles) -> Launch:
     if not any(word.startswith("--config") for word in launch.argv):
         return launch
     from load_doctor.tools.launchers.config_file import with_config
@@ -108,32 +105,27 @@ def _script(launch: Launch) -> Path | None:
     return path if is_script else None
 
 
-def _in_shell(launch: Launch, files: Documents, depth: int) -> Iterator[Launch]:
+def _in_shell(launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch]:
     from load_doctor.tools.launchers.shell import script
 
     options, rest = split_options(launch.words[1:], ("-o", "-O").__contains__)
     if rest and any(re.fullmatch(r"-[a-z]*c[a-z]*", option.name) for option in options):
         for inner in script.commands(rest[0].as_text(), launch, rest[1:], files):
-            # In a container, variables belong with the container's own.
+            # In a container, new variables go into the container's environment.
             declare = launch.declare if launch.site else inner.declare
             yield from _resolve(replace(inner, declare=declare), files, depth + 1)
     elif rest and (path := launch.on_host(rest[0].value)) and (path.is_file() or not depth):
         yield from _shell_script(files.open(path), launch.running(rest), files, depth + 4)
 
 
-def _shell_script(text: Text, launch: Launch, files: Documents, depth: int) -> Iterator[Launch]:
+def _shell_script(text: Text, launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch]:
     from load_doctor.tools.launchers.shell import script
 
     if text.outer and "\r\n" in text.outer.value:
         ends = re.finditer("\r(?=\n)", text.outer.value)
         mend = tuple(Edit(text.path, *found.span(), "") for found in ends)
-        flaw = Flaw(
-            "script-line-ends",
-            Location(path=str(text.path)),
-            "lines end in CRLF",
-            fatal=False,
-            mend=mend,
-        )
+        where = Location(path=str(text.path))
+        flaw = Flaw("script-line-ends", where, "lines end in CRLF", fatal=False, mend=mend)
         launch = replace(launch, flaws=(*launch.flaws, flaw))
     for inner in script.commands(text, launch, launch.words, files):
         yield from _resolve(inner, files, depth + 1)
@@ -145,7 +137,7 @@ def _python(text: Text, launch: Launch, at: int) -> Iterator[Launch]:
     return calls.commands(text, launch, at)
 
 
-def _composed(launch: Launch, files: Documents, depth: int) -> Iterator[Launch]:
+def _composed(launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch]:
     from load_doctor.tools.launchers.containers.compose import FILE_NAMES, commands
     from load_doctor.tools.launchers.syntax.yaml_nodes import documents
 
@@ -158,14 +150,14 @@ def _composed(launch: Launch, files: Documents, depth: int) -> Iterator[Launch]:
     first, *others = named or present[:1] or FILE_NAMES[:1]
     others += [] if named else [p.name for p in Path(launch.cwd).glob("*compose.override.y*ml")]
     for name in others:
-        launch = launch.doubting(f"what {name} overrides")
+        launch = launch.with_unknown(f"what {name} overrides")
     services = [word.value for word in rest[1:] if not is_flag(word.value)]
     for root in documents(files.open(Path(launch.cwd, first)))[:1]:
         for inner in commands(root, launch, files, services):
             yield from _resolve(inner, files, depth + 1)
 
 
-def _from_file(path: Path, launch: Launch, files: Documents, depth: int) -> Iterator[Launch]:
+def _from_file(path: Path, launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch]:
     """The launch's words are the file's arguments."""
     text = files.open(path)
     first = text.value.partition("\n")[0]
@@ -186,17 +178,14 @@ def _from_file(path: Path, launch: Launch, files: Documents, depth: int) -> Iter
             yield from _resolve(inner, files, depth + 1)
     else:
         shell = "sbatch" if "\n#SBATCH " in f"\n{text.value}" else "bash"
-        launch = (
-            launch
-            if (runs and shell == "bash") or depth
-            else replace(launch, starter=(shell, "{}"))
-        )
+        if not depth and not (runs and shell == "bash"):
+            launch = replace(launch, starter=(shell, "{}"))
         yield from _shell_script(
             text, launch.running([Word(str(path)), *launch.words]), files, depth
         )
 
 
-def _from_yaml(text: Text, launch: Launch, files: Documents) -> Iterator[Launch]:
+def _from_yaml(text: Text, launch: Launch, files: LaunchFiles) -> Iterator[Launch]:
     from load_doctor.tools.launchers import config_file
     from load_doctor.tools.launchers.clusters import kubernetes
     from load_doctor.tools.launchers.containers import compose

@@ -1,4 +1,4 @@
-"""From a repaired bare command back to the smallest edit of what the user wrote.
+"""Turns a repaired engine command into the smallest edit of the user's launch.
 
 Every edit is read back. One that does not give exactly the repaired command is refused.
 """
@@ -18,8 +18,9 @@ from load_doctor.tools.engines.arguments import Argument
 from load_doctor.tools.engines.base import Abilities
 from load_doctor.tools.engines.invocation import Invocation
 from load_doctor.tools.launchers.form import Form, read_forms
-from load_doctor.tools.launchers.syntax.text import Documents, Edit, applied, decoded
-from load_doctor.tools.launchers.syntax.words import Spot, Word
+from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles, applied
+from load_doctor.tools.launchers.syntax.words import Span, Word
+from load_doctor.tools.text import decode
 
 _MODEL = "the model"
 Arguments = dict[str, list[str] | None]
@@ -37,11 +38,11 @@ def rewrite(
     changes: Sequence[Change] = (),
     linked: Sequence[str] = (),
 ) -> Form:
-    """The launch that amounts to `wanted`. Nothing is written to disk.
+    """The launch, edited so that it runs `wanted`. Nothing is written to disk.
 
-    `linked` names host folders that a container needs beside the paths in the command.
+    `linked` names host folders that a container needs in addition to the command's paths.
     """
-    before, after = (_call(form, abilities, command) for command in (form.command, wanted))
+    before, after = (Invocation(form.engine, abilities, c) for c in (form.command, wanted))
     old, new = _table(before), _table(after)
     if form.launch.script:
         new = {
@@ -70,7 +71,7 @@ def rewrite(
     result = _edited(result, list(_argument_edits(result, abilities, inside)))
     result = _with_variables(result, env)
 
-    read, expected = (_table(_call(form, abilities, f.as_read)) for f in (result, form))
+    read, expected = (_table(Invocation(form.engine, abilities, f.as_read)) for f in (result, form))
     expected |= {key: new.get(key, []) for key in differing}
     for key in {**read, **expected}:
         is_off = key not in read and all(argument.negated for argument in expected[key])
@@ -92,16 +93,10 @@ def file_diff(form: Form, rewritten: Form) -> str:
     lines: list[str] = []
     for path, data in changed_files(form, rewritten).items():
         name = os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)
-        old, new = (
-            decoded(d).replace("\r\n", "\n").splitlines() for d in (form.files.read[path], data)
-        )
+        old, new = decode(form.files.read[path]).splitlines(), decode(data).splitlines()
         changed = list(difflib.unified_diff(old, new, name, name, n=1, lineterm=""))
         lines += changed or [f"--- {name}", f"+++ {name}", "- CRLF line ends", "+ LF line ends"]
     return "\n".join(lines)
-
-
-def _call(form: Form, abilities: Abilities, command: Command) -> Invocation:
-    return Invocation(form.engine, abilities, command)
 
 
 def _table(call: Invocation) -> dict[str, list[Argument]]:
@@ -131,7 +126,7 @@ def _unmounted(form: Form, words: Arguments, linked: Sequence[str]) -> list[str]
         if word[:1] == "/" and not site.inside(word) and not site.mount_of(word)
     ]
     folders = [str(path.parent if path.is_file() else path) for path in paths]
-    # A link is followed inside the container, so its target must lie at the host's path there.
+    # Symlinks are resolved inside the container, so targets must be mounted at their host paths.
     folders += [folder for folder in linked if site.on_host(folder) != folder]
     if folders and form.elsewhere:
         raise Unwritable(f"the cluster cannot reach {folders[0]} on this machine")
@@ -150,38 +145,38 @@ def _argument_edits(form: Form, abilities: Abilities, wanted: Arguments) -> Iter
     call, words = form.written(abilities), form.launch.words
     table = _table(call)
     added = [new for key, new in wanted.items() if new and key not in table]
-    for idle in form.launch.idle:
-        same = [new for new in added if call.resolve(new[0])[0] == call.resolve(idle.value)[0]]
-        if same and idle.spot:
+    for disabled in form.launch.disabled:
+        same = [new for new in added if call.resolve(new[0])[0] == call.resolve(disabled.value)[0]]
+        if same and disabled.span:
             added.remove(same[0])
-            yield idle.spot.put(same[0])
-    gone: list[Spot] = []
-    anchors: list[Spot] = []
+            yield disabled.span.put(same[0])
+    gone: list[Span] = []
+    anchors: list[Span] = []
     for key, arguments in sorted(table.items(), key=lambda item: item[1][-1].start):
         for argument in arguments:
             own, new = words[argument.start : argument.end], wanted.get(key)
-            spot = _span(own)
-            if key in wanted and new is None and spot:
+            span = _span(own)
+            if key in wanted and new is None and span:
                 if not added:
-                    gone.append(spot)
+                    gone.append(span)
                     continue
-                yield spot.put(added.pop(0))
+                yield span.put(added.pop(0))
             elif new and argument is arguments[-1]:
                 yield from _replacement(own, new)
-            anchors += [spot] if spot else []
-    yield from (spot.removal() for spot in _runs(gone))
-    anchors = anchors or [word.spot for word in words[: call.start] if word.spot]
-    # New flags go where the others are kept: in a config file rather than on the command line.
+            anchors += [span] if span else []
+    yield from (span.removal() for span in _runs(gone))
+    anchors = anchors or [word.span for word in words[: call.start] if word.span]
+    # New flags join the existing ones, preferably in a config file.
     if added and anchors:
         yield from max(reversed(anchors), key=_as_anchor).followed_by(added)
 
 
-def _as_anchor(spot: Spot) -> tuple[bool, bool]:
-    return spot.syntax.pair is not None, bool(spot.syntax.line_end) or spot.syntax.separator is None
+def _as_anchor(span: Span) -> tuple[bool, bool]:
+    return span.syntax.pair is not None, bool(span.syntax.line_end) or span.syntax.separator is None
 
 
-def _span(words: Sequence[Word]) -> Spot | None:
-    first, last = words[0].spot, words[-1].spot
+def _span(words: Sequence[Word]) -> Span | None:
+    first, last = words[0].span, words[-1].span
     if first is None or first.syntax.pair:
         return first
     return (
@@ -190,33 +185,33 @@ def _span(words: Sequence[Word]) -> Spot | None:
 
 
 def _replacement(old: Sequence[Word], new: list[str]) -> Iterator[Edit]:
-    spot = _span(old)
-    is_pair = spot is not None and spot.syntax.pair is not None
+    span = _span(old)
+    is_pair = span is not None and span.syntax.pair is not None
     if len(old) == len(new) <= 2 and (
         (len(old) == 2 and (old[0].value == new[0] or is_pair)) or not new[0].startswith("-")
     ):
         yield from old[-1].set(new[-1])
-    elif spot and is_pair:
-        yield spot.put(new)
+    elif span and is_pair:
+        yield span.put(new)
     elif len(old) == 1 and len(new) == 2 and old[0].value.startswith(f"{new[0]}="):
         yield from old[0].set("=".join(new))
-    elif spot:
-        yield spot.put(new)
+    elif span:
+        yield span.put(new)
 
 
-def _runs(spots: list[Spot]) -> list[Spot]:
-    """Neighbours are removed as one, so that no separator is left dangling."""
-    runs: list[Spot] = []
-    for spot in spots:
-        previous = runs[-1] if runs and runs[-1].text is spot.text else None
+def _runs(spans: list[Span]) -> list[Span]:
+    """Merges adjacent spans, so that removing them leaves no stray separator."""
+    runs: list[Span] = []
+    for span in spans:
+        previous = runs[-1] if runs and runs[-1].text is span.text else None
         if (
             previous
-            and previous.end <= spot.start
-            and not spot.text.value[previous.end : spot.start].strip(" \t\n\\,-")
+            and previous.end <= span.start
+            and not span.text.value[previous.end : span.start].strip(" \t\n\\,-")
         ):
-            runs[-1] = previous.through(spot)
+            runs[-1] = previous.through(span)
         else:
-            runs.append(spot)
+            runs.append(span)
     return runs
 
 
@@ -234,9 +229,8 @@ def _with_variables(form: Form, wanted: Mapping[str, str | None]) -> Form:
     if pending():
         form = _edited(form, form.launch.declare(pending()))
     if pending() and form.site is None:
-        form = _read_again(
-            form, form.given.model_copy(update={"env": form.given.env | pending()}), {}
-        )
+        given = form.given.model_copy(update={"env": form.given.env | pending()})
+        form = _read_again(form, given, [])
     if pending():
         raise Unwritable(f"there is no place to set {', '.join(pending())}")
     return form
@@ -252,16 +246,14 @@ def _edited(form: Form, edits: Sequence[Edit]) -> Form:
         given = form.given.model_copy(update={"argv": shlex.split(line)})
     except ValueError as error:
         raise Unwritable("the command's quoting is too deep to edit") from error
-    return _read_again(form, given, form.files.edited(edits))
+    return _read_again(form, given, edits)
 
 
-def _read_again(form: Form, given: Command, contents: Mapping[Path, bytes]) -> Form:
+def _read_again(form: Form, given: Command, edits: Sequence[Edit]) -> Form:
     try:
-        before = read_forms(form.given, form.files)
-        after = read_forms(given, Documents({**form.files.read, **contents}))
+        after = read_forms(given, LaunchFiles(form.files.read | form.files.edited(edits)))
     except DoctorError as error:
         raise Unwritable("the edit would leave the file unreadable") from error
-    others = [[f.launch.argv for f in forms if f.index != form.index] for forms in (before, after)]
-    if len(before) != len(after) or others[0] != others[1]:
+    if len(after) != len(form.siblings) + 1 or after[form.index].siblings != form.siblings:
         raise Unwritable("the edit would also change another launch in the file")
     return after[form.index]

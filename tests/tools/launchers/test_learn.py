@@ -5,7 +5,7 @@ import pytest
 
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
-from load_doctor.tools.launchers.learn import learn
+from load_doctor.tools.launchers.trials.learn import learn
 
 
 def test_the_command_is_learnt_from_a_detached_process_which_is_then_ended(folder):

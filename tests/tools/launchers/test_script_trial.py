@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from load_doctor.tools.launchers.python.script_trial import ScriptTrial, learn_call
+from load_doctor.tools.launchers.trials.script import ScriptTrial, learn_call
 from load_doctor.tools.trial.symptoms import DEGENERATE, Rejected
 
 STAND_IN = """

@@ -1,4 +1,4 @@
-"""The containers of Kubernetes manifests, with what the other documents give them."""
+"""The containers of Kubernetes manifests, with the ConfigMaps and Services that they use."""
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -26,7 +26,7 @@ def commands(roots: Sequence[Yaml], launch: Launch) -> Iterator[Launch]:
 
 
 def _pods(node: Yaml, depth: int = 8) -> Iterator[Yaml]:
-    """Wherever a workload keeps them, so that custom resources are read too."""
+    """Searches the whole object for pod specs, so that custom resources are read too."""
     if node["containers"].is_list:
         yield node
     elif depth:
@@ -69,7 +69,7 @@ class _Container:
         for source in node["envFrom"]:
             name = source["configMapRef"]["name"].value
             if not self.named("ConfigMap", name):
-                launch = launch.doubting(f"the variables from {name or 'a Secret'}", bool(name))
+                launch = launch.with_unknown(f"the variables from {name or 'a Secret'}", bool(name))
         entrypoint = self.words("command", env) if node["command"] else None
         return in_image(launch, site, entrypoint, self.words("args", env))
 
@@ -100,7 +100,7 @@ class _Container:
                     "",
                     unknown=f"{name}, which the cluster supplies" if entry["valueFrom"] else None,
                 )
-            env[name] = Variable(word, entry.spot().removal)
+            env[name] = Variable(word, entry.span().removal)
         return env
 
     def flaws(self, env: Mapping[str, Variable]) -> tuple[Flaw, ...]:
@@ -208,6 +208,6 @@ def _expanded(word: Word, env: Mapping[str, Variable]) -> Word:
     value = re.sub(
         r"(?<!\$)\$\((\w+)\)", lambda f: given[f[1]].value if f[1] in given else f[0], word.value
     )
-    once = word.spot and word.spot.text.value.count(word.value) == 1
-    origin = used[0].spot if value == used[0].value and once else None
-    return Word(value, word.spot, origin, next((w.unknown for w in used if w.unknown), None))
+    once = word.span and word.span.text.value.count(word.value) == 1
+    origin = used[0].span if value == used[0].value and once else None
+    return Word(value, word.span, origin, next((w.unknown for w in used if w.unknown), None))

@@ -1,4 +1,4 @@
-"""The services of a Compose file, each as the `docker run` that it equals."""
+"""The services of a Compose file, each translated to the equivalent `docker run`."""
 
 import os
 import re
@@ -9,15 +9,15 @@ from pathlib import Path
 
 from load_doctor.tools.domain.change import EditLaunch
 from load_doctor.tools.domain.findings import Location
-from load_doctor.tools.launchers.containers.container import site_of, takes_value
+from load_doctor.tools.launchers.containers.docker_run import site_of, takes_value
 from load_doctor.tools.launchers.containers.images import gibibytes, in_image
+from load_doctor.tools.launchers.env_file import read_env_file
 from load_doctor.tools.launchers.launch import Launch, Variable
-from load_doctor.tools.launchers.syntax.envfile import read_env_file
 from load_doctor.tools.launchers.syntax.options import assignment, split_options
-from load_doctor.tools.launchers.syntax.text import Documents, Edit
+from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles
 from load_doctor.tools.launchers.syntax.words import (
     UNQUOTED,
-    Spot,
+    Span,
     Syntax,
     Word,
     shell_quote,
@@ -45,7 +45,7 @@ _OPTIONS = {
 }
 
 
-def commands(root: Yaml, launch: Launch, files: Documents, wanted: list[str]) -> Iterator[Launch]:
+def commands(root: Yaml, launch: Launch, files: LaunchFiles, wanted: list[str]) -> Iterator[Launch]:
     folder = (root.text.path or Path()).parent
     dotenv = read_env_file(files.open(folder / ".env")) if (folder / ".env").is_file() else {}
     outside = replace(
@@ -70,7 +70,7 @@ def runtime(launch: Launch) -> tuple[str, ...]:
 class _Service:
     node: Yaml
     outside: Launch
-    files: Documents
+    files: LaunchFiles
 
     def expand(self, written: str) -> tuple[str, str | None]:
         missing = []
@@ -103,18 +103,18 @@ class _Service:
             found
             and found[4]
             and source is None
-            and (spot := word.spot)
-            and found[0] in spot.written
+            and (span := word.span)
+            and found[0] in span.written
         ):
-            end = spot.start + spot.written.index(found[0]) + found.end(4)
-            return replace(word, origin=Spot(spot.text, end - len(found[4]), end, UNQUOTED))
-        return replace(word, origin=source.spot) if source and once else word
+            end = span.start + span.written.index(found[0]) + found.end(4)
+            return replace(word, origin=Span(span.text, end - len(found[4]), end, UNQUOTED))
+        return replace(word, origin=source.span) if source and once else word
 
     def command(self, node: Yaml) -> list[Word]:
         if node.is_list or not node.value:
             return [self.word(word) for word in node.words()]
         words = split_words(node.word().as_text(), _IN_STRING, self.expand)
-        return [self._traced(word, word.spot.written if word.spot else "") for word in words]
+        return [self._traced(word, word.span.written if word.span else "") for word in words]
 
     def launch(self) -> Launch:
         node, env = self.node, self.variables()
@@ -136,9 +136,9 @@ class _Service:
         )
         launch = replace(self.outside, env=env, declare=self.declare, outer=self.outside.command())
         for word in (*words, image):
-            launch = launch.doubting(word.unknown, word is image) if word.unknown else launch
+            launch = launch.with_unknown(word.unknown, word is image) if word.unknown else launch
         if node["extends"]:
-            launch = launch.doubting("what the service takes over through `extends`")
+            launch = launch.with_unknown("what the service takes over through `extends`")
         return in_image(launch, site, entrypoint, arguments)
 
     def options(self) -> Iterator[str]:
@@ -190,11 +190,11 @@ class _Service:
         given = self.node["environment"]
         for key, value in given.pairs():
             word = self.word(value.word()) if value else self.outside.lookup(key.value)
-            env[key.value] = Variable(word, key.spot().through((value or key).spot()).removal)
+            env[key.value] = Variable(word, key.span().through((value or key).span()).removal)
         for item in given.words():
             name, word = assignment(self.word(item))
             found = word if "=" in item.value else self.outside.lookup(name)
-            env[name] = Variable(found, item.spot.removal if item.spot else None)
+            env[name] = Variable(found, item.span.removal if item.span else None)
         return env
 
     def declare(self, variables: Mapping[str, str | None]) -> list[Edit]:

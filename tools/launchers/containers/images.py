@@ -26,7 +26,7 @@ class Image:
     env: dict[str, str] = field(default_factory=dict)
     version: str | None = None
     published: bool = False
-    """One of the engine's makers' own, which hold no model."""
+    """An official image of the engine, which contains no model."""
     needs_gpu: bool = False
 
 
@@ -50,7 +50,7 @@ def known_image(reference: str) -> Image | None:
 
 
 def _inspected(runtime: Sequence[str], reference: str) -> Image | None:
-    """From the local store. Nothing is pulled, and nothing in the image runs."""
+    """Reads the local image store. Nothing is pulled, and nothing in the image runs."""
     asked = [*runtime, "image", "inspect", "--format", "{{json .Config}}", reference]
     with suppress(OSError, ValueError, subprocess.SubprocessError):
         reply = subprocess.run(asked, capture_output=True, timeout=INSPECT_SECONDS, check=True)

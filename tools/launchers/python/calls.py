@@ -1,4 +1,4 @@
-"""Calls of `LLM(...)` and `Engine(...)` in a Python script, as the commands that they equal."""
+"""Calls of `LLM(...)` and `Engine(...)` in a Python script, as equivalent server commands."""
 
 import ast
 import json
@@ -14,7 +14,7 @@ from load_doctor.tools.domain.findings import Location
 from load_doctor.tools.launchers.launch import Launch, Script, Variable
 from load_doctor.tools.launchers.python.values import Unknowable, Values, as_words, literal
 from load_doctor.tools.launchers.syntax.text import Edit, Text
-from load_doctor.tools.launchers.syntax.words import Spot, Syntax, Word, double_quote, implied
+from load_doctor.tools.launchers.syntax.words import Span, Syntax, Word, double_quote, implied
 
 _SERVERS = {
     r"vllm(\.\w+)*\.LLM": ("vllm.entrypoints.openai.api_server", "model"),
@@ -48,11 +48,11 @@ def commands(text: Text, launch: Launch, at: int) -> Iterator[Launch]:
             if isinstance(node, ast.Call) and re.fullmatch(pattern, values.dotted(node.func)):
                 script = _Reader(text, tree, values, _SGLANG_KEYWORDS if "sglang" in module else {})
                 values.launch = script.with_variables(launch)
-                words, idle = script.flags(node, first)
+                words, disabled = script.flags(node, first)
                 yield replace(
                     values.launch,
                     words=(*implied(launch.argv[0], "-m", module), *words),
-                    idle=tuple(idle),
+                    disabled=tuple(disabled),
                     declare=script.declare,
                     script=Script(at, node.lineno, node.col_offset),
                     outer=launch.command(),
@@ -71,46 +71,46 @@ class _Reader:
         self.lines = self.text.value.split("\n")
         self.starts = [0, *accumulate(len(line) + 1 for line in self.lines)]
 
-    def spot(self, node: ast.expr | ast.keyword | ast.stmt, syntax: Syntax) -> Spot:
+    def span(self, node: ast.expr | ast.keyword | ast.stmt, syntax: Syntax) -> Span:
         def offset(line: int, column: int) -> int:
             head = self.lines[line - 1].encode(errors="replace")[:column]
             return self.starts[line - 1] + len(head.decode())
 
         end = offset(node.end_lineno or node.lineno, node.end_col_offset or 0)
-        return Spot(self.text, offset(node.lineno, node.col_offset), end, syntax)
+        return Span(self.text, offset(node.lineno, node.col_offset), end, syntax)
 
     def flags(self, call: ast.Call, first: str) -> tuple[list[Word], list[Word]]:
         words: list[Word] = []
-        idle: list[Word] = []
+        disabled: list[Word] = []
         for name, node, whole in self._arguments(call, first):
-            flag, spot = Word(f"--{name.replace('_', '-')}", whole), self.spot(node, whole.syntax)
+            flag, span = Word(f"--{name.replace('_', '-')}", whole), self.span(node, whole.syntax)
             try:
                 value = self.values.of(node)
             except Unknowable:
-                doubt = Word(spot.written, spot, unknown=spot.written)
-                words += [flag, doubt] if name else [replace(doubt, value="--", spot=whole)]
+                doubt = Word(span.written, span, unknown=span.written)
+                words += [flag, doubt] if name else [replace(doubt, value="--", span=whole)]
                 continue
             origin = value.origin
             if isinstance(origin, Word):
-                where = origin.origin or origin.spot
+                where = origin.origin or origin.span
             else:
-                where = self.spot(origin, whole.syntax) if origin else None
+                where = self.span(origin, whole.syntax) if origin else None
             if value.data is None or value.data is False or value.data == []:
-                idle.append(flag)
+                disabled.append(flag)
             else:
                 given = [] if value.data is True else as_words(value.data)
-                words += [flag, *(Word(word, spot, where) for word in given)]
-        return words, idle
+                words += [flag, *(Word(word, span, where) for word in given)]
+        return words, disabled
 
-    def _arguments(self, call: ast.Call, first: str) -> Iterator[tuple[str, ast.expr, Spot]]:
+    def _arguments(self, call: ast.Call, first: str) -> Iterator[tuple[str, ast.expr, Span]]:
         """Each keyword with its value and the place of both. One that is unknown has no name."""
         syntax = Syntax(literal, ", ", ",", lambda words: "=".join(self._keyword(words)))
         for node in call.args[:1]:
-            yield first, node, self.spot(node, syntax)
+            yield first, node, self.span(node, syntax)
         for keyword in call.keywords:
             spread = self.values.bound(keyword.value)
             if keyword.arg:
-                yield keyword.arg, keyword.value, self.spot(keyword, syntax)
+                yield keyword.arg, keyword.value, self.span(keyword, syntax)
             elif (
                 isinstance(spread, ast.Call)
                 and ast.unparse(spread.func) == "dict"
@@ -123,13 +123,13 @@ class _Reader:
             ):
                 entry = replace(syntax, pair=lambda words: '"{}": {}'.format(*self._keyword(words)))
                 for key, value in zip(spread.keys, spread.values, strict=True):
-                    whole = self.spot(key or value, entry).through(self.spot(value, entry))
+                    whole = self.span(key or value, entry).through(self.span(value, entry))
                     yield str(ast.literal_eval(key or value)), value, whole
             else:
                 yield (
                     "",
                     ast.copy_location(ast.Starred(keyword.value), keyword),
-                    self.spot(keyword, syntax),
+                    self.span(keyword, syntax),
                 )
 
     def _keyword(self, words: Sequence[str]) -> tuple[str, str]:
@@ -140,7 +140,7 @@ class _Reader:
         return name, values[0] if len(values) == 1 else f"[{', '.join(values)}]"
 
     def with_variables(self, launch: Launch) -> Launch:
-        """With what the script puts into `os.environ`."""
+        """Adds the variables that the script sets in `os.environ`."""
         env = dict(launch.env)
         quoted = Syntax(double_quote)
         value: ast.expr | None
@@ -171,8 +171,8 @@ class _Reader:
             word = Word("", unknown=f"{name}, set on line {node.lineno}") if value else None
             if value and node in self.tree.body:
                 with suppress(Unknowable):
-                    word = Word(str(self.values.of(value).data), self.spot(value, quoted))
-            env[name] = Variable(word, self.spot(node, quoted).removal)
+                    word = Word(str(self.values.of(value).data), self.span(value, quoted))
+            env[name] = Variable(word, self.span(node, quoted).removal)
         return replace(launch, env=env)
 
     def declare(self, variables: Mapping[str, str | None]) -> list[Edit]:

@@ -1,4 +1,4 @@
-"""The values of expressions in a Python script, as far as reading can tell."""
+"""Evaluates expressions of a Python script without running it."""
 
 import ast
 import json
@@ -45,7 +45,7 @@ class Unknowable(Exception):
 class Value:
     data: Any
     origin: ast.expr | Word | None = None
-    """Where to change it: a literal that serves nothing else, or a word of the command."""
+    """Where to change it: a literal that is used nowhere else, or a word of the command."""
 
 
 class Values:
@@ -87,7 +87,7 @@ class Values:
         return found
 
     def _parameters(self, function: ast.FunctionDef) -> list[tuple[str, ast.expr | None]]:
-        """Known where the function is called in exactly one place."""
+        """Each parameter's argument, if the function is called in exactly one place."""
         uses = [n for n in self.nodes if isinstance(n, ast.Name) and n.id == function.name]
         calls = [n for n in self.nodes if isinstance(n, ast.Call) and n.func in uses]
         names = [argument.arg for argument in function.args.args]
@@ -106,7 +106,7 @@ class Values:
         return self.imports.get(head, head) + dot + rest
 
     def bound(self, node: ast.expr) -> ast.expr:
-        """What a name stands for, if it is assigned once. Anything else stands for itself."""
+        """The expression assigned to a name, if there is only one. Otherwise the node itself."""
         listed = self.bindings.get(ast.unparse(node), [])
         return listed[0] if len(listed) == 1 and listed[0] else node
 

@@ -1,4 +1,4 @@
-"""What a shell would make of a word, as far as reading can tell."""
+"""Shell word expansion, evaluated without running anything."""
 
 import codecs
 import glob
@@ -14,9 +14,10 @@ from tree_sitter import Node
 
 from load_doctor.tools.launchers.shell.scope import Scope
 from load_doctor.tools.launchers.syntax.text import Text
-from load_doctor.tools.launchers.syntax.words import UNQUOTED, Spot, Syntax, Word, shell_quote
+from load_doctor.tools.launchers.syntax.words import UNQUOTED, Span, Syntax, Word, shell_quote
 
 _EXPANSIONS = ("simple_expansion", "expansion", "command_substitution", "arithmetic_expansion")
+_LITERALS = ("word", "number", "variable_name", "$", "==", "=", "test_operator", "extglob_pattern")
 _PARAMETER = re.compile(r"(\w+|[@*])(\[[@*0]\])?(?:(:?[-=+?]|##?|%%?)(.*))?", re.S)
 _PATH_TOOLS: dict[str, Callable[[str, str], str]] = {
     "dirname": lambda path, cwd: os.path.dirname(path) or ".",  # noqa: PTH120
@@ -49,52 +50,46 @@ class Expander:
 
     def value(self, node: Node, own_name: str = "") -> Word:
         """The right side of an assignment, which is not split."""
-        spot = Spot(self.text, node.start_byte, node.end_byte, Syntax(shell_quote))
+        span = Span(self.text, node.start_byte, node.end_byte, Syntax(shell_quote))
         pieces = list(self._pieces([node], quoted=False))
-        # `PATHS=/new:$PATHS` is written so whether or not the variable was set.
+        # In `PATHS=/new:$PATHS`, an unset PATHS is normal and expands to nothing.
         own = (f"${own_name}", f"${{{own_name}}}")
-        return _joined([p for p, _ in pieces if p.unknown not in own], spot)
+        return _joined([p for p, _ in pieces if p.unknown not in own], span)
 
     def _fields(self, nodes: list[Node], syntax: Syntax) -> list[Word]:
-        spot = Spot(self.text, nodes[0].start_byte, nodes[-1].end_byte, syntax)
-        if later := re.fullmatch(r'"?\$\{@:([1-9])\}"?', spot.written):
+        span = Span(self.text, nodes[0].start_byte, nodes[-1].end_byte, syntax)
+        if later := re.fullmatch(r'"?\$\{@:([1-9])\}"?', span.written):
             return list(self.scope.parameters[int(later[1]) :])
-        whole = re.fullmatch(r'"?\$\{?(?:(@)|(\w+)\[@\])\}?"?', spot.written)
+        whole = re.fullmatch(r'"?\$\{?(?:(@)|(\w+)\[@\])\}?"?', span.written)
         if whole and (listed := self.scope.get(whole[1] or whole[2])) is not None:
             return listed
         pieces = list(self._pieces(nodes, quoted=False))
-        word = _joined([piece for piece, _ in pieces], spot)
+        word = _joined([piece for piece, _ in pieces], span)
         splits = [piece for piece, split in pieces if split]
         if word.unknown:
-            # A command that is kept in a variable is still to be recognized.
-            spaced = (
-                len(pieces) == len(splits) == 1 and " " in word.value and word.value[0] not in "$`"
-            )
-            return (
-                [
-                    replace(
-                        word,
-                        value=part,
-                        unknown=word.unknown if re.search("[$`()]", part) else None,
-                        origin=None,
-                    )
-                    for part in word.value.split()
-                ]
-                if spaced
-                else [word]
-            )
+            # A whole command in one variable is split even if parts of it are unknown.
+            if (
+                not len(pieces) == len(splits) == 1
+                or " " not in word.value
+                or word.value[0] in "$`"
+            ):
+                return [word]
+            return [
+                Word(part, span, unknown=word.unknown if re.search("[$`()]", part) else None)
+                for part in word.value.split()
+            ]
         if len(splits) == len(pieces) and not word.value.strip():
             return []
         if any(re.search(r"\s", piece.value) for piece in splits):
             inner = word.as_text() if word.origin else None
             return [
-                Word(found[0], Spot(inner, *found.span(), UNQUOTED) if inner else spot)
+                Word(found[0], Span(inner, *found.span(), UNQUOTED) if inner else span)
                 for found in re.finditer(r"\S+", word.value)
             ]
-        bare = re.sub(r"""'[^']*'|"[^"]*"|\$\{[^}]*\}""", "", spot.written)
+        bare = re.sub(r"""'[^']*'|"[^"]*"|\$\{[^}]*\}""", "", span.written)
         if "*" in bare and self.scope.launch.site is None:
             matches = sorted(glob.glob(word.value, root_dir=self.scope.launch.cwd))  # noqa: PTH207
-            return [Word(match, spot) for match in matches] or [word]
+            return [Word(match, span) for match in matches] or [word]
         return [word]
 
     def _pieces(self, nodes: Sequence[Node], quoted: bool) -> Iterator[tuple[Word, bool]]:
@@ -113,16 +108,7 @@ class Expander:
                 yield Word(codecs.decode(source[2:-1], "unicode_escape", "replace")), False
             elif node.type in _EXPANSIONS:
                 yield self._expansion(node), not quoted
-            elif node.type in (
-                "word",
-                "number",
-                "variable_name",
-                "$",
-                "==",
-                "=",
-                "test_operator",
-                "extglob_pattern",
-            ):
+            elif node.type in _LITERALS:
                 home = self.scope.get("HOME") if re.match("~(/|$)", source) and not index else None
                 plain = re.sub(r"\\(.)", r"\1", source.replace("\\\n", ""))
                 yield Word(home[0].value + plain[1:] if home else plain), False
@@ -174,7 +160,7 @@ class Expander:
                 not word.unknown and not re.search("[$`'\"]", found[4]) and len(word.value) < 4096
             )
             return Word(_trimmed(word.value, operator, found[4])) if plain else unknown
-        origin = listed[0].origin or listed[0].spot if listed and len(listed) == 1 else None
+        origin = listed[0].origin or listed[0].span if listed and len(listed) == 1 else None
         return replace(word, origin=origin if _used_once(self.text, name) else None)
 
     def _operand(self, node: Node) -> Word:
@@ -182,9 +168,9 @@ class Expander:
         nodes = node.children[operator + 1 : -1]
         if not nodes:
             return Word("")
-        spot = Spot(self.text, nodes[0].start_byte, nodes[-1].end_byte, UNQUOTED)
-        word = _joined([piece for piece, _ in self._pieces(nodes, quoted=True)], spot)
-        return replace(word, origin=word.origin or spot)
+        span = Span(self.text, nodes[0].start_byte, nodes[-1].end_byte, UNQUOTED)
+        word = _joined([piece for piece, _ in self._pieces(nodes, quoted=True)], span)
+        return replace(word, origin=word.origin or span)
 
     def _number(self, node: Node) -> int | None:
         if (
@@ -201,7 +187,7 @@ class Expander:
         return int(word.value) if re.fullmatch(r"0|[1-9]\d{0,17}", word.value) else None
 
     def holds(self, test: Node) -> bool | None:
-        """Of `[ -z X ]`, `[ -n X ]`, `[ X = Y ]` and `[ X != Y ]`. None for any other test."""
+        """Evaluates `[ -z X ]`, `[ -n X ]`, `[ X = Y ]` and `[ X != Y ]`. Otherwise None."""
         inner = (
             test.named_children[0] if test.type == "test_command" and test.named_children else None
         )
@@ -219,7 +205,7 @@ class Expander:
         return (sides[0] == [*sides, ""][1]) == (sign in ("-z", "=", "=="))
 
     def _output(self, nodes: Sequence[Node], cwd: str) -> str | None:
-        """Of the few commands with which a script finds its own folder."""
+        """Evaluates the commands that scripts use to find their own folder."""
         output = None
         for node in _commands(nodes):
             words = self.words(node.named_children, UNQUOTED) if node.type == "command" else []
@@ -251,7 +237,7 @@ def _used_once(text: Text, name: str) -> bool:
 
 
 def _trimmed(value: str, operator: str, pattern: str) -> str:
-    """`${X#pattern}` and its three kin."""
+    """Prefix and suffix removal: `${X#p}`, `${X##p}`, `${X%p}` and `${X%%p}`."""
     lengths = range(len(value) + 1)
     for length in reversed(lengths) if len(operator) == 2 else lengths:
         at = length if "#" in operator else len(value) - length
@@ -269,7 +255,7 @@ def _commands(nodes: Sequence[Node]) -> Iterator[Node]:
             yield node
 
 
-def _joined(pieces: Sequence[Word], spot: Spot | None, gap: str = "") -> Word:
+def _joined(pieces: Sequence[Word], span: Span | None, gap: str = "") -> Word:
     filled = [piece for piece in pieces if piece.value]
     value = gap.join(piece.value for piece in filled)
     unknown = next((piece.unknown for piece in pieces if piece.unknown), None)
@@ -279,5 +265,5 @@ def _joined(pieces: Sequence[Word], spot: Spot | None, gap: str = "") -> Word:
     if origin and len(filled) == 2 and re.fullmatch(r"--[\w-]+=", flag := filled[0].value):
         quote = origin.syntax.quote
         syntax = replace(origin.syntax, quote=lambda new, like: quote(new.removeprefix(flag), like))
-        return Word(value, spot, replace(origin, syntax=syntax), unknown)
-    return Word(value, spot, origin if len(filled) == 1 else None, unknown)
+        return Word(value, span, replace(origin, syntax=syntax), unknown)
+    return Word(value, span, origin if len(filled) == 1 else None, unknown)

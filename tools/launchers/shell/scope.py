@@ -62,7 +62,7 @@ def builtin(words: Sequence[Word], scope: Scope) -> bool:
         for variable in filter(str.isidentifier, rest):
             scope.bind(variable, [Word(variable, unknown=f"${variable}, from `{name}`")])
     elif name in ("cd", "pushd", "popd", "module", "eval") and "shell.bash" not in shown:
-        scope.launch = launch.doubting(f"what `{shown[:60]}` changes")
+        scope.launch = launch.with_unknown(f"what `{shown[:60]}` changes")
     else:
         return False
     return True

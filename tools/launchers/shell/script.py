@@ -14,70 +14,49 @@ from load_doctor.tools.launchers.launch import Flaw, Launch, Site, Variable
 from load_doctor.tools.launchers.shell.expansion import Expander
 from load_doctor.tools.launchers.shell.scope import Scope, builtin
 from load_doctor.tools.launchers.shell.wrappers import slurm_gpus
-from load_doctor.tools.launchers.syntax.text import Documents, Edit, Text
-from load_doctor.tools.launchers.syntax.words import SHELL, SHELL_ARRAY, Spot, Word
+from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles, Text
+from load_doctor.tools.launchers.syntax.words import SHELL, SHELL_ARRAY, Span, Word
 
 MAX_DEPTH = 6
 MAX_STEPS = 5_000
 _SPACE_AFTER_BACKSLASH = r"(?<=\s\\)[ \t]+(?=\n)"
-_INERT = (
-    "echo",
-    "ls",
-    "pkill",
-    "printf",
-    "set",
-    "ulimit",
-    "sleep",
-    "nvidia-smi",
-    "date",
-    "trap",
-    "mkdir",
-)
-_BRANCHES = (
-    "if_statement",
-    "elif_clause",
-    "else_clause",
-    "case_statement",
-    "case_item",
-    "while_statement",
-    "for_statement",
-    "c_style_for_statement",
-)
+_WRITES_NO_MODEL = re.compile("echo|ls|pkill|printf|set|ulimit|sleep|nvidia-smi|date|trap|mkdir")
+_BRANCH = re.compile(r"(if|case|while|for|c_style_for)_statement|el(if|se)_clause|case_item")
 
 
 def commands(
-    text: Text, launch: Launch, parameters: Sequence[Word], documents: Documents
+    text: Text, launch: Launch, parameters: Sequence[Word], documents: LaunchFiles
 ) -> Iterator[Launch]:
     if directives := re.findall(r"^#SBATCH (.*)", text.value, re.M):
         launch = replace(launch, site=Site("job", gpus=slurm_gpus(" ".join(directives).split())))
-    yield from _Walker(text, documents).script(Scope(launch, parameters))
+    yield from _ScriptReader(text, documents).script(Scope(launch, parameters))
 
 
-def prefixer(spot: Spot) -> Callable[[Mapping[str, str | None]], list[Edit]]:
-    """Declares variables in front of the command that starts at `spot`."""
+def prefixer(span: Span) -> Callable[[Mapping[str, str | None]], list[Edit]]:
+    """Declares variables in front of the command that starts at `span`."""
 
     def declare(variables: Mapping[str, str | None]) -> list[Edit]:
         unset = [f"-u {name}" for name, value in variables.items() if value is None]
         given = [f"{k}={shlex.quote(v)}" for k, v in variables.items() if v is not None]
-        before, _ = spot.text.around(spot.start, spot.start)
+        before, _ = span.text.around(span.start, span.start)
         if (
-            spot.text.is_whole_file
+            span.text.is_whole_file
             and not before.strip()
-            and not spot.text.value[: spot.start].rstrip().endswith("\\")
+            and not span.text.value[: span.start].rstrip().endswith("\\")
         ):
             lines = [word.replace("-u", "unset") for word in unset] + [f"export {w}" for w in given]
             new = "".join(f"{line}\n{before}" for line in lines)
         else:
             new = " ".join([*(["env", *unset] if unset else []), *given, ""])
-        return [spot.text.edit(spot.start, spot.start, new)]
+        return [span.text.edit(span.start, span.start, new)]
 
     return declare
 
 
 @dataclass
-class _Walker:
+class _ScriptReader:
     original: Text
-    documents: Documents
+    documents: LaunchFiles
     depth: int = 0
     steps: int = 0
     functions: dict[str, Node] = field(default_factory=dict)
@@ -110,7 +89,7 @@ class _Walker:
             yield from self._each(children, scope.copy())
         elif (taken := self._decided(node, scope)) is not None:
             yield from self._each(taken, scope)
-        elif node.type in _BRANCHES:
+        elif _BRANCH.fullmatch(node.type):
             yield from self._branch(node, children, scope)
         elif node.type == "list" and (node.children[1].type == "||" or _is_test(children[0])):
             yield from self._walk(children[0], scope)
@@ -119,7 +98,7 @@ class _Walker:
             yield from self._each(children, scope)
 
     def _decided(self, node: Node, scope: Scope) -> list[Node] | None:
-        """What runs, where a condition only compares values that are known."""
+        """The branch that is taken, if the condition compares known values."""
         children = node.named_children
         simple = node.type in ("if_statement", "list") and all(
             c.type != "elif_clause" for c in children
@@ -162,7 +141,9 @@ class _Walker:
                 before.launch.cwd,
                 before.launch.unknown,
             ):
-                scope.launch = scope.launch.doubting(f"what the condition on line {line} sets up")
+                scope.launch = scope.launch.with_unknown(
+                    f"what the condition on line {line} sets up"
+                )
 
     def _source(self, node: Node) -> str:
         return self.text.value[node.start_byte : node.end_byte]
@@ -171,7 +152,7 @@ class _Walker:
         expander, name = Expander(self.text, scope), self._source(node.children[0])
         value = node.child_by_field_name("value")
         if value is None:
-            words = [Word("", Spot(self.text, node.end_byte, node.end_byte, SHELL))]
+            words = [Word("", Span(self.text, node.end_byte, node.end_byte, SHELL))]
         elif value.type == "array":
             items = [child for child in value.named_children if child.type != "comment"]
             words = expander.words(items, SHELL_ARRAY)
@@ -197,7 +178,7 @@ class _Walker:
                 scope.variables.pop(name, None)
                 scope.launch = replace(scope.launch, env={**scope.launch.env, name: Variable(None)})
             elif child.type != "variable_name" and not name.startswith("-"):
-                scope.launch = scope.launch.doubting(f"what `{self._source(node)}` sets")
+                scope.launch = scope.launch.with_unknown(f"what `{self._source(node)}` sets")
             elif export and name in scope.variables:
                 scope.bind(name, scope.variables[name], export=True)
 
@@ -216,7 +197,7 @@ class _Walker:
         if not words:
             return
         if node.has_error:
-            words = [replace(word, spot=None, origin=None) for word in words]
+            words = [replace(word, span=None, origin=None) for word in words]
         name, env = words[0].value, dict(scope.launch.env)
         if name in self.functions and self.depth < MAX_DEPTH:
             outer, scope.parameters = scope.parameters, [*scope.parameters[:1], *words[1:]]
@@ -235,11 +216,11 @@ class _Walker:
         elif not builtin(words, scope):
             for assignment in assignments:
                 key, value = self._assigned(assignment, scope)
-                place = Spot(self.text, assignment.start_byte, assignment.end_byte, SHELL)
+                place = Span(self.text, assignment.start_byte, assignment.end_byte, SHELL)
                 env[key] = Variable(value[0] if value else Word(""), place.removal)
-            spot = Spot(self.text, node.start_byte, node.end_byte, SHELL)
+            span = Span(self.text, node.start_byte, node.end_byte, SHELL)
             launch = (
-                scope.launch.doubting(f"line {spot.line}, which is not valid shell")
+                scope.launch.with_unknown(f"line {span.line}, which is not valid shell")
                 if node.has_error
                 else scope.launch
             )
@@ -247,11 +228,11 @@ class _Walker:
                 launch,
                 words=tuple(words),
                 env=env,
-                declare=prefixer(spot),
+                declare=prefixer(span),
                 location=self._location(node) or launch.location,
                 flaws=(*launch.flaws, *self._flaws(statement)),
             )
-            if name not in _INERT:
+            if not _WRITES_NO_MODEL.fullmatch(name):
                 paths = (word.value for word in words[1:])
                 scope.launch = replace(scope.launch, earlier=(*scope.launch.earlier[-500:], *paths))
 
@@ -269,10 +250,10 @@ class _Walker:
         ):
             yield from self._nested(self.documents.open(path), scope)
         else:
-            scope.launch = scope.launch.doubting(f"what `source {word.value}` sets")
+            scope.launch = scope.launch.with_unknown(f"what `source {word.value}` sets")
 
     def _nested(self, text: Text, scope: Scope) -> Iterator[Launch]:
-        walker = _Walker(text, self.documents, self.depth + 1, self.steps)
+        walker = _ScriptReader(text, self.documents, self.depth + 1, self.steps)
         yield from walker.script(scope)
         self.steps = walker.steps
 

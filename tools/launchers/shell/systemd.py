@@ -7,10 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from load_doctor.tools.domain.findings import Location
+from load_doctor.tools.launchers.env_file import read_env_file
 from load_doctor.tools.launchers.launch import Launch, Variable
-from load_doctor.tools.launchers.syntax.envfile import read_env_file
 from load_doctor.tools.launchers.syntax.options import assignment
-from load_doctor.tools.launchers.syntax.text import Documents, Edit, Text
+from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles, Text
 from load_doctor.tools.launchers.syntax.words import Syntax, Word, double_quote, split_words
 
 _SETTING = re.compile(r"^[ \t]*(\w+)[ \t]*=[ \t]*((?:.*\\[ \t]*\n(?:[ \t]*[#;].*\n)*)*.*)", re.M)
@@ -25,7 +25,7 @@ def _quote(value: str, like: str = "") -> str:
 _UNIT = Syntax(_quote, line_end=" \\")
 
 
-def commands(text: Text, launch: Launch, files: Documents) -> Iterator[Launch]:
+def commands(text: Text, launch: Launch, files: LaunchFiles) -> Iterator[Launch]:
     settings = list(_SETTING.finditer(text.value))
     user = next((found[2].strip() for found in settings if found[1] == "User"), None)
     home = os.path.expanduser(f"~{user or ''}")  # noqa: PTH111
@@ -54,7 +54,7 @@ def commands(text: Text, launch: Launch, files: Documents) -> Iterator[Launch]:
 
     def words(found: re.Match[str], expand: bool = False) -> list[Word]:
         listed = split_words(text, _UNIT, variables if expand else specifiers, *found.span(2))
-        return [w for w in listed if not (w.spot and _in_comment(text, w.spot.start))]
+        return [w for w in listed if not (w.span and _in_comment(text, w.span.start))]
 
     launch = replace(launch, cwd="/")
     for found in settings:
@@ -71,7 +71,7 @@ def commands(text: Text, launch: Launch, files: Documents) -> Iterator[Launch]:
             if path.is_file() and os.access(path, os.R_OK):
                 env.update(read_env_file(files.open(path)))
             elif not found[2].startswith("-"):
-                launch = launch.doubting(f"the variables in {path}")
+                launch = launch.with_unknown(f"the variables in {path}")
 
     starts = [found for found in settings if found[1] == "ExecStart" and found[2].strip()]
     for found in starts:
@@ -104,8 +104,8 @@ def _in_comment(text: Text, offset: int) -> bool:
 
 def _traced(word: Word, env: Mapping[str, Variable], text: Text) -> Word:
     """A word that is one variable, used only there, is edited where that is set."""
-    found = re.fullmatch(r"\$\{?(\w+)\}?", word.spot.written if word.spot else "")
+    found = re.fullmatch(r"\$\{?(\w+)\}?", word.span.written if word.span else "")
     source = env.get(found[1], Variable(None)).word if found else None
     if found and source and source.value == word.value and text.value.count(found[0]) == 1:
-        return replace(word, origin=source.spot)
+        return replace(word, origin=source.span)
     return word

@@ -21,7 +21,7 @@ class Wrapper:
     """Words between its options and the command, such as a duration."""
     effect: Callable[[Launch, list[Option]], Launch] = lambda launch, options: launch
     kept: bool = False
-    """Whether a trial launch keeps it, because it bears on how the engine runs."""
+    """Whether a trial launch keeps it, because it affects how the engine runs."""
 
 
 def unwrapped(launch: Launch) -> Launch | None:
@@ -29,7 +29,7 @@ def unwrapped(launch: Launch) -> Launch | None:
     words = launch.words
     if _ASSIGNMENT.fullmatch(words[0].value):
         name, value = assignment(words[0])
-        variable = Variable(value, words[0].spot.removal if words[0].spot else None)
+        variable = Variable(value, words[0].span.removal if words[0].span else None)
         return replace(launch, words=words[1:], env={**launch.env, name: variable})
     name = (
         launch.program
@@ -60,7 +60,7 @@ def in_conda(launch: Launch, name: str) -> Launch:
             candidates += [Path(line) for line in listed if Path(line).name == name]
     prefix = next((path for path in candidates if (path / "conda-meta").is_dir()), None)
     if prefix is None:
-        return launch.doubting(f"where the conda environment `{name}` is")
+        return launch.with_unknown(f"where the conda environment `{name}` is")
     return launch.activating(prefix).setting(CONDA_PREFIX=str(prefix))
 
 
@@ -91,7 +91,7 @@ def _env(launch: Launch, options: list[Option]) -> Launch:
 def _sudo(launch: Launch, options: list[Option]) -> Launch:
     if launch.program in ("docker", "podman", "nerdctl"):
         return replace(launch, wrappers=(*launch.wrappers, "sudo", "-n"))
-    return launch.doubting("the user and the variables that `sudo` gives", matters=False)
+    return launch.with_unknown("the user and the variables that `sudo` gives", matters=False)
 
 
 def _conda(launch: Launch, options: list[Option]) -> Launch:
@@ -105,14 +105,14 @@ def _conda(launch: Launch, options: list[Option]) -> Launch:
 
 
 def _project(launch: Launch, options: list[Option]) -> Launch:
-    """`uv run` and its kin use the `.venv` of the nearest folder that has one."""
+    """`uv run`, `poetry run` and `pdm run` use the `.venv` of the nearest folder that has one."""
     launch = _chdir(launch, last(options, "--directory"))
     if launch.words and launch.program.endswith(".py"):
         launch = launch.running(
-            [replace(launch.words[0], value="python", spot=None), *launch.words]
+            [replace(launch.words[0], value="python", span=None), *launch.words]
         )
     if apart := last(options, "--with", "-w", "--with-requirements", "--isolated", "--env-file"):
-        return launch.doubting(f"the environment that `{apart.name}` makes")
+        return launch.with_unknown(f"the environment that `{apart.name}` makes")
     project, chosen = last(options, "--project"), launch.lookup("UV_PROJECT_ENVIRONMENT")
     start = Path(launch.cwd, project.text if project else "")
     candidates = [
@@ -121,7 +121,7 @@ def _project(launch: Launch, options: list[Option]) -> Launch:
     if active := launch.lookup("VIRTUAL_ENV"):
         candidates.insert(0 if last(options, "--active") else len(candidates), Path(active.value))
     prefix = next((path for path in candidates if (path / "pyvenv.cfg").exists()), None)
-    return launch.activating(prefix) if prefix else launch.doubting("the project's environment")
+    return launch.activating(prefix) if prefix else launch.with_unknown("the project's environment")
 
 
 def _srun(launch: Launch, options: list[Option]) -> Launch:

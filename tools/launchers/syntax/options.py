@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from load_doctor.tools.launchers.syntax.words import Spot, Word
+from load_doctor.tools.launchers.syntax.words import Span, Word
 
 
 @dataclass(frozen=True)
@@ -18,8 +18,8 @@ class Option:
         return self.value.value if self.value else ""
 
     @property
-    def spot(self) -> Spot | None:
-        first, last = self.words[0].spot, self.words[-1].spot
+    def span(self) -> Span | None:
+        first, last = self.words[0].span, self.words[-1].span
         return first.through(last) if first and last and first.text is last.text else None
 
 
@@ -36,7 +36,7 @@ def split_options(
         name, inline = _parts(word.value, takes_value)
         if inline is not None:
             options.append(
-                Option(name, replace(word, value=inline, spot=None, origin=None), [word])
+                Option(name, replace(word, value=inline, span=None, origin=None), [word])
             )
         elif takes_value(name) and at < len(words):
             options.append(Option(name, words[at], words[at - 1 : at + 1]))
@@ -64,8 +64,8 @@ def last(options: Sequence[Option], *names: str) -> Option | None:
 def assignment(word: Word) -> tuple[str, Word]:
     """The two sides of `NAME=value`. Setting the value writes the whole word again."""
     name, _, value = word.value.partition("=")
-    if word.spot is None:
+    if word.span is None:
         return name, replace(word, value=value, origin=None)
-    quote = word.spot.syntax.quote
-    syntax = replace(word.spot.syntax, quote=lambda new, like: quote(f"{name}={new}", like))
-    return name, Word(value, replace(word.spot, syntax=syntax), unknown=word.unknown)
+    quote = word.span.syntax.quote
+    syntax = replace(word.span.syntax, quote=lambda new, like: quote(f"{name}={new}", like))
+    return name, Word(value, replace(word.span, syntax=syntax), unknown=word.unknown)

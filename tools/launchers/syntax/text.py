@@ -1,6 +1,5 @@
-"""Text that knows where it stands in a file, through any layers of quoting."""
+"""Text whose offsets map back to its file through any layers of quoting."""
 
-import codecs
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
@@ -9,9 +8,9 @@ from functools import cached_property
 from pathlib import Path
 
 from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.text import encodings_of
 
 MAX_BYTES = 2 << 20
-_WIDE = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
 @dataclass(frozen=True)
@@ -33,7 +32,7 @@ class Text:
     exact: Sequence[int] | None = None
 
     def inner(self, start: int, end: int, value: str, escape: Callable[[str], str] = str) -> "Text":
-        """The string that is written, with quoting or folding, between two offsets."""
+        """The decoded value of a quoted or folded string between two offsets."""
         return Text(value, self.path, self, (start, end), escape)
 
     @property
@@ -62,12 +61,12 @@ class Text:
         return self.outer.line(self._bounds[offset])
 
     def around(self, start: int, end: int) -> tuple[str, str]:
-        """What stands before a span on its first line, and after it on its last."""
+        """The text before a span on its first line, and after it on its last."""
         return self.value[:start].rpartition("\n")[2], self.value[end:].partition("\n")[0]
 
     @cached_property
     def _bounds(self) -> Sequence[int]:
-        """For each gap between characters, its offset in the outer text."""
+        """Maps each offset in this text to an offset in the outer text."""
         if self.exact is not None or self.outer is None:
             return self.exact or range(len(self.value) + 1)
         first, last = self.span
@@ -78,7 +77,7 @@ class Text:
         for _, a, b, c, d in SequenceMatcher(None, self.value, raw, False).get_opcodes():
             places += [min(d, c + step) for step in range(b - a)]
         places.append(len(raw))
-        # Skipped indentation belongs to the space beside it, and an escape to what follows it.
+        # Folded indentation maps to the adjacent space, and a backslash to the next character.
         bounds = places[:1]
         for char, place, following in zip(self.value, places, places[1:], strict=False):
             escaped = following > place + 1 and raw[following - 1] == "\\"
@@ -96,7 +95,7 @@ def applied(value: str, edits: Iterable[Edit]) -> str:
 
 
 @dataclass
-class Documents:
+class LaunchFiles:
     """The user's files as they were first read, or as they would be after some edits."""
 
     read: dict[Path, bytes] = field(default_factory=dict)
@@ -106,7 +105,7 @@ class Documents:
         path = path.resolve()
         if path not in self.read:
             self.read[path] = _bytes_of(path)
-        value = decoded(self.read[path])
+        value = self._decoded(path)[0]
         if "\0" in value:
             raise DoctorError(f"{path.name} is not a text file")
         ending = "\r\n" if "\r\n" in value else "\n"
@@ -116,16 +115,17 @@ class Documents:
         """The new content of each file that the edits touch, in the encoding that it had."""
         contents = {}
         for path in dict.fromkeys(edit.path for edit in edits if edit.path):
-            data = self.read[path]
-            value = applied(decoded(data), (edit for edit in edits if edit.path == path))
-            contents[path] = value.encode(_WIDE.get(data[:2], "utf-8"), "surrogateescape")
+            value, encoding = self._decoded(path)
+            value = applied(value, (edit for edit in edits if edit.path == path))
+            try:
+                contents[path] = value.encode(encoding, "surrogateescape")
+            except UnicodeError as error:
+                raise DoctorError(f"the edit cannot be saved in {encoding}") from error
         return contents
 
-
-def decoded(data: bytes) -> str:
-    if wide := _WIDE.get(data[:2]):
-        return data.decode(wide, "replace")
-    return data.decode("utf-8", "surrogateescape")
+    def _decoded(self, path: Path) -> tuple[str, str]:
+        encoding = encodings_of(self.read[path])[0]
+        return self.read[path].decode(encoding, "surrogateescape"), encoding
 
 
 def _bytes_of(path: Path) -> bytes:

@@ -11,7 +11,7 @@ from pathlib import Path
 from load_doctor.tools.launchers.syntax.text import Edit, Text
 
 Quote = Callable[[str, str], str]
-"""From a value, and the text that it replaces, to its spelling in the same manner."""
+"""Quotes a value (first argument) in the style of the text that it replaces (second)."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ UNQUOTED = Syntax(lambda value, like: value)
 
 
 @dataclass(frozen=True)
-class Spot:
+class Span:
     text: Text
     start: int
     end: int
@@ -58,7 +58,7 @@ class Spot:
     def line(self) -> int:
         return self.text.line(self.start)
 
-    def through(self, last: "Spot") -> "Spot":
+    def through(self, last: "Span") -> "Span":
         return replace(self, end=last.end)
 
     def set(self, value: str) -> Edit:
@@ -119,34 +119,34 @@ def _starts_line(before: str) -> bool:
 @dataclass(frozen=True)
 class Word:
     value: str
-    spot: Spot | None = None
+    span: Span | None = None
     """None for a word that is implied, such as an image's entry point."""
-    origin: Spot | None = None
-    """Where the value is assigned, if the word is a variable that serves nothing else."""
+    origin: Span | None = None
+    """Where the value is assigned, if the word is a variable that is used nowhere else."""
     unknown: str | None = None
     """The part that reading cannot evaluate, as it is written."""
 
     def set(self, value: str) -> list[Edit]:
-        spot = self.origin or self.spot
-        return [spot.set(value)] if spot else []
+        span = self.origin or self.span
+        return [span.set(value)] if span else []
 
     def as_text(self) -> Text:
         """The word as a script of its own, as after `bash -c`."""
-        spot = self.origin or self.spot
-        if spot is None:
+        span = self.origin or self.span
+        if span is None:
             return Text(self.value, Path(os.devnull))
-        written, start, end = spot.written, spot.start, spot.end
+        written, start, end = span.written, span.start, span.end
         if written[:1] in "|>":
             header, _, body = written.partition("\n")
             indent = "\n" + " " * (len(body) - len(body.lstrip(" ")))
             first = start + len(header) + len(indent)
-            return spot.text.inner(first, end, self.value, lambda new: new.replace("\n", indent))
+            return span.text.inner(first, end, self.value, lambda new: new.replace("\n", indent))
         if written[:1] == '"':
-            return spot.text.inner(start + 1, end - 1, self.value, _in_double_quotes)
+            return span.text.inner(start + 1, end - 1, self.value, _in_double_quotes)
         if written[:1] == "'":
-            quote = "'\\''" if spot.syntax.quote is shell_quote else "''"
-            return spot.text.inner(start + 1, end - 1, self.value, lambda s: s.replace("'", quote))
-        return spot.text.inner(start, end, self.value)
+            quote = "'\\''" if span.syntax.quote is shell_quote else "''"
+            return span.text.inner(start + 1, end - 1, self.value, lambda s: s.replace("'", quote))
+        return span.text.inner(start, end, self.value)
 
 
 def _in_double_quotes(new: str) -> str:
@@ -164,12 +164,12 @@ def split_words(
     token = r"""(?:\$\{[^}]*\}|"(?:[^"\\]|\\.)*"|'[^']*'|\\[^\n]|[^\s\\])+"""
     words = []
     for found in re.compile(token, re.S).finditer(text.value, start, end or len(text.value)):
-        spot = Spot(text, *found.span(), syntax)
+        span = Span(text, *found.span(), syntax)
         expanded, unknown = expand(found[0])
         try:
-            words += [Word(value, spot, unknown=unknown) for value in shlex.split(expanded)]
+            words += [Word(value, span, unknown=unknown) for value in shlex.split(expanded)]
         except ValueError:
-            words.append(Word(expanded, spot, unknown=found[0]))
+            words.append(Word(expanded, span, unknown=found[0]))
     return words
 
 

@@ -14,7 +14,7 @@ from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.launchers.syntax.text import Edit, Text
-from load_doctor.tools.launchers.syntax.words import Spot, Syntax, Word, double_quote
+from load_doctor.tools.launchers.syntax.words import Span, Syntax, Word, double_quote
 
 MAX_NODES = 100_000
 # What YAML 1.1, which Kubernetes and PyYAML follow, would not read as a string.
@@ -22,7 +22,7 @@ _NOT_TEXT = re.compile(r"[-+]?[\d._:]+(e[-+]?\d+)?|y|n|yes|no|true|false|on|off|
 
 
 def quote(value: str, like: str = "") -> str:
-    """As a string, in the quotes of the value that it replaces."""
+    """A YAML string, quoted like the value that it replaces."""
     if like[:1] == "'" and "\n" not in value:
         return "'" + value.replace("'", "''") + "'"
     plain = re.fullmatch(r"(-{0,2}[\w/.])([\w/.=+@-]|:(?=\S))*", value) and like[:1] != '"'
@@ -79,7 +79,7 @@ class Yaml:
 
     @property
     def end(self) -> int:
-        """Of its last value. The parser's own mark lies past the comments that follow."""
+        """The end of its last value. The parser's end mark would include trailing comments."""
         node = self.node
         if isinstance(node, ScalarNode) or node.flow_style:
             return len(self.text.value[: node.end_mark.index].rstrip())
@@ -119,15 +119,15 @@ class Yaml:
 
         return plain(self, 0)
 
-    def spot(self, syntax: Syntax = BLOCK_LIST) -> Spot:
-        return Spot(self.text, self.start, self.end, syntax)
+    def span(self, syntax: Syntax = BLOCK_LIST) -> Span:
+        return Span(self.text, self.start, self.end, syntax)
 
     def word(self) -> Word:
-        return Word(self.value, self.spot())
+        return Word(self.value, self.span())
 
     def words(self) -> list[Word]:
         syntax = FLOW_LIST if self.is_list and self.node.flow_style else BLOCK_LIST
-        return [Word(item.value, item.spot(syntax)) for item in self]
+        return [Word(item.value, item.span(syntax)) for item in self]
 
     def put(self, keys: Sequence[str], value: Any) -> Edit:
         """Set a nested key of this mapping, adding the keys that it lacks."""

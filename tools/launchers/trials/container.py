@@ -1,4 +1,4 @@
-"""A container as a trial: the user's own options, under a name and on a port of the doctor's."""
+"""A trial launch of a container: the user's options, with a private name and port."""
 
 import re
 import shlex
@@ -12,7 +12,7 @@ import psutil
 
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.engines.invocation import Invocation
-from load_doctor.tools.launchers.containers.container import takes_value
+from load_doctor.tools.launchers.containers.docker_run import takes_value
 from load_doctor.tools.launchers.form import Form
 from load_doctor.tools.launchers.launch import Site
 from load_doctor.tools.launchers.syntax.options import split_options
@@ -48,17 +48,8 @@ class Container(Process):
         options += [] if site.ports is None else [f"--publish=127.0.0.1:{port}:{port}"]
         remove = shlex.join([*site.runtime, "rm", "--force", "--volumes", self._name])
         script = _SUPERVISED.format(remove=shlex.quote(f"{remove} >/dev/null 2>&1"))
-        argv = [
-            "sh",
-            "-c",
-            script,
-            "sh",
-            *site.runtime,
-            "run",
-            *options,
-            site.image,
-            *site.arguments,
-        ]
+        run = [*site.runtime, "run", *options, site.image, *site.arguments]
+        argv = ["sh", "-c", script, "sh", *run]
         super().__init__(Command(argv=argv, env=outer.env, cwd=outer.cwd), log, on_line)
 
     def _inspect(self) -> int:
@@ -93,6 +84,6 @@ class ContainerTrial(Trial):
     def _start(self, private: Invocation, log: Path) -> Process:
         form = self._written(private)
         if form.site and form.site.ports is not None:
-            # Its own addresses are reached only through the port that is published on loopback.
+            # 0.0.0.0 inside the container is safe: the port is published on loopback only.
             form = self._written(private.edited([private.setting(host="0.0.0.0")]))
         return Container(form, self.port, log, self.watch.read)

@@ -19,14 +19,15 @@ from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.engines.catalog import all_engines
 from load_doctor.tools.engines.invocation import without_assignments
-from load_doctor.tools.launchers.containers.image_engine import abilities_inside
 from load_doctor.tools.launchers.form import Form, read_forms
-from load_doctor.tools.launchers.python.script_trial import learn_call
-from load_doctor.tools.launchers.syntax.text import Documents, decoded
+from load_doctor.tools.launchers.syntax.text import LaunchFiles
+from load_doctor.tools.launchers.trials.image_engine import abilities_inside
+from load_doctor.tools.launchers.trials.script import learn_call
+from load_doctor.tools.text import decode
 
 POLL_SECONDS = 0.005
-# These end processes of others, or start something that could be neither seen nor ended from here.
-_NOT_TO_RUN = re.compile(
+# These kill other processes, or start ones that the doctor can neither observe nor stop.
+_UNSAFE = re.compile(
     r"(?<![\w./-])(p?kill|killall|fuser|ray st(?:op|art)|sudo|docker|podman|nerdctl|kubectl|helm"
     r"|systemctl|sbatch|srun|ssh|tmux|screen)\s"
 )
@@ -35,14 +36,14 @@ _OF_THE_SHELL = ("_", "SHLVL", "PWD", "OLDPWD", _MARK)
 
 
 def opaque(command: Command, seconds: float, notice: Callable[[str], None]) -> Command:
-    """For a command in which reading found no engine."""
+    """Observe the engine behind a command in which reading found none."""
     path = command.path(command.argv[0])
     if path.suffix in (".sh", ".bash") and not os.access(path, os.X_OK):
         command = command.model_copy(update={"argv": ["bash", *command.argv]})
-    risky = _not_to_run(command)
-    if risky or not shutil.which(
-        command.argv[0] if "/" not in command.argv[0] else command.path(command.argv[0])
-    ):
+    read_forms(command, files := LaunchFiles())
+    risky = _unsafe_call(command, files)
+    program = command.argv[0]
+    if risky or not shutil.which(command.path(program) if "/" in program else program):
         why = f", and I do not run what calls {risky}" if risky else ""
         raise DoctorError(f"`{command.shell()[:80]}` starts no engine that I know{why}")
     notice(f"Running {command.shell()[:80]} until an engine appears, to learn its command.")
@@ -50,18 +51,18 @@ def opaque(command: Command, seconds: float, notice: Callable[[str], None]) -> C
 
 
 def completed(form: Form, seconds: float, notice: Callable[[str], None]) -> Form:
-    """The form with what a trial must know and reading could not tell."""
+    """Fill in the values that a trial needs and reading could not resolve."""
     if form.site and not shutil.which(form.site.runtime[0]):
         raise DoctorError(f"the container cannot be started: {form.site.runtime[0]} is not found")
     missing = units.some(unknown.what for unknown in form.unknown)
     matters = any(unknown.matters for unknown in form.unknown)
     if form.launch.script and matters:
         notice(f"Running the script up to its engine call, to learn {missing}.")
-        return replace(form, learnt=learn_call(form, seconds))
+        return replace(form, observed=learn_call(form, seconds))
     runnable = not (form.site or form.launch.script or form.launch.starter is None)
-    if missing and runnable and not _not_to_run(form.given):
+    if missing and runnable and not _unsafe_call(form.given, form.files):
         notice(f"Running {form.to_run.shell()[:80]} until the engine appears, to learn {missing}.")
-        return replace(form, learnt=learn(without_assignments(form.to_run), seconds))
+        return replace(form, observed=learn(without_assignments(form.to_run), seconds))
     # A container's words are passed on as they were read.
     if matters or (form.site and missing):
         raise DoctorError(f"cannot launch it without knowing {missing}; set that, or write it out")
@@ -70,16 +71,14 @@ def completed(form: Form, seconds: float, notice: Callable[[str], None]) -> Form
     return form
 
 
-def _not_to_run(command: Command) -> str | None:
-    files = Documents()
-    read_forms(command, files)
-    said = "\n".join([command.shell(), *map(decoded, files.read.values())])
-    found = _NOT_TO_RUN.search(re.sub(r"(?m)^\s*#.*", "", said))
+def _unsafe_call(command: Command, files: LaunchFiles) -> str | None:
+    said = "\n".join([command.shell(), *map(decode, files.read.values())])
+    found = _UNSAFE.search(re.sub(r"(?m)^\s*#.*", "", said))
     return found[1] if found else None
 
 
 def learn(command: Command, seconds: float) -> Command:
-    """All that the wrapper started is ended as soon as the engine is seen, before it listens."""
+    """Kills all of the wrapper's processes once the engine appears, before it can listen."""
     mark, earlier = uuid.uuid4().hex, set(psutil.pids())
     with tempfile.TemporaryFile() as log:
         try:
@@ -120,7 +119,7 @@ def learn(command: Command, seconds: float) -> Command:
 
 
 def _started(session: int, mark: str, earlier: set[int]) -> Iterator[psutil.Process]:
-    """The mark finds those that have left the session, as with `setsid`."""
+    """The marker variable also finds processes that left the session with `setsid`."""
     for pid in sorted(set(psutil.pids()) - earlier):
         with suppress(psutil.Error, OSError):
             process = psutil.Process(pid)

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from load_doctor.tools.domain.change import EditLaunch
 from load_doctor.tools.launchers.containers.images import DEFAULT_SHM, gibibytes, in_image, quantity
+from load_doctor.tools.launchers.env_file import read_env_file
 from load_doctor.tools.launchers.launch import Launch, Mount, Site, Variable
-from load_doctor.tools.launchers.syntax.envfile import read_env_file
 from load_doctor.tools.launchers.syntax.options import Option, assignment, last, split_options
-from load_doctor.tools.launchers.syntax.text import Documents, Edit
+from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles
 from load_doctor.tools.launchers.syntax.words import Word
 
 RUNTIMES = ("docker", "podman", "nerdctl")
@@ -27,24 +27,24 @@ def takes_value(name: str) -> bool:
     return not _SWITCHES.fullmatch(name)
 
 
-def from_run(launch: Launch, files: Documents) -> Launch | None:
+def from_run(launch: Launch, files: LaunchFiles) -> Launch | None:
     _, rest = split_options(launch.words[1:], takes_value)
     runtime = (*launch.wrappers, *launch.argv[: len(launch.words) - len(rest)])
     rest = rest[1:] if rest and rest[0].value == "container" else rest
     if not rest or rest[0].value != "run":
         return None
     options, (image, *arguments) = _with_image(rest[1:])
-    anchor = options[-1].spot if options else rest[0].spot
+    anchor = options[-1].span if options else rest[0].span
 
     def add(new: Sequence[Sequence[str]]) -> list[Edit]:
         return anchor.followed_by(new) if anchor and new else []
 
     def put(names: Sequence[str], value: str) -> list[Edit]:
         present = last(options, *names)
-        if present and present.spot:
+        if present and present.span:
             inline = len(present.words) == 1
             return [
-                present.spot.put([f"{present.name}={value}"] if inline else [present.name, value])
+                present.span.put([f"{present.name}={value}"] if inline else [present.name, value])
             ]
         return add([[names[0], value]])
 
@@ -66,7 +66,7 @@ def from_run(launch: Launch, files: Documents) -> Launch | None:
     )
     for word in (*(word for option in options for word in option.words), image):
         if word.unknown:
-            inner = inner.doubting(word.unknown, matters=word is image)
+            inner = inner.with_unknown(word.unknown, matters=word is image)
     site = site_of(options, image.value, launch.cwd, inner.env)
     site = replace(
         site, runtime=runtime, arguments=tuple(w.value for w in arguments), change=change
@@ -108,7 +108,9 @@ def site_of(options: Sequence[Option], image: str, cwd: str, env: Mapping[str, V
     )
 
 
-def _variables(options: Sequence[Option], launch: Launch, files: Documents) -> dict[str, Variable]:
+def _variables(
+    options: Sequence[Option], launch: Launch, files: LaunchFiles
+) -> dict[str, Variable]:
     env = {}
     for option in options:
         if option.name == "--env-file" and Path(launch.cwd, option.text).is_file():
@@ -117,7 +119,7 @@ def _variables(options: Sequence[Option], launch: Launch, files: Documents) -> d
         if option.name in ("-e", "--env") and option.value:
             name, word = assignment(option.value)
             given = word if "=" in option.text else launch.lookup(name)
-            env[name] = Variable(given, option.spot.removal if option.spot else None)
+            env[name] = Variable(given, option.span.removal if option.span else None)
     return env
 
 

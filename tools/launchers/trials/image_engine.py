@@ -1,4 +1,4 @@
-"""What the engine inside a local image accepts, read as that of an engine on this host would be."""
+"""Reads the flags and architectures of the engine inside a local image."""
 
 import io
 import shlex
@@ -10,8 +10,8 @@ from pathlib import Path, PurePosixPath
 
 from load_doctor.tools.engines.base import Abilities
 from load_doctor.tools.host.environment import Environment, packages_in
-from load_doctor.tools.launchers.containers.container_trial import kept_options
 from load_doctor.tools.launchers.form import Form
+from load_doctor.tools.launchers.trials.container import kept_options
 
 COPY_SECONDS = 120
 # Imports nothing of the engine. Of a compiled library, only the name matters.
@@ -69,7 +69,7 @@ def abilities_inside(form: Form) -> Abilities | None:
 
 
 def _unpack(data: bytes, folder: Path) -> None:
-    """Plain files alone, and only inside the folder."""
+    """Extracts only regular files, and only into the folder."""
     with tarfile.open(fileobj=io.BytesIO(data)) as archive:
         for member in archive:
             path = (folder / member.name).resolve()

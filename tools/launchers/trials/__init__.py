@@ -1,0 +1,1 @@
+"""Runs a launch as it is written, to verify it or to observe what reading cannot tell."""
