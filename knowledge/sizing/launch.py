@@ -1,4 +1,4 @@
-"""One launch's layout and memory settings, in a form that can be varied."""
+"""A launch's parallel layout and memory settings, as a value that searches can vary."""
 
 import re
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from math import ceil
 
-from load_doctor.knowledge.sizing.constraints import Violation, violations
+from load_doctor.knowledge.sizing.divisibility import Violation, violations
 from load_doctor.knowledge.sizing.layout import Layout
 from load_doctor.knowledge.sizing.model import Model
 from load_doctor.knowledge.sizing.traits import Traits, traits_of
@@ -25,7 +25,7 @@ _OTHER_HOSTS = re.compile(r"--(data-parallel-(?!size$)|headless|use-ray)")
 class Launch:
     model: Model
     weigh: Callable[[], Weights]
-    """Goes through every tensor, so it runs when first needed and once for all variants."""
+    """Cached and shared between variants, because it reads every tensor's header."""
     traits: Traits
     layout: Layout
     context: int
@@ -38,8 +38,7 @@ class Launch:
 
     @classmethod
     def of(cls, facts: Facts) -> "Launch | None":
-        traits = traits_of(facts)
-        if traits is None:
+        if (traits := traits_of(facts)) is None:
             return None
         call, model = facts.call, Model(facts)
         return cls(
@@ -76,7 +75,7 @@ class Launch:
 
     @property
     def sizes_cache_by_variable(self) -> bool:
-        """On a CPU the variable, in whole gibibytes, overrules the flag."""
+        """On a CPU, VLLM_CPU_KVCACHE_SPACE (whole GiB) takes precedence over the flag."""
         call = self.facts.call
         is_set = call.command.environ().get(CACHE_VARIABLE)
         return self.on_cpu and bool(is_set or not call.flag_for("kv_bytes"))

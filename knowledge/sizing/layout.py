@@ -17,9 +17,9 @@ class Layout:
     pp: int = 1
     dp: int = 1
     ep: int = 0
-    """The ranks that the experts are dealt out to, each kept whole; 0 without that."""
+    """The expert-parallel size; 0 without expert parallelism."""
     attention_dp: int = 1
-    """Groups within the tensor-parallel ranks, each with all of the attention (SGLang)."""
+    """SGLang's data-parallel attention: replicas of the attention within the TP group."""
     whole_dense: bool = False
     """Whether the dense layers of a mixture of experts are left unsplit (SGLang)."""
     nodes: int = 1
@@ -49,7 +49,7 @@ class Layout:
         return self.tp * self.dp if traits.experts_span_replicas else self.tp
 
     def expert_tp(self, traits: Traits) -> int:
-        """Into how many pieces each expert is cut."""
+        """The number of shards of each expert."""
         return max(1, self.expert_ranks(traits) // (self.ep or 1))
 
     def __str__(self) -> str:
@@ -63,7 +63,7 @@ class Layout:
         return " with ".join([f"tensor-parallel size {self.tp}", *others])
 
     def edit(self, call: Invocation, traits: Traits) -> EditArgs:
-        """What turns the layout of `call` into this one."""
+        """The flag changes that give `call` this layout."""
         old = Layout.of(call, traits)
         merged = call.named("--enable-dp-attention") is not None
         sizes = {

@@ -1,8 +1,7 @@
 """What one rank needs of memory, and what it has.
 
-Every figure comes twice. The bound leaves out all that cannot be known before a launch, so a
-launch that fails the bound fails for certain. The estimate makes allowances, and repairs and
-plans are sized by it.
+With `bound`, needs are lower bounds, so a launch that does not fit is certain to fail. Without it
+they are estimates, which size repairs and plans.
 """
 
 from bisect import bisect_right
@@ -42,7 +41,7 @@ class Memory:
 
     @cached_property
     def is_certain(self) -> bool:
-        """Whether the bound really is one."""
+        """Whether the lower bound holds for this model and these flags."""
         launch, model = self.launch, self.launch.model
         environ, traits = launch.facts.call.command.environ(), launch.traits
         return (
@@ -57,7 +56,7 @@ class Memory:
 
     @property
     def devices_are_certain(self) -> bool:
-        """CUDA numbers different GPUs in an order of its own."""
+        """With mixed GPU models, CUDA's order may differ from NVML's."""
         launch = self.launch
         if launch.on_cpu:
             return launch.traits.current and launch.traits.cache_holds_context
@@ -103,9 +102,7 @@ class Memory:
     @property
     def free(self) -> float:
         """What is not taken by other processes."""
-        if self.gpu is None:
-            return self.host[1]
-        return self.gpu.free - (0 if self.bound else CUDA_CONTEXT)
+        return self.gpu.free - (0 if self.bound else CUDA_CONTEXT) if self.gpu else self.host[1]
 
     @property
     def total(self) -> float:
@@ -113,13 +110,13 @@ class Memory:
 
     @property
     def share(self) -> float:
-        """What the memory fraction comes to."""
+        """The memory fraction, in bytes."""
         fraction = self.launch.fraction or (1 if self.bound else ASSUMED_FRACTION)
         return fraction * (self.free if self.launch.traits.fraction_of_free else self.total)
 
     @property
     def budget(self) -> float:
-        """What the engine allows itself. A cache of fixed size sets the fraction aside."""
+        """What the engine may use. With a fixed cache size it ignores the fraction."""
         return self.share if self.launch.cache_bytes is None else self.free
 
     @property

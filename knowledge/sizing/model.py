@@ -1,4 +1,4 @@
-"""The parts of a model that are split or that fill memory."""
+"""The dimensions of a model that decide its sharding and its memory."""
 
 import re
 from dataclasses import dataclass
@@ -66,7 +66,7 @@ class Model:
 
     @property
     def shared_width(self) -> int:
-        """Of the experts that every token goes through."""
+        """The intermediate size of the shared experts."""
         stated = self.shape.integer("shared_expert_intermediate_size")
         return stated or self.shape.integer("n_shared_experts") * self.shape.expert_width
 

@@ -1,4 +1,4 @@
-"""How a checkpoint is quantized, going by its tensors alone."""
+"""A checkpoint's quantization, inferred from the names and shapes of its tensors."""
 
 import re
 import struct
@@ -26,7 +26,7 @@ class Packing:
     """A whole quantization_config, when the tensors determine one."""
     bits: int = 0
     group: int = 0
-    """As a config writes it: -1 for a scale per row, and 0 here for unknown."""
+    """The group size: -1 for one scale per output channel, 0 if unknown."""
     scaled: frozenset[tuple[int, int]] = frozenset()
     """Each input width, with the number of scales along it."""
 
@@ -109,14 +109,14 @@ def _integers(checkpoint: Checkpoint, prefixes: list[str], example: str) -> Pack
     rest: dict[str, JsonValue] | None = {"zero_point": True, "version": "gemm"}
     if method == "gptq":
         rest = _gptq_settings(checkpoint, prefixes[0], bits)
-    whole = (
-        settings | rest if rest and group and not _plain_projections(checkpoint.tensors) else None
+    known = group and not _plain_projections(checkpoint.tensors)
+    return Packing(
+        method, example, settings | rest if rest and known else None, bits, group, scaled
     )
-    return Packing(method, example, whole, bits, group, scaled)
 
 
 def _gptq_settings(checkpoint: Checkpoint, prefix: str, bits: int) -> dict[str, JsonValue] | None:
-    """Known only for symmetric weights, whose every zero point is stored as the middle less one."""
+    """Known only for symmetric weights, whose zero points are all 2**(bits - 1) - 1."""
     zeros, order = (payload(checkpoint, prefix + part) for part in ("qzeros", "g_idx"))
     if not zeros or set(zeros) != {{4: 0x77, 8: 0x7F}.get(bits)}:
         return None

@@ -1,4 +1,4 @@
-"""What a config says of its quantization."""
+"""The quantization that config.json declares."""
 
 import re
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ _NEVER_SPLIT = re.compile(r"lm_head|embed|norm|gate\W*$|router|visual|vision|pro
 class Quantization:
     method: str
     key: str = "quantization_config"
-    """Where it stands in config.json."""
+    """Its key in config.json."""
     settings: Mapping[str, Any] = field(default_factory=dict)
     bits: int = 0
     group: int = 0
@@ -29,9 +29,8 @@ class Quantization:
     @property
     def covers_cache(self) -> bool:
         """Whether the checkpoint may ask for a quantized KV cache."""
-        return bool(self.settings.get("kv_cache_scheme")) or self.method.startswith(
-            ("modelopt", "quark")
-        )
+        by_method = self.method.startswith(("modelopt", "quark"))
+        return by_method or bool(self.settings.get("kv_cache_scheme"))
 
 
 def stated_quantization(facts: Facts) -> Quantization | None:
@@ -47,14 +46,10 @@ def stated_quantization(facts: Facts) -> Quantization | None:
 
 
 def quantization_of(facts: Facts) -> Quantization | None:
-    """As stated, unless the tensors show that the statement is left over from another model."""
+    """The declared one, or None if every tensor is a float: the declaration is then stale."""
     stated, checkpoint = stated_quantization(facts), facts.checkpoint
-    stale = (
-        stated
-        and checkpoint.tensors
-        and all(tensor.dtype in FLOATS for tensor in checkpoint.tensors.values())
-    )
-    return None if stale and checkpoint.complete else stated
+    floats = stated and all(tensor.dtype in FLOATS for tensor in checkpoint.tensors.values())
+    return None if floats and checkpoint.tensors and checkpoint.complete else stated
 
 
 def _read(key: str, settings: Mapping[str, Any]) -> Quantization:

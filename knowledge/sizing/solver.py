@@ -1,10 +1,10 @@
-"""The layouts that satisfy every constraint at once."""
+"""Searches the parallel layouts that divide a model and fit its devices."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import ceil, gcd
 
-from load_doctor.knowledge.sizing.binding import binding_problem, rebinding
+from load_doctor.knowledge.sizing.cpu_binding import binding_problem, rebinding
 from load_doctor.knowledge.sizing.launch import Launch
 from load_doctor.knowledge.sizing.layout import all_ranks_hold_experts
 from load_doctor.knowledge.sizing.memory import Memory
@@ -14,7 +14,7 @@ MOST_STAGES = 16
 NODE = 8
 """GPUs that share a host and a fast link."""
 ROOMY = 4
-"""Requests of full length that a cache holds before replicas do more good than a larger one."""
+"""Once the cache holds this many full-length requests, replicas are preferred to more TP."""
 
 
 def devices(launch: Launch) -> int | None:
@@ -26,7 +26,7 @@ def devices(launch: Launch) -> int | None:
 def valid(launch: Launch, most: int, replicas: range) -> Iterator[Launch]:
     """The launch with every layout of at most so many ranks that divides the model."""
     model, old = launch.model, launch.layout
-    # On a CPU, stages only wait for each other.
+    # Pipeline stages bring no speed or memory gain on one CPU host.
     pipelines = model.pipelines(launch.traits) and not launch.on_cpu
     stages = min(model.shape.layers, MOST_STAGES) if pipelines else 1
     for tp in range(1, min(most, MOST_TP) + 1):
@@ -113,7 +113,7 @@ def plans(launch: Launch) -> list[Plan]:
 
 
 def fewest_gpus(launch: Launch) -> int | None:
-    """Of the first GPU's kind, in the powers of two that hosts come in."""
+    """The smallest power of two of the first GPU's model on which a layout fits."""
     counts = (1 << power for power in range(MOST_TP.bit_length()))
     return next((n for n in counts if plans(replace(launch, gpus=launch.gpus[:1] * n))), None)
 
@@ -134,6 +134,6 @@ def _merit(plan: Plan) -> tuple[int, ...]:
 
 
 def rounded(context: int) -> int:
-    """Down to a length that a person would choose; 0 if that is too short to be of use."""
+    """Rounded down to a multiple of 1024, or of 256 when short."""
     step = 1024 if context >= 2048 else 256
     return context // step * step

@@ -29,7 +29,7 @@ class Weights:
 
 
 def value_width(model: Model) -> int:
-    """Bytes per unquantized value. Left to themselves, the engines run float32 models in 16."""
+    """Bytes per unquantized value. By default the engines load float32 models in 16 bits."""
     return 4 if model.facts.call.get("dtype") in ("float32", "float") else 2
 
 
@@ -56,7 +56,7 @@ def _measured(model: Model) -> Weights:
     for (name, routed, dtype), total in stored.items():
         size = total * width / _WIDTHS.get(dtype, width)
         if layer := _LAYER.match(name):
-            # Layers past the count predict further tokens, and load only for speculation.
+            # Extra layers are for multi-token prediction, and load only for speculation.
             if int(layer[1]) >= count:
                 continue
             if routed and name.endswith("."):

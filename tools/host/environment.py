@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from packaging.requirements import Requirement
 
 PROBE_SECONDS = 20
-# find_spec locates a top-level package without running it. The working folder may be a
-# checkpoint, so it leaves the path before anything is imported.
+# find_spec locates a package without importing it. The working folder may be a checkpoint with
+# Python files, so it is removed from sys.path first.
 _PROBE = """
 import sys
 sys.path = [entry for entry in sys.path if entry]
@@ -79,7 +79,7 @@ class Environment:
         return text
 
     def has(self, package: str | None) -> bool:
-        """Whether an engine is here: its Python package if it has one, else its program."""
+        """Whether the engine's Python package, or else its program, is installed."""
         return (self.engine_root if package else self.program) is not None
 
     def version(self, name: str) -> str | None:
@@ -166,7 +166,7 @@ def _interpreter(program: Path, search: str | None) -> Path | None:
         return program
     with suppress(OSError, ValueError), program.open("rb") as script:
         first, second, *_ = [*os.fsdecode(script.read(4096)).splitlines(), "", ""]
-        # Installers put a long or spaced path on the second line, behind a shell.
+        # For a path that is long or has spaces, pip writes a /bin/sh shebang and an exec line.
         line = second[8:] if second.startswith("'''exec'") else first.removeprefix("#!")
         for word in shlex.split(line) if first.startswith("#!") else []:
             if re.fullmatch(r"python[\d.]*", Path(word).name) and (

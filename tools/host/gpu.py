@@ -28,7 +28,7 @@ class Gpus:
     cuda: tuple[int, int] | None = None
     """The newest CUDA that the driver supports."""
     problem: str | None = None
-    """Why NVML gave no answer, when a driver is there."""
+    """NVML's error, when a driver is installed but does not answer."""
 
 
 def read_gpus(cuda_visible_devices: str | None) -> Gpus:

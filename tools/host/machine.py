@@ -64,12 +64,12 @@ def cgroup_limit(
         for folder in (group, *group.parents):
             with suppress(OSError, ValueError):
                 limits.append(int((root / folder / file).read_text()))
-    # Version 1 writes "no limit" as a number near 2**63.
+    # cgroup v1 writes "no limit" as a number near 2**63.
     return min((limit for limit in limits if limit < 1 << 60), default=None)
 
 
 def free_space(path: Path) -> int:
-    """Of the file system that holds `path`, or that would hold it."""
+    """Free bytes on the file system of `path`, which need not exist yet."""
     existing = next(p for p in (path.absolute(), *path.absolute().parents) if p.exists())
     return shutil.disk_usage(existing).free
 

@@ -97,7 +97,7 @@ def _python_with_ray(command: Command, environment: Environment) -> Path:
 
 
 def _require_listener(address: str) -> None:
-    """Ray itself would try for minutes, and for `local` it would start a cluster."""
+    """Fails fast: ray.init retries for minutes, and starts a new cluster for `local`."""
     if address == "auto":
         return
     try:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Callable, Iterator
 
+from load_doctor.knowledge.operators.memory import fit_memory
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import advice, verdict
 from load_doctor.knowledge.sizing.launch import CACHE_VARIABLE, Launch
 from load_doctor.knowledge.sizing.memory import Memory
-from load_doctor.knowledge.sizing.repairs import memory_fixes
 from load_doctor.knowledge.sizing.solver import devices
 from load_doctor.tools import units
 from load_doctor.tools.domain.findings import Finding, Fix
@@ -39,25 +39,19 @@ def check(facts: Facts) -> Iterator[Finding]:
     if estimate.fits:
         return
     claims = bound.devices_are_certain and (launch.traits.checks_free_memory or launch.on_cpu)
-    tests: list[tuple[str, Callable[[Memory], bool], Callable[[Memory], str], bool]] = [
-        ("memory-in-use", lambda m: m.holds_share, _in_use, claims),
-        ("weights-do-not-fit", lambda m: m.holds_weights, _weights, bound.is_certain),
-        ("cache-too-large", lambda m: m.holds_cache, _cache, bound.is_certain),
-        ("context-exceeds-cache", lambda m: m.holds_context, _context, bound.is_certain),
-    ]
-    for code, holds, describe, certain in tests:
-        if certain and not holds(bound):
-            yield _finding(code, describe(bound), bound, proven=True)
-            return
-    code, _, describe, _ = next(test for test in tests if not test[1](estimate))
-    error = facts.report.error if facts.report else None
-    seen = bool(error and _OUT_OF_MEMORY.search(str(error)))
-    yield _finding(code, f"by estimate, {describe(estimate)}", estimate, proven=seen)
-
-
-def _finding(code: str, cause: str, memory: Memory, *, proven: bool) -> Finding:
-    fixes = [*memory_fixes(memory.launch), *_advice(code, memory)]
-    return verdict(code, "memory", cause, _evidence(memory), fixes, certain=proven)
+    tests: dict[str, tuple[Callable[[Memory], bool], Callable[[Memory], str], bool]] = {
+        "memory-in-use": (lambda m: m.holds_share, _in_use, claims),
+        "weights-do-not-fit": (lambda m: m.holds_weights, _weights, bound.is_certain),
+        "cache-too-large": (lambda m: m.holds_cache, _cache, bound.is_certain),
+        "context-exceeds-cache": (lambda m: m.holds_context, _context, bound.is_certain),
+    }
+    failed = [(code, bound) for code, (fits, _, sure) in tests.items() if sure and not fits(bound)]
+    failed += [(code, estimate) for code, (fits, _, _) in tests.items() if not fits(estimate)]
+    code, memory = failed[0]
+    cause = ("" if memory.bound else "by estimate, ") + tests[code][1](memory)
+    seen = bool(facts.report and _OUT_OF_MEMORY.search(str(facts.report.error)))
+    fixes = [*fit_memory(facts), *_advice(code, memory)]
+    yield verdict(code, "memory", cause, _evidence(memory), fixes, certain=memory.bound or seen)
 
 
 def _device(memory: Memory) -> str:
@@ -124,18 +118,15 @@ def _evidence(memory: Memory) -> Iterator[str]:
 
 def _advice(code: str, memory: Memory) -> Iterator[Fix]:
     if memory.free < 0.85 * memory.total and memory.launch.facts.machine.here:
-        summary = f"End the other processes that hold memory on {_device(memory)}"
-        yield advice("hardware", summary)
+        yield advice("hardware", f"End the other processes that hold memory on {_device(memory)}")
     if code == "weights-do-not-fit":
-        smaller = (
-            "a smaller model" if memory.launch.model.quantization else "a quantized checkpoint"
-        )
-        summary = f"Use {smaller}, or more memory; `doctor plan --gpus` shows what fits"
+        other = "smaller model" if memory.launch.model.quantization else "quantized checkpoint"
+        summary = f"Use a {other}, or more memory; `doctor plan --gpus` shows what fits"
         yield advice("other-model", summary)
 
 
 def _unbalanced(launch: Launch) -> Iterator[Finding]:
-    """SGLang refuses a group whose emptiest GPU has a tenth more free than its fullest."""
+    """SGLang refuses a tensor-parallel group whose GPUs differ by 10% in free memory."""
     group = sorted(launch.gpus[: launch.layout.tp], key=lambda gpu: gpu.free)
     environ = launch.facts.call.command.environ()
     excused = any(name.endswith("MEMORY_INBALANCE_CHECK") for name in environ)

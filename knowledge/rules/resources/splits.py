@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from load_doctor.knowledge.operators.layout import expose_gpus, lay_out_again
+from load_doctor.knowledge.operators.packages import install_packages
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import advice, verdict
-from load_doctor.knowledge.sizing.binding import binding_problem, bound_to
-from load_doctor.knowledge.sizing.constraints import DENSE, Violation
+from load_doctor.knowledge.sizing.cpu_binding import binding_problem, bound_to
+from load_doctor.knowledge.sizing.divisibility import DENSE, Violation
 from load_doctor.knowledge.sizing.launch import Launch
-from load_doctor.knowledge.sizing.repairs import layout_fixes
 from load_doctor.knowledge.sizing.solver import MOST_TP, devices, valid
 from load_doctor.knowledge.sizing.traits import since
 from load_doctor.tools import units
-from load_doctor.tools.domain.change import ChangePackages, EditLaunch, SetEnv
 from load_doctor.tools.domain.findings import Family, Finding, Fix
 from load_doctor.tools.engines.base import Setting
 from load_doctor.tools.facts import Facts
@@ -46,15 +46,18 @@ def check(facts: Facts) -> Iterator[Finding]:
     faults = [*launch.violations(), *_placement(launch)]
     if not faults:
         return
-    fixes = layout_fixes(launch)
+    fixes = lay_out_again(facts)
     asked = " ".join(filter(None, map(facts.call.shown, _SIZES)))
+    no_layout = (
+        f"No layout divides this checkpoint for {facts.engine.title}: use another quantization"
+    )
     for fault in faults:
         of_model = not fault.evidence.startswith(("machine:", "command:"))
         evidence = [f"config.json: {fault.evidence}" if of_model else fault.evidence]
         evidence += [f"command: {asked}"] if asked else []
         evidence += _valid_sizes(launch) if of_model else []
         split = launch.layout.ranks > 1 or launch.layout.ep
-        ways = [*fixes, *_other_ways(launch, fault)] or [_another_checkpoint(facts)]
+        ways = [*fixes, *_other_ways(launch, fault)] or [advice("other-model", no_layout)]
         family: Family = "parallelism" if split else "quantization"
         yield verdict(fault.code, family, fault.cause, evidence, ways, certain=fault.certain)
 
@@ -66,7 +69,7 @@ def _placement(launch: Launch) -> Iterator[Violation]:
         hidden = gpus.installed - len(gpus.visible)
         seen = f"{len(gpus.visible)} x {gpus.visible[0].name}"
         seen += f", and {hidden} more hidden by CUDA_VISIBLE_DEVICES" if hidden > 0 else ""
-        # Older releases turn to a Ray cluster by themselves.
+        # Older releases fall back to Ray when there are too few local GPUs.
         certain = launch.traits.current or "RAY_ADDRESS" not in facts.call.command.environ()
         cause = f"the layout needs {ranks} GPUs, and the engine can see {reach}"
         yield Violation("too-few-gpus", cause, f"machine: {seen}", certain)
@@ -95,40 +98,17 @@ def _valid_sizes(launch: Launch) -> list[str]:
 
 
 def _other_ways(launch: Launch, fault: Violation) -> Iterator[Fix]:
-    facts, gpus = launch.facts, launch.facts.machine.gpus
+    facts = launch.facts
     if fault.code == "zero-kv-heads":
-        yield Fix(
-            kind="package",
-            safety="risky",
-            summary="Upgrade to vLLM 0.2.2 or later, which replicates KV heads",
-            changes=[ChangePackages(install=["vllm>=0.2.2"])] if facts.machine.here else [],
-        )
-    elif fault.code == "too-few-gpus" and facts.form and facts.form.contained:
-        yield Fix(
-            kind="hardware",
-            safety="tradeoff",
-            summary=f"Give the container {launch.local_ranks} GPUs, if its machine has them",
-            changes=[EditLaunch(gpus=launch.local_ranks)],
-            gives_up="gpus",
-        )
-    elif fault.code == "too-few-gpus" and gpus.installed >= launch.local_ranks:
-        yield Fix(
-            kind="env",
-            safety="tradeoff",
-            summary="Unset CUDA_VISIBLE_DEVICES: the hidden GPUs may be meant for other work",
-            changes=[SetEnv(name="CUDA_VISIBLE_DEVICES", value=None)],
-            gives_up="gpus",
-        )
+        (upgrade,) = install_packages(facts, ["vllm>=0.2.2"])
+        summary = "Upgrade to vLLM 0.2.2 or later, which replicates KV heads"
+        changes = upgrade.changes if facts.machine.here else []
+        yield upgrade.model_copy(update={"summary": summary, "changes": changes})
+    elif fault.code == "too-few-gpus":
+        yield from expose_gpus(facts, launch.local_ranks)
     elif facts.engine.name == "sglang" and launch.model.shape.experts and DENSE in fault.cause:
         summary = (
             "From SGLang 0.4.5.post2, keep the dense layers whole with --moe-dense-tp-size 1 "
             "and the experts whole with DeepEP; that flag alone leaves the experts misaligned"
         )
         yield advice("args", summary)
-
-
-def _another_checkpoint(facts: Facts) -> Fix:
-    summary = (
-        f"No layout divides this checkpoint for {facts.engine.title}: use another quantization"
-    )
-    return advice("other-model", summary)

@@ -1,4 +1,4 @@
-"""What a layout must divide."""
+"""The dimensions of a model that the parallel sizes must divide."""
 
 import math
 from collections.abc import Iterator
@@ -25,16 +25,16 @@ class Violation:
 
 @dataclass(frozen=True)
 class Cut:
-    """One dimension of a projection, and the number of ranks that share it."""
+    """A sharded dimension of a linear layer, and the number of shards."""
 
     name: str
     key: str
     size: int
     pieces: int
     rows: bool = True
-    """Whether it is the output of a fused projection."""
+    """Whether it is the output dimension of a column-parallel layer."""
     columns: bool = True
-    """Whether it is the input of the projection that follows."""
+    """Whether it is the input dimension of a row-parallel layer."""
     routed: bool = False
     certain: bool = True
 
@@ -44,7 +44,7 @@ class Cut:
 
 
 def violations(model: Model, layout: Layout, traits: Traits) -> list[Violation]:
-    """One for each kind of fault, the most basic first."""
+    """At most one violation of each code, certain ones first."""
     found = [*_stages(model, layout, traits), *_experts(model, layout, traits)]
     heads = list(_heads(model, layout, traits))
     cuts = [] if heads else list(_attention_cuts(model, layout, traits))

@@ -1,4 +1,4 @@
-"""How the ranks of a launch on a CPU get their cores."""
+"""Thread binding: which cores each rank of a CPU launch runs on."""
 
 from load_doctor.knowledge.sizing.launch import Launch
 from load_doctor.tools.domain.change import SetEnv
@@ -26,7 +26,7 @@ def binding_problem(launch: Launch) -> str | None:
 
 
 def rebinding(launch: Launch) -> list[SetEnv] | None:
-    """What gives every rank cores; None if there are too few of them."""
+    """The binding that gives every rank cores; None if there are fewer cores than ranks."""
     machine, traits, ranks = launch.facts.machine, launch.traits, launch.local_ranks
     binding = bound_to(launch) if launch.on_cpu else None
     outdated = binding and binding != traits.unbound and binding.count("|") + 1 != ranks
