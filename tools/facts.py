@@ -6,10 +6,12 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint
 from load_doctor.tools.checkpoint.shape import Shape
+from load_doctor.tools.checkpoint.source import other_cache
 from load_doctor.tools.domain.report import Report
 from load_doctor.tools.engines.abilities import Abilities
 from load_doctor.tools.engines.base import Device, Engine
@@ -116,6 +118,10 @@ class Facts:
     @cached_property
     def nearby(self) -> list[str]:
         return self.engine.loader.nearby(self.checkpoint.source, self.call.command)
+
+    @cached_property
+    def other_cache(self) -> Path | None:
+        return other_cache(self.checkpoint.source, self.call.command)
 
     @cached_property
     def address(self) -> AddressProblem | None:

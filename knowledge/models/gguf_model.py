@@ -8,28 +8,11 @@ from pathlib import PurePath
 from typing import Any
 
 from load_doctor.tools.checkpoint.weights import Tensor, WeightFile
-from load_doctor.tools.domain.change import EditArgs, SetModel
-from load_doctor.tools.domain.findings import Family, Finding, Fix
 from load_doctor.tools.engines.llamacpp.program import holds
 from load_doctor.tools.facts import Facts
 
 _OVERRIDE = re.compile(r"([^=]+)=(int|float|bool|str):(.*)", re.DOTALL)
 _OVERRIDE_TYPES = {"int": "u32", "float": "f32", "bool": "bool", "str": "str"}
-CONVERT_AGAIN = Fix(
-    kind="checkpoint",
-    safety="manual",
-    summary="Download the file again, or convert it anew with a current convert_hf_to_gguf.py",
-)
-UPDATE = Fix(kind="package", safety="manual", summary="Update llama.cpp to a current build")
-
-
-def proven(
-    code: str, family: Family, cause: str, evidence: str | list[str], *fixes: Fix
-) -> Finding:
-    shown = [evidence] if isinstance(evidence, str) else evidence
-    return Finding(
-        code=code, family=family, confidence="proven", cause=cause, evidence=shown, fixes=[*fixes]
-    )
 
 
 def beside(facts: Facts, name: str) -> str:
@@ -37,11 +20,6 @@ def beside(facts: Facts, name: str) -> str:
     source = facts.checkpoint.source
     given = PurePath(source.reference)
     return str((given.parent if source.file else given) / name)
-
-
-def use_file(facts: Facts, name: str) -> Fix:
-    path = beside(facts, name)
-    return Fix(kind="args", safety="safe", summary=f"Load {path}", changes=[SetModel(path=path)])
 
 
 def is_model(stored: WeightFile) -> bool:
@@ -58,9 +36,11 @@ class GgufModel:
 
     @classmethod
     def of(cls, facts: Facts) -> "GgufModel | None":
-        """None unless llama.cpp is given the sound first file of a model."""
+        """None unless llama.cpp is given the first file of a model, and that file is intact."""
         file = facts.checkpoint.source.file
-        stored = facts.checkpoint.weights.get(file) if file and facts.engine.gguf_only else None
+        stored = (
+            facts.checkpoint.weights.get(file) if file and facts.engine.loader.uses_ggml else None
+        )
         if not file or not stored or stored.format != "gguf" or stored.damage or not stored.known:
             return None
         first = is_model(stored) and not stored.metadata.get("split.no")
@@ -81,7 +61,7 @@ class GgufModel:
         found = {}
         for match in filter(None, map(_OVERRIDE.fullmatch, self.given)):
             key, kind, text = match.groups()
-            value = (self.facts.engine.size(text) or 0) if kind == "int" else text
+            value = (self.facts.engine.syntax.size(text) or 0) if kind == "int" else text
             found[key] = (_OVERRIDE_TYPES[kind], value)
         return found
 
@@ -115,7 +95,7 @@ class GgufModel:
         return value if type(value) is int else 0
 
     def head_size(self, part: str) -> int:
-        """Of the `key` or the `value` heads."""
+        """`part` is `key` or `value`."""
         heads = self.number("attention.head_count")
         implied = self.number("embedding_length") // heads if heads else 0
         return self.number(f"attention.{part}_length") or implied
@@ -129,17 +109,3 @@ class GgufModel:
         """True only if the installed library certainly has no such name."""
         words = self.facts.abilities.library_words
         return bool(words) and not (name and holds(words, name))
-
-    def overriding(self, values: Mapping[str, object]) -> EditArgs:
-        kept = [i for i in self.given if i.partition("=")[0] not in values]
-        added = [
-            f"{key}={type(value).__name__}:{str(value).lower() if type(value) is bool else value}"
-            for key, value in values.items()
-        ]
-        items = ",".join([*kept, *added])
-        return EditArgs(remove=["--override-kv"], add=["--override-kv", items] if items else [])
-
-    def repair(self, values: Mapping[str, object]) -> Fix:
-        said = ", ".join(f"{key} as {value}" for key, value in values.items())
-        summary = f"Have llama.cpp read {said}"
-        return Fix(kind="args", safety="safe", summary=summary, changes=[self.overriding(values)])

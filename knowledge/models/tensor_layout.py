@@ -1,4 +1,4 @@
-"""Which tensors a model of a well-known type is made of, and what they say of its dimensions."""
+"""The tensors of well-known model types, and the dimensions that their shapes imply."""
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -24,7 +24,7 @@ class Blueprint:
     experts: str | None = None
     expert: tuple[str, ...] = ("gate_proj", "up_proj", "down_proj")
     optional: tuple[str, ...] = ()
-    """Starts of the names that a layer may also have."""
+    """Prefixes of other names that a layer may have."""
     biased: tuple[str, ...] = ()
     trunks: tuple[str, ...] = ("model.",)
     embedding: str = "embed_tokens"
@@ -34,7 +34,7 @@ class Blueprint:
     head_dim: int = 0
     """What an unstated `head_dim` means, where it is not hidden size over heads."""
     complete: bool = True
-    """False when only the outline is known, so that no tensor is missing or extra by it."""
+    """False if the layers' modules are unknown, so that none can be called missing or extra."""
 
 
 _LLAMA = Blueprint()
@@ -76,7 +76,7 @@ OUTLINES = (
     replace(_OUTLINE, trunks=("transformer.",), embedding="word_embeddings", stack="h"),
     replace(_OUTLINE, trunks=("transformer.",), embedding="wte", stack="h"),
 )
-"""How Transformers' other types name their trunk: as Llama, OPT, NeoX, Falcon or GPT-J do."""
+"""Other Transformers types name their backbone as Llama, OPT, NeoX, Falcon or GPT-J does."""
 # Engines also take these projections in one piece.
 _FUSED = {**dict.fromkeys(_ATTENTION[:3], "self_attn.qkv_proj")}
 _FUSED |= dict.fromkeys(_MLP[:2], "mlp.gate_up_proj")
@@ -100,7 +100,7 @@ class TensorLayout:
 
     @cached_property
     def layers(self) -> dict[int, set[str]]:
-        """The names inside each layer, without the layer's own."""
+        """For each layer, the names of its tensors without the layer's prefix."""
         found: dict[int, set[str]] = {}
         start = f"{self.trunk}{self.blueprint.stack}."
         for name in self.tensors:
@@ -115,7 +115,7 @@ class TensorLayout:
 
     @cached_property
     def experts(self) -> dict[int, set[int]]:
-        """Of each layer that stores its experts one by one, their numbers."""
+        """The expert numbers of each layer that stores a tensor for each expert."""
         pattern = re.compile(rf"{re.escape(self.blueprint.experts or '')}\.(\d+)\.")
         found = {
             number: {int(match[1]) for name in names if (match := pattern.match(name))}
@@ -124,7 +124,7 @@ class TensorLayout:
         return {number: experts for number, experts in found.items() if experts}
 
     def rows(self, module: str) -> int:
-        """The outputs of a module, however it is quantized; 0 if its tensors do not tell."""
+        """A module's output features, quantized or not; 0 if its tensors do not show them."""
         weight = self.tensors.get(f"{module}.weight")
         if weight and weight.shape and weight.dtype.startswith(("F", "BF")):
             return weight.shape[0]
@@ -139,7 +139,7 @@ class TensorLayout:
         return weight.shape[1] if weight and plain else 0
 
     def uniform(self, module: str) -> int:
-        """The outputs of a module in every layer that has it; 0 if the layers differ."""
+        """A module's output features, if they are the same in every layer that has it; else 0."""
         found = {self.rows(self.in_layer(number, module)) for number in self.layers} - {0}
         return found.pop() if len(found) == 1 else 0
 

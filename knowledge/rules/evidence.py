@@ -1,9 +1,12 @@
 """Evidence and locations that several rules cite."""
 
 import json
+from collections.abc import Iterable, Sequence
+from typing import Any
 
 from load_doctor.knowledge.operators.config import CONFIG
-from load_doctor.tools.domain.findings import Location
+from load_doctor.knowledge.rules.verdict import finding
+from load_doctor.tools.domain.findings import Family, Finding, Fix, Location
 from load_doctor.tools.facts import Facts
 
 
@@ -18,6 +21,21 @@ def in_config(facts: Facts, key: str) -> Location | None:
     entry, path = facts.checkpoint.source.files.get(CONFIG), facts.checkpoint.path(CONFIG)
     if entry is None or entry.path is None or path is None:
         return None
-    text = entry.read()
+    text = facts.checkpoint.unchanged.read(CONFIG)
     line = text.count(b"\n", 0, max(0, text.find(f'"{key}"'.encode()))) + 1
     return Location(path=str(path), line=line)
+
+
+def about_config(
+    facts: Facts,
+    code: str,
+    family: Family,
+    cause: str,
+    keys: Sequence[str],
+    fixes: Iterable[Fix],
+    evidence: Iterable[str] = (),
+    **fields: Any,
+) -> Finding:
+    """A finding that quotes keys of the config, and points an editor at the first of them."""
+    fields = {"location": in_config(facts, keys[0]), **fields}
+    return finding(code, family, cause, [stated(facts, *keys), *evidence], fixes, **fields)

@@ -19,7 +19,7 @@ from load_doctor.tools.checkpoint.origin import Origin, find_origin, intact_copy
 from load_doctor.tools.checkpoint.payload import floats
 from load_doctor.tools.checkpoint.reader import read_weights
 from load_doctor.tools.checkpoint.records import Provenance, read_provenance
-from load_doctor.tools.checkpoint.source import Source
+from load_doctor.tools.checkpoint.source import Source, list_folder
 from load_doctor.tools.checkpoint.weights import (
     Damage,
     Tensor,
@@ -62,6 +62,20 @@ class Checkpoint:
         key = ("weights", name, entry.path, entry.remote, tuple(map(id, entry.edits)))
         # The entry is stored too, which keeps the ids of its edits from being reused.
         return self._once(key, lambda: (read_weights(name, entry), entry))[0]
+
+    def read(self, name: str, start: int = 0, length: int = 1 << 20) -> bytes:
+        """Empty if the file is absent, unreadable or only on the Hub."""
+        entry = self.files.get(name)
+        with suppress(OSError):
+            if entry and not entry.remote:
+                key = ("bytes", entry.path, entry.text, entry.size, start, length)
+                return self._once(key, lambda: entry.read(start, length))
+        return b""
+
+    @property
+    def unchanged(self) -> "Checkpoint":
+        """Every file of the folder, as it is before any change."""
+        return replace(self, files=self.source.files)
 
     def _once(self, key: object, compute: Callable[[], _T]) -> _T:
         if key not in self.memo:
@@ -183,6 +197,11 @@ class Checkpoint:
         return self._once(key, lambda: find_origin(self.source, self.provenance, hints))
 
     @property
+    def recorded(self) -> list[str]:
+        """The files that the download recorded or its origin lists, present or not."""
+        return list({**self.provenance.records, **(self.origin.records if self.origin else {})})
+
+    @property
     def base_name(self) -> str | None:
         """The model that this one started from, which need not have the same weights."""
         name = self.config.get("_name_or_path")
@@ -260,14 +279,15 @@ class Checkpoint:
         return all(math.isclose(a, b, rel_tol=0.01, abs_tol=1e-6) for a, b in pairs)
 
     @cached_property
-    def relatives(self) -> list[Path]:
+    def relatives(self) -> dict[Path, Files]:
         """Local folders related to a trainer's save: its output folder and its base model."""
         root = self.source.root
         step = root and re.fullmatch(r"(checkpoint|global_step|step|epoch|final|best).*", root.name)
         folders = [root.parent] if root and step else []
         if root and self.base_name:
             folders += [root.parent / self.base_name, Path(self.base_name).absolute()]
-        return [f for f in folders if f != root and os.access(f, os.R_OK) and f.is_dir()]
+        readable = (f for f in folders if f != root and os.access(f, os.R_OK) and f.is_dir())
+        return {folder: list_folder(folder) for folder in readable}
 
     def writable(self, name: str) -> bool:
         entry = self.source.files.get(name) or CheckpointFile(0)

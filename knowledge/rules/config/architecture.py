@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 from load_doctor.knowledge.models.tensor_layout import tensor_layout_of
 from load_doctor.knowledge.operators.config import edit_config
+from load_doctor.knowledge.operators.options import edit_settings
 from load_doctor.knowledge.rules import Stage
-from load_doctor.knowledge.rules.evidence import in_config, stated
-from load_doctor.tools.domain.findings import Confidence, Finding, Fix
+from load_doctor.knowledge.rules.evidence import about_config
+from load_doctor.knowledge.rules.verdict import advice
+from load_doctor.tools.domain.findings import Family, Finding, Fix
 from load_doctor.tools.facts import Facts
 
 STAGE = Stage.CONFIG
@@ -29,11 +32,8 @@ def check(facts: Facts) -> Iterator[Finding]:
     if not types or not facts.abilities.architectures or not facts.checkpoint.config:
         return
     model_type, name = str(config.get("model_type") or ""), facts.architecture
-    if (
-        facts.checkpoint.native
-        or facts.checkpoint.format == "gguf"
-        or "speculators_config" in config
-    ):
+    checkpoint = facts.checkpoint
+    if checkpoint.native or checkpoint.format == "gguf" or "speculators_config" in config:
         return
     code = _own_code(facts)
     if code and model_type not in types and not facts.call.is_on("trust_remote_code"):
@@ -59,7 +59,7 @@ def _own_code(facts: Facts) -> list[str]:
 
 
 def _is_known(facts: Facts, name: str) -> bool:
-    """As vLLM looks: its registry under any task's suffix, and then Transformers."""
+    """vLLM looks in its registry, under any task's suffix, and then in Transformers."""
     abilities = facts.abilities
     listed = facts.config["architectures"]
     if any(other in abilities.architectures for other in listed):
@@ -86,7 +86,7 @@ def _type_named(name: str, types: Iterable[tuple[str, str]]) -> str | None:
 
 
 def _meant_type(facts: Facts, model_type: str, name: str) -> str | None:
-    """Only what the config itself says. Tensors that look alike may be computed with otherwise."""
+    """Goes by the config alone: architectures with the same tensors can compute differently."""
     types = facts.abilities.model_types
     if name in facts.abilities.dropped_architectures and not types.get(model_type):
         return None
@@ -123,16 +123,10 @@ def _contradiction(facts: Facts, model_type: str) -> Iterator[Finding]:
 
 
 def _finding(facts: Facts, code: str, cause: str, fixes: list[Fix], sure: bool = True) -> Finding:
-    confidence: Confidence = "proven" if sure else "possible"
-    return Finding(
-        code=code,
-        family="access" if code == "remote-code-needed" else "architecture",
-        confidence=confidence,
-        severity="error" if sure else "warning",
-        cause=cause,
-        evidence=[stated(facts, "architectures", "model_type")],
-        fixes=fixes,
-        location=in_config(facts, "architectures"),
+    family: Family = "access" if code == "remote-code-needed" else "architecture"
+    unsure: dict[str, Any] = {} if sure else {"confidence": "possible", "severity": "warning"}
+    return about_config(
+        facts, code, family, cause, ["architectures", "model_type"], fixes, **unsure
     )
 
 
@@ -143,18 +137,13 @@ def _alias(facts: Facts, meant: str, cause: str) -> Finding:
         name = types[meant]
     stale = ["auto_map"] if "auto_map" in facts.config else []
     values = {"architectures": [name], "model_type": meant}
-    return _finding(
-        facts, "architecture-alias", cause, [edit_config(facts, f"Call it {name}", values, stale)]
-    )
+    fix = edit_config(facts, f"Call it {name}", values, stale)
+    return _finding(facts, "architecture-alias", cause, [fix])
 
 
 def _needs_trust(facts: Facts, code: list[str]) -> Finding:
-    fix = Fix(
-        kind="args",
-        safety="risky",
-        summary=f"Let the engine run {', '.join(code)} with your rights; read them first",
-        changes=[facts.call.setting(trust_remote_code=True)],
-    )
+    summary = f"Let the engine run {', '.join(code)} with your rights; read them first"
+    fix = edit_settings(facts, summary, "risky", trust_remote_code=True)
     cause = "The model is defined by code in the checkpoint, which the engine runs only when told"
     return _finding(facts, "remote-code-needed", cause, [fix])
 
@@ -169,5 +158,4 @@ def _unknown(facts: Facts, name: str, has_code: bool) -> Finding:
         summary = f"Install the plugin that it moved to: {plugin}"
     # Plugins register architectures, and a checkpoint's own code may run through Transformers.
     sure = not abilities.plugins and not (has_code and not last)
-    fix = Fix(kind="package", safety="manual", summary=summary)
-    return _finding(facts, "architecture-unknown", cause, [fix], sure)
+    return _finding(facts, "architecture-unknown", cause, [advice("package", summary)], sure)

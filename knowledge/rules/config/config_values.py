@@ -4,11 +4,16 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from load_doctor.knowledge.operators.config import edit_config
+from load_doctor.knowledge.operators.config import (
+    QUANTIZATION_FILE,
+    QUANTIZATION_SECTIONS,
+    edit_config,
+    remove_quantization_config,
+)
 from load_doctor.knowledge.rules import Stage
-from load_doctor.knowledge.rules.evidence import in_config, stated
+from load_doctor.knowledge.rules.evidence import about_config, in_config, stated
+from load_doctor.knowledge.rules.verdict import finding
 from load_doctor.tools.checkpoint.shape import KEYS
-from load_doctor.tools.domain.change import HideFile
 from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
 
@@ -24,21 +29,14 @@ _SWITCHES = {"tie_word_embeddings", "attention_bias", "mlp_bias", "use_cache"}
 _DTYPES = {"bf16": "bfloat16", "fp16": "float16", "fp32": "float32"}
 _PLAIN = ("BF16", "F16", "F32")
 _QUANTIZED = re.compile(r"scale|qweight|packed|absmax|quant|_blocks|SCB|codebook|Qidxs|W_q")
-_SECTIONS = ("quantization_config", "compression_config")
 
 
 def check(facts: Facts) -> Iterator[Finding]:
     for key, value in facts.shape.config.items():
         if (meant := _meant(key, value)) is not None:
-            yield Finding(
-                code="config-value-type",
-                family="model-config",
-                confidence="proven",
-                cause=f"{key} is written as {value!r}, which the engine cannot use",
-                evidence=[stated(facts, key)],
-                fixes=[edit_config(facts, f"Correct {key}", {facts.shape.prefix + key: meant})],
-                location=in_config(facts, key),
-            )
+            cause = f"{key} is written as {value!r}, which the engine cannot use"
+            fix = edit_config(facts, f"Correct {key}", {facts.shape.prefix + key: meant})
+            yield about_config(facts, "config-value-type", "model-config", cause, [key], [fix])
     yield from _stale_quantization(facts)
 
 
@@ -59,33 +57,23 @@ def _meant(key: str, value: object) -> object:
 
 def _stale_quantization(facts: Facts) -> Iterator[Finding]:
     checkpoint = facts.checkpoint
-    keys = [key for key in _SECTIONS if facts.config.get(key)]
-    files = [name for name in ("hf_quant_config.json",) if name in checkpoint.files]
-    if not (keys or files) or not checkpoint.complete or checkpoint.format == "gguf":
+    keys = [key for key in QUANTIZATION_SECTIONS if facts.config.get(key)]
+    described = keys or QUANTIZATION_FILE in checkpoint.files
+    if not described or not checkpoint.complete or checkpoint.format == "gguf":
         return
     section = facts.config[keys[0]] if keys else {}
     method = section.get("quant_method") if isinstance(section, dict) else None
     # These two can describe plain tensors: sparsity alone, or quantization while loading.
     if method == "torchao" or (method == "compressed-tensors" and "sparsity_config" in section):
         return
-    matrices = [
-        t for name, t in checkpoint.tensors.items() if len(t.shape) > 1 and "weight" in name
-    ]
-    if any(t.dtype not in _PLAIN for t in matrices) or any(
-        map(_QUANTIZED.search, checkpoint.tensors)
-    ):
+    tensors = checkpoint.tensors
+    matrices = [t for name, t in tensors.items() if len(t.shape) > 1 and "weight" in name]
+    if any(t.dtype not in _PLAIN for t in matrices) or any(map(_QUANTIZED.search, tensors)):
         return
-    fix = edit_config(facts, f"Remove {(keys or files)[0]}", remove=keys)
-    hidden = [HideFile(file=name) for name in files]
-    yield Finding(
-        code="quantization-config-stale",
-        family="quantization",
-        confidence="proven",
-        cause=f"The config describes {method or 'quantized'} weights, and these are not quantized",
-        evidence=[
-            stated(facts, *keys) if keys else f"files: {files[0]}",
-            f"tensors: all {len(matrices)} matrices are plain floats, with no scales",
-        ],
-        fixes=[fix.model_copy(update={"changes": [*fix.changes, *hidden]})],
-        location=in_config(facts, _SECTIONS[0]),
-    )
+    cause = f"The config describes {method or 'quantized'} weights, and these are not quantized"
+    evidence = [
+        stated(facts, *keys) if keys else f"files: {QUANTIZATION_FILE}",
+        f"tensors: all {len(matrices)} matrices are plain floats, with no scales",
+    ]
+    fixes, at = remove_quantization_config(facts), in_config(facts, QUANTIZATION_SECTIONS[0])
+    yield finding("quantization-config-stale", "quantization", cause, evidence, fixes, location=at)

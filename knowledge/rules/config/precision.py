@@ -1,14 +1,14 @@
 """Quantization and dtype against what the engine, its plugins and the GPU can run."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 
+from load_doctor.knowledge.operators.options import edit_args, edit_settings
+from load_doctor.knowledge.operators.packages import install_packages
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import advice, verdict
 from load_doctor.knowledge.sizing.quantization import Quantization, quantization_of
-from load_doctor.knowledge.sizing.traits import since, traits_of
-from load_doctor.tools.domain.change import ChangePackages, EditArgs
 from load_doctor.tools.domain.findings import Family, Finding, Fix
+from load_doctor.tools.engines.traits import ANY, Kernels
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.host.gpu import Gpu
 
@@ -21,103 +21,53 @@ CODES = {
     "gpu-too-old": "The GPU's compute capability is below what the launch needs.",
     "dtype-unsupported": "The dtype does not go with the GPU, the model or the quantization.",
 }
-HALVES = ("bfloat16", "float16")
-ANY = (*HALVES, "float32")
 _SPELLINGS = {"half": "float16", "float": "float32"}
-_OVERFLOW_IN_FLOAT16 = ("gemma2", "gemma3", "gemma3_text", "glm4")
 _NEVER_BUILT_IN = ("quip", "exl2", "exl3", "eetq", "higgs", "vptq", "spqr", "quanto")
 # Names that engines translate before they look for a loader.
 _TRANSLATED = ("auto-round", "auto_round", "modelopt", "mxfp", "nvfp", "fp8", "gptq", "awq", "w8a8")
 
 
-@dataclass(frozen=True)
-class Needs:
-    capability: int
-    dtypes: tuple[str, ...] = HALVES
-
-
-_NEEDS = {
-    "vllm": {
-        "gptq": Needs(60),
-        "awq": Needs(75),
-        "fp8": Needs(75),
-        "bitsandbytes": Needs(70, ANY),
-        "compressed-tensors": Needs(70, ANY),
-        "torchao": Needs(75, ANY),
-        "experts_int8": Needs(80),
-        "fbgemm_fp8": Needs(80),
-        "mxfp4": Needs(80, ("bfloat16",)),
-        "fp_quant": Needs(100, ("bfloat16",)),
-    },
-    "sglang": {
-        "gptq": Needs(75),
-        "awq": Needs(75),
-        "fp8": Needs(80),
-        "compressed-tensors": Needs(75),
-        "mxfp4": Needs(80),
-        "w8a8_fp8": Needs(89),
-        "w4afp8": Needs(90, ("bfloat16",)),
-    },
-}
-
-
 def check(facts: Facts) -> Iterator[Finding]:
-    traits = traits_of(facts)
+    traits = facts.traits
     if traits is None:
         return
     quantization = quantization_of(facts)
     method = quantization.method if quantization else ""
     gpus = facts.machine.gpus.visible if facts.device == "cuda" else ()
-    # The engines ask the first GPU only.
+    # The engines check the compute capability of the first GPU only.
     gpu = gpus[0] if gpus and gpus[0].capability else None
-    needs = _NEEDS[facts.engine.name].get(method)
+    kernels = traits.kernels
     if quantization and method:
-        yield from _loader(facts, quantization)
-        if facts.engine.name == "vllm" and traits.current:
+        yield from _loader(facts, quantization, kernels)
+        if kernels.refuses_variants:
             yield from _variant(facts, quantization)
-    yield from _capability(facts, gpu, method, needs)
-    yield from _dtype(facts, gpu, method, needs)
+    yield from _capability(facts, gpu, method, kernels)
+    yield from _dtype(facts, gpu, method, kernels)
 
 
 def _other_checkpoint(kind: str) -> Fix:
     return advice("other-model", f"Use a checkpoint of this model {kind}")
 
 
-def _loader(facts: Facts, quantization: Quantization) -> Iterator[Finding]:
+def _loader(facts: Facts, quantization: Quantization, kernels: Kernels) -> Iterator[Finding]:
     method, known, title = quantization.method, facts.abilities.quantizations, facts.engine.title
     stated = [f"config.json: {quantization.key}.quant_method = {method}"]
     other = _other_checkpoint("in AWQ, GPTQ, FP8 or 16 bits")
     if method == "bitsandbytes" and facts.environment.has(facts.engine.package):
-        plugin = facts.engine.name == "vllm" and known and method not in known
-        package = "vllm-bnb-plugin" if plugin else "bitsandbytes"
+        plugin = kernels.bitsandbytes_plugin if known and method not in known else None
+        package = plugin or "bitsandbytes"
         if not facts.environment.version(package) and package not in facts.environment.moving:
-            change = ChangePackages(install=[package])
-            fix = Fix(
-                kind="package", safety="risky", summary=f"Install {package}", changes=[change]
-            )
             cause = f"{title} loads bitsandbytes weights through {package}, which is not installed"
+            code, fixes = "quantization-needs-package", [*install_packages(facts, [package]), other]
             certain = not plugin or not facts.abilities.plugins
-            yield verdict(
-                "quantization-needs-package",
-                "quantization",
-                cause,
-                stated,
-                [fix, other],
-                certain=certain,
-            )
+            yield verdict(code, "quantization", cause, stated, fixes, certain=certain)
     elif method in _NEVER_BUILT_IN if not known else _is_foreign(method, known):
         # An installation whose list could not be read may be a fork that has the method.
         forked = not known and facts.environment.has(facts.engine.package)
         cause = f"{title} has no loader for {method} weights"
+        code, certain = "quantization-unknown", not facts.abilities.plugins
         if not forked:
-            yield verdict(
-                "quantization-unknown",
-                "quantization",
-                cause,
-                stated,
-                [other],
-                certain=not facts.abilities.plugins,
-            )
+            yield verdict(code, "quantization", cause, stated, [other], certain=certain)
 
 
 def _is_foreign(method: str, known: list[str]) -> bool:
@@ -128,16 +78,9 @@ def _variant(facts: Facts, quantization: Quantization) -> Iterator[Finding]:
     method, bits, settings = quantization.method, quantization.bits, quantization.settings
     where, switch = f"config.json: {quantization.key}", "--allow-deprecated-quantization"
     if method in ("fbgemm_fp8", "fp_quant") and not facts.call.named(switch):
-        change = EditArgs(add=[switch])
-        fix = Fix(kind="args", safety="safe", summary=f"Add {switch}", changes=[change])
         cause = f"vLLM has deprecated {method} and refuses it without {switch}"
-        yield verdict(
-            "quantization-deprecated",
-            "quantization",
-            cause,
-            [f"{where}.quant_method = {method}"],
-            [fix],
-        )
+        seen, fix = f"{where}.quant_method = {method}", edit_args(f"Add {switch}", add=[switch])
+        yield verdict("quantization-deprecated", "quantization", cause, [seen], [fix])
     # Another back end may take what the default one refuses.
     if facts.call.get("quantization") in ("humming", "moe_wna16", "inc") or facts.abilities.plugins:
         return
@@ -158,10 +101,8 @@ def _named(gpu: Gpu) -> str:
     return f"gpu{gpu.index}: {gpu.name}, compute capability {(gpu.capability or 0) / 10}"
 
 
-def _capability(
-    facts: Facts, gpu: Gpu | None, method: str, needs: Needs | None
-) -> Iterator[Finding]:
-    floor = 75 if facts.engine.name == "sglang" else 0
+def _capability(facts: Facts, gpu: Gpu | None, method: str, kernels: Kernels) -> Iterator[Finding]:
+    floor, needs = kernels.least_capability, kernels.needs.get(method)
     least = max(floor, needs.capability if needs else 0)
     if gpu is None or (has := gpu.capability or 0) >= least:
         return
@@ -176,15 +117,15 @@ def _capability(
         yield verdict("gpu-too-old", "quantization", cause, [_named(gpu)], fixes, certain=certain)
 
 
-def _dtype(facts: Facts, gpu: Gpu | None, method: str, needs: Needs | None) -> Iterator[Finding]:
+def _dtype(facts: Facts, gpu: Gpu | None, method: str, kernels: Kernels) -> Iterator[Finding]:
     asked = facts.call.get("dtype") or "auto"
     asked, evidence = _SPELLINGS.get(asked, asked), [f"command: {facts.call.shown('dtype')}"]
     # Later releases pick a dtype that suits the GPU and the model.
-    if asked == "auto" and facts.engine.name == "vllm" and not since(facts, "0.8"):
+    if asked == "auto" and kernels.auto_keeps_bfloat16:
         stored = facts.config.get("dtype") or facts.config.get("torch_dtype")
         asked = "bfloat16" if stored == "bfloat16" else "float16"
         evidence = [f"config.json: torch_dtype = {stored}"]
-    refusals = dict(_refusals(facts, gpu, method, needs))
+    refusals = dict(_refusals(facts, gpu, method, kernels))
     if asked not in refusals:
         return
     family, reason = refusals[asked]
@@ -197,18 +138,17 @@ def _dtype(facts: Facts, gpu: Gpu | None, method: str, needs: Needs | None) -> I
 
 
 def _refusals(
-    facts: Facts, gpu: Gpu | None, method: str, needs: Needs | None
+    facts: Facts, gpu: Gpu | None, method: str, kernels: Kernels
 ) -> Iterator[tuple[str, tuple[Family, str]]]:
     """Dtypes that would be refused, each with the reason."""
-    is_vllm, kind = facts.engine.name == "vllm", facts.config.get("model_type")
+    needs, kind = kernels.needs.get(method), facts.config.get("model_type")
     lacks_bfloat16 = gpu and (gpu.capability or 0) < 80
-    # On such a GPU, SGLang runs in float16 whatever it is told.
-    if needs and (is_vllm or not lacks_bfloat16):
+    if needs and not (lacks_bfloat16 and kernels.falls_back_to_float16):
         reason = f"the {method} kernels take {' or '.join(needs.dtypes)}"
         yield from ((d, ("quantization", reason)) for d in ANY if d not in needs.dtypes)
-    if is_vllm and lacks_bfloat16:
+    if lacks_bfloat16 and not kernels.falls_back_to_float16:
         yield "bfloat16", ("device", "it needs compute capability 8.0")
-    if is_vllm and kind in _OVERFLOW_IN_FLOAT16 and since(facts, "0.10"):
+    if kind in kernels.overflow_in_float16:
         yield "float16", ("arguments", f"{kind} models overflow in it")
 
 
@@ -216,10 +156,4 @@ def _switch_to(facts: Facts, dtype: str) -> Fix:
     cost = (
         "the weights take twice the memory" if dtype == "float32" else "answers may differ slightly"
     )
-    return Fix(
-        kind="args",
-        safety="tradeoff",
-        summary=f"Run in {dtype}: {cost}",
-        changes=[facts.call.setting(dtype=dtype)],
-        gives_up="dtype",
-    )
+    return edit_settings(facts, f"Run in {dtype}: {cost}", "tradeoff", dtype=dtype)

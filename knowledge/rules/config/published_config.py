@@ -1,10 +1,10 @@
-"""After a failed launch: config values that no shape can check, against the published ones."""
+"""After a failed launch, compares the config with the one published with these weights."""
 
 from collections.abc import Iterator
 
-from load_doctor.knowledge.operators.config import edit_config
+from load_doctor.knowledge.operators.config import restore_config
 from load_doctor.knowledge.rules import Stage
-from load_doctor.knowledge.rules.evidence import in_config, stated
+from load_doctor.knowledge.rules.evidence import about_config
 from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.trial.symptoms import DEGENERATE
@@ -27,13 +27,13 @@ def check(facts: Facts) -> Iterator[Finding]:
     named = any(key in error.message or repr(own.get(key)) in error.message for key in keys)
     if keys and (nonsense or named or any(kind in str(error.type) for kind in _CONFIG_ERRORS)):
         values = {key: published[key] for key in keys}
-        restore = edit_config(facts, "Restore the published values, and lose your edits", values)
-        yield Finding(
-            code="config-not-as-published",
-            family="model-config",
+        yield about_config(
+            facts,
+            "config-not-as-published",
+            "model-config",
+            f"These weights were published with another {', '.join(keys)}",
+            keys,
+            restore_config(facts, keys),
+            [f"published: {values}"],
             confidence="likely" if nonsense or named else "possible",
-            cause=f"These weights were published with another {', '.join(keys)}",
-            evidence=[stated(facts, *keys), f"published: {values}"],
-            fixes=[restore.model_copy(update={"safety": "tradeoff"})],
-            location=in_config(facts, keys[0]),
         )

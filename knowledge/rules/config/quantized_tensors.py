@@ -1,17 +1,18 @@
-"""What the config says of the quantization, against what the tensors are."""
+"""A quantization_config that is absent, or that does not match the stored tensors."""
 
 from collections.abc import Iterator
 
 from pydantic import JsonValue
 
-from load_doctor.knowledge.models.leftovers import placeholders
+from load_doctor.knowledge.models.leftovers import placeholders as placeholders
+from load_doctor.knowledge.operators.config import describe_quantization, edit_config
+from load_doctor.knowledge.operators.tensors import leave_out
 from load_doctor.knowledge.rules import Stage
-from load_doctor.knowledge.rules.verdict import advice
+from load_doctor.knowledge.rules.verdict import finding
 from load_doctor.knowledge.sizing.packing import Packing, packing_of
 from load_doctor.knowledge.sizing.quantization import Quantization, stated_quantization
 from load_doctor.tools import units
-from load_doctor.tools.domain.change import EditJson, EditTensors
-from load_doctor.tools.domain.findings import Finding, Fix
+from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
 
 STAGE = Stage.CONFIG
@@ -34,14 +35,10 @@ def check(facts: Facts) -> Iterator[Finding]:
     if stated := stated_quantization(facts):
         yield from _disagreement(facts, stated, packing)
     elif not _described_elsewhere(facts):
-        yield Finding(
-            code="quantization-config-missing",
-            family="quantization",
-            confidence="proven",
-            cause=f"The weights are quantized ({packing}), and config.json does not say so",
-            evidence=[f"tensors: {packing.example}", "config.json: no quantization_config"],
-            fixes=[_restore(facts, "quantization_config", packing)],
-        )
+        cause = f"The weights are quantized ({packing}), and config.json does not say so"
+        evidence = [f"tensors: {packing.example}", "config.json: no quantization_config"]
+        fixes = describe_quantization(facts)
+        yield finding("quantization-config-missing", "quantization", cause, evidence, fixes)
 
 
 def _described_elsewhere(facts: Facts) -> bool:
@@ -52,22 +49,16 @@ def _described_elsewhere(facts: Facts) -> bool:
 
 def _placeholders(facts: Facts) -> Iterator[Finding]:
     dummies = placeholders(facts)
-    if dummies and facts.engine.refuses_extra_tensors:
+    if dummies and facts.engine.loader.refuses_extra_tensors:
         count = units.counted(len(dummies), "scalar")
-        fix = Fix(
-            kind="checkpoint",
-            safety="safe",
-            summary=f"Drop exactly those {count}; the real weights are the packed tensors",
-            changes=[EditTensors(drop=dummies)],
-        )
-        yield Finding(
-            code="placeholder-weights",
-            family="checkpoint-mismatch",
-            confidence="proven",
-            cause=f"The quantizer left {count} named `.weight` beside the packed weights, "
+        summary = f"Drop exactly those {count}; the real weights are the packed tensors"
+        yield finding(
+            "placeholder-weights",
+            "checkpoint-mismatch",
+            f"The quantizer left {count} named `.weight` beside the packed weights, "
             "and the loader has no parameter for them",
-            evidence=[f"tensors: {units.some(dummies, 2)}, of no dimensions"],
-            fixes=[fix],
+            [f"tensors: {units.some(dummies, 2)}, of no dimensions"],
+            [leave_out(dummies, summary)],
         )
 
 
@@ -79,23 +70,17 @@ def _disagreement(facts: Facts, stated: Quantization, packing: Packing) -> Itera
         if stated.method == "fp8" and packing.method == "compressed-tensors":
             return
         wrong: dict[str, JsonValue] = {"quant_method": packing.method}
-        fix = _restore(facts, stated.key, packing)
+        fixes = describe_quantization(facts, stated.key)
     elif wrong := _wrong_numbers(stated, packing):
         values = {f"{stated.key}.{key}": value for key, value in wrong.items()}
         summary = f"Set {', '.join(f'{key} to {value}' for key, value in wrong.items())}"
-        change = EditJson(file="config.json", set=values)
-        fix = Fix(kind="config", safety="safe", summary=summary, changes=[change])
+        fixes = [edit_config(facts, summary, values)]
     else:
         return
     said = ", ".join(f"{key} = {stated.settings.get(key)}" for key in wrong)
-    yield Finding(
-        code="quantization-config-wrong",
-        family="quantization",
-        confidence="proven",
-        cause=f"config.json says {said}, and the tensors are {packing}",
-        evidence=[f"config.json: {said}", f"tensors: {packing.example}"],
-        fixes=[fix],
-    )
+    cause = f"config.json says {said}, and the tensors are {packing}"
+    evidence = [f"config.json: {said}", f"tensors: {packing.example}"]
+    yield finding("quantization-config-wrong", "quantization", cause, evidence, fixes)
 
 
 def _wrong_numbers(stated: Quantization, packing: Packing) -> dict[str, JsonValue]:
@@ -104,20 +89,6 @@ def _wrong_numbers(stated: Quantization, packing: Packing) -> dict[str, JsonValu
         if stated.bits != packing.bits:
             wrong["w_bit" if "w_bit" in stated.settings else "bits"] = packing.bits
         if packing.group and not packing.allows_group(stated.group):
-            wrong["q_group_size" if "q_group_size" in stated.settings else "group_size"] = (
-                packing.group
-            )
+            key = "q_group_size" if "q_group_size" in stated.settings else "group_size"
+            wrong[key] = packing.group
     return wrong
-
-
-def _restore(facts: Facts, key: str, packing: Packing) -> Fix:
-    published = facts.checkpoint.published_config.get("quantization_config")
-    settings, source = packing.settings, "read off the tensors"
-    if isinstance(published, dict) and published.get("quant_method") == packing.method:
-        settings, source = published, "that was published with these weights"
-    if settings is None:
-        summary = "Copy quantization_config from the config.json that the quantizer wrote"
-        return advice("config", summary)
-    change = EditJson(file="config.json", set={key: settings})
-    summary = f"Give config.json the quantization_config {source}"
-    return Fix(kind="config", safety="safe", summary=summary, changes=[change])

@@ -1,12 +1,10 @@
-"""Rotary settings in Transformers 4's spelling that push out those in Transformers 5's."""
+"""A rope_scaling without rope_theta, which in Transformers 5 replaces the model's own theta."""
 
-import json
 from collections.abc import Iterator
 
-from load_doctor.knowledge.operators.config import edit_config
+from load_doctor.knowledge.operators.config import edit_config, edit_overrides
 from load_doctor.knowledge.rules import Stage
-from load_doctor.knowledge.rules.evidence import in_config, stated
-from load_doctor.tools.domain.change import EditArgs
+from load_doctor.knowledge.rules.evidence import about_config, in_config
 from load_doctor.tools.domain.findings import Finding, Fix
 from load_doctor.tools.facts import Facts
 
@@ -29,15 +27,11 @@ def check(facts: Facts) -> Iterator[Finding]:
         fix = edit_config(facts, f"Keep {THETA} at {theta}", {THETA: theta})
         yield _finding(facts, "rope_scaling", theta, fix)
     # SGLang merges an override into the settings, and vLLM puts it in their place.
-    replaces = facts.engine.name == "vllm" and THETA not in facts.overrides
+    replaces = facts.engine.loader.override_replaces_rope and THETA not in facts.overrides
     for key in ("rope_scaling", "rope_parameters") if replaces else ():
         if _lacks_theta(facts.overrides.get(key)) and theta != _VLLM_DEFAULTS[kind]:
-            given = facts.overrides | {key: facts.overrides[key] | {THETA: theta}}
-            flags = facts.engine.spellings["overrides"]
-            typed = [a.typed for a in facts.call.arguments if a.name.partition(".")[0] in flags]
-            change = EditArgs(remove=typed, add=facts.call.setting(overrides=json.dumps(given)).add)
-            summary = f"Keep {THETA} at {theta}"
-            fix = Fix(kind="args", safety="safe", summary=summary, changes=[change])
+            values = {key: facts.overrides[key] | {THETA: theta}}
+            fix = edit_overrides(facts, f"Keep {THETA} at {theta}", values)
             yield _finding(facts, key, theta, fix)
 
 
@@ -46,13 +40,7 @@ def _lacks_theta(settings: object) -> bool:
 
 
 def _finding(facts: Facts, key: str, theta: float, fix: Fix) -> Finding:
-    return Finding(
-        code="rope-theta-lost",
-        family="model-config",
-        confidence="proven",
-        cause=f"{key} replaces the model's rotary settings and has no {THETA}, so the engine "
-        f"would take a default in the place of {theta}, and lose track of longer texts",
-        evidence=[stated(facts, key)],
-        fixes=[fix],
-        location=None if key in facts.overrides else in_config(facts, key),
-    )
+    cause = f"{key} replaces the model's rotary settings and has no {THETA}, so the engine "
+    cause += f"would take a default in the place of {theta}, and lose track of longer texts"
+    at = None if key in facts.overrides else in_config(facts, key)
+    return about_config(facts, "rope-theta-lost", "model-config", cause, [key], [fix], location=at)

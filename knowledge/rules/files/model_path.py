@@ -4,12 +4,19 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from load_doctor.knowledge.operators.config import CONFIG
-from load_doctor.knowledge.operators.files import fetch_again, restore_by_hand
+from load_doctor.knowledge.operators.files import (
+    borrow_file,
+    fetch_again,
+    relink_blobs,
+    restore_by_hand,
+    use_hub_cache,
+)
+from load_doctor.knowledge.operators.options import edit_variables
+from load_doctor.knowledge.operators.paths import point_at
 from load_doctor.knowledge.rules import Stage
+from load_doctor.knowledge.rules.verdict import finding
 from load_doctor.tools import units
 from load_doctor.tools.checkpoint.records import LINKED
-from load_doctor.tools.checkpoint.source import other_cache
-from load_doctor.tools.domain.change import Change, LinkFile, SetEnv, SetModel
 from load_doctor.tools.domain.findings import Family, Finding, Fix
 from load_doctor.tools.facts import Facts
 
@@ -30,7 +37,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     source, files = checkpoint.source, checkpoint.files
     if source.problem == "opaque" or (source.file and checkpoint.format == "gguf"):
         return
-    if facts.engine.gguf_only and source.problem != "unreadable":
+    if facts.engine.loader.uses_ggml and source.problem != "unreadable":
         return  # See gguf_choice.
     configured = CONFIG in files or "params.json" in files or checkpoint.format == "gguf"
     on_host = facts.machine.here and not (facts.form and facts.form.contained)
@@ -44,7 +51,7 @@ def check(facts: Facts) -> Iterator[Finding]:
         yield _adapter(facts)
     elif checkpoint.format and not source.file:
         yield _no_config(facts)
-    elif source.problem and on_host and (cache := other_cache(source, facts.call.command)):
+    elif source.problem and on_host and (cache := facts.other_cache):
         yield _cached_elsewhere(facts, cache)
     elif source.problem != "gated" and facts.nearby:
         wrong = (
@@ -56,14 +63,7 @@ def check(facts: Facts) -> Iterator[Finding]:
 
 
 def _finding(code: str, family: Family, cause: str, facts: Facts, *fixes: Fix | None) -> Finding:
-    return Finding(
-        code=code,
-        family=family,
-        confidence="proven",
-        cause=cause,
-        evidence=[f"command: {facts.call.shown('model')}"],
-        fixes=[fix for fix in fixes if fix],
-    )
+    return finding(code, family, cause, [f"command: {facts.call.shown('model')}"], fixes)
 
 
 def _manual(summary: str, command: str | None = None) -> Fix:
@@ -78,14 +78,9 @@ def _dead_links(facts: Facts) -> list[str]:
 
 
 def _dangling(facts: Facts, names: list[str]) -> Finding:
-    """A link into the Hub cache is named by its file's hash, which proves any copy."""
-    fetches = filter(None, map(facts.checkpoint.replacement, names))
-    links = [LinkFile(file=f.file, source=f.copy_of) for f in fetches if f.copy_of]
-    summary = "Link them to the files with those hashes in the Hub cache"
-    relink = Fix(kind="checkpoint", safety="safe", summary=summary, changes=list(links))
     by_hand = _manual("Copy the snapshot with cp -L, or mount its whole models--… folder")
     cause = f"{units.some(names, 2)} are links into a Hub cache, and lead nowhere from here"
-    fix = relink if len(links) == len(names) else fetch_again(facts, names)
+    fix = relink_blobs(facts, names)
     return _finding("links-lead-nowhere", "checkpoint-corrupt", cause, facts, fix, by_hand)
 
 
@@ -96,20 +91,15 @@ def _near(facts: Facts, wrong: str) -> Finding:
         fix = _manual(f"Name the one that you mean: {units.some(found, 5)}")
     else:
         cause = f"{reference} {wrong}; the checkpoint is {found[0]}"
-        change = SetModel(path=found[0])
-        fix = Fix(kind="args", safety="safe", summary=f"Serve {found[0]}", changes=[change])
+        fix = point_at(found[0], f"Serve {found[0]}")
     return _finding("path-near-checkpoint", "access", cause, facts, fix)
 
 
 def _cached_elsewhere(facts: Facts, cache: Path) -> Finding:
-    source, call = facts.checkpoint.source, facts.call
-    # The config and the tokenizer are read from HF_HUB_CACHE, whatever --download-dir says.
-    moved = [call.setting(download_dir=cache)] if call.get("download_dir") else []
-    changes: list[Change] = [SetEnv(name="HF_HUB_CACHE", value=str(cache)), *moved]
-    fix = Fix(kind="env", safety="safe", summary=f"Use the cache {cache}", changes=changes)
+    source, fix = facts.checkpoint.source, use_hub_cache(facts, cache)
     cause = f"The engine looks for {source.reference} in {source.hub.cache}, and it lies in {cache}"
     found = _finding("model-in-other-cache", "access", cause, facts, fix)
-    # A Hub that the doctor cannot reach may yet answer the engine.
+    # The engine may be able to reach the Hub even though the doctor cannot.
     unsure = {"confidence": "likely"} if source.problem == "unreachable" else {}
     return found.model_copy(update=unsure)
 
@@ -127,11 +117,10 @@ def _absent(facts: Facts) -> Finding:
         cause = (
             f"{reference} is no folder here and not in the Hub cache, and the Hub is switched off"
         )
-        unset = [SetEnv(name=n, value=None) for n in ("HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE")]
-        given = [change for change in unset if change.name in facts.call.command.environ()]
+        given = (n for n in ("HF_HUB_OFFLINE", "TRANSFORMERS_OFFLINE") if n in facts.variables)
         if "/" in reference:
             summary = "Let the engine download it from the Hub"
-            fix = Fix(kind="env", safety="tradeoff", summary=summary, changes=list(given))
+            fix = edit_variables(summary, dict.fromkeys(given), "tradeoff")
     elif source.problem == "not-found":
         cause = f"{reference} is no folder here, and no model on the Hub that you can see"
     elif source.problem == "unreadable":
@@ -156,17 +145,10 @@ def _adapter(facts: Facts) -> Finding:
 
 
 def _no_config(facts: Facts) -> Finding:
-    checkpoint = facts.checkpoint
-    beside = [path for folder in checkpoint.relatives if (path := folder / CONFIG).is_file()]
-    borrowed = [
-        Fix(
-            kind="config",
-            safety="safe",
-            summary=f"Use {path}, which the same training run wrote",
-            changes=[LinkFile(file=CONFIG, source=str(path))],
-        )
-        for path in beside
+    cause = f"{facts.checkpoint.source.reference} has weights and no {CONFIG}"
+    fixes = [
+        fetch_again(facts, [CONFIG]),
+        *borrow_file(facts, CONFIG),
+        restore_by_hand(facts, CONFIG),
     ]
-    cause = f"{checkpoint.source.reference} has weights and no {CONFIG}"
-    fixes = [fetch_again(facts, [CONFIG]), *borrowed, restore_by_hand(facts, CONFIG)]
     return _finding("config-missing", "checkpoint-corrupt", cause, facts, *fixes)

@@ -1,12 +1,11 @@
 """Files besides the model that a llama.cpp command names."""
 
-import os
 from collections.abc import Iterator
 
-from load_doctor.knowledge.models.gguf_model import proven
 from load_doctor.knowledge.operators.options import edit_args
 from load_doctor.knowledge.rules import Stage
-from load_doctor.tools.domain.findings import Finding, Fix
+from load_doctor.knowledge.rules.verdict import advice, finding
+from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
 
 STAGE = Stage.PATH
@@ -27,29 +26,25 @@ _FILES = {
 
 def check(facts: Facts) -> Iterator[Finding]:
     call = facts.call
-    if not facts.engine.gguf_only or facts.checkpoint.source.problem or not facts.machine.here:
+    if (
+        not facts.engine.loader.uses_ggml
+        or facts.checkpoint.source.problem
+        or not facts.machine.here
+    ):
         return
     for flag, what in _FILES.items():
         given = call.value(flag) or ""
         names = given.split(",") if flag == "--lora" else [given]
-        for name in (n for n in names if n and not _exists(facts, n)):
-            # Without it the server is another one, so dropping the flag is the user's choice.
-            fix = Fix(kind="args", safety="manual", summary=f"Give {flag} the file's real path")
-            if (
-                (beside := facts.checkpoint.path(name))
-                and names == [name]
-                and _exists(facts, beside)
-            ):
-                fix = edit_args(f"Use {beside}, beside the model", add=[flag, str(beside)])
+        for name in (n for n in names if n and not facts.exists(n)):
+            # Dropping the flag would change what is served, so that is left to the user.
+            fix = advice("args", f"Give {flag} the file's real path")
+            beside = str(facts.checkpoint.path(name) or "")
+            if beside and names == [name] and facts.exists(beside):
+                fix = edit_args(f"Use {beside}, beside the model", add=[flag, beside])
             cause = f"The {what} {name} does not exist"
-            yield proven("side-file-missing", "access", cause, f"command: {flag} {given}", fix)
+            yield finding("side-file-missing", "access", cause, [f"command: {flag} {given}"], [fix])
     path = call.get("chat_template") or ""
-    if call.argument("chat_template") and path.endswith((".jinja", ".j2")) and _exists(facts, path):
+    if call.argument("chat_template") and path.endswith((".jinja", ".j2")) and facts.exists(path):
         fix = edit_args("Read it as a file", ["--chat-template"], ["--chat-template-file", path])
         cause = f"--chat-template takes a template's text, so every chat would be the word {path}"
-        yield proven("template-given-as-path", "tokenizer", cause, f"command: {path}", fix)
-
-
-def _exists(facts: Facts, path: str | os.PathLike[str]) -> bool:
-    # Unlike Path.exists, this does not raise on a text that is too long to be a name.
-    return os.path.exists(facts.call.command.path(os.fspath(path)))  # noqa: PTH110
+        yield finding("template-given-as-path", "tokenizer", cause, [f"command: {path}"], [fix])

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
+from load_doctor.knowledge.models.saves import index_disagreement
 from load_doctor.knowledge.operators.config import CONFIG
-from load_doctor.knowledge.operators.files import fetch_again, restore_by_hand
+from load_doctor.knowledge.operators.files import restore_files
 from load_doctor.knowledge.rules import Stage
-from load_doctor.knowledge.rules.files.index import disagreement
+from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.tools import units
 from load_doctor.tools.checkpoint.weights import format_of
-from load_doctor.tools.domain.findings import Finding, Fix
+from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
 
 STAGE = Stage.FILES
@@ -26,16 +27,14 @@ _SILENT = ("wrong-bytes", "zeroed")
 
 def check(facts: Facts) -> Iterator[Finding]:
     checkpoint = facts.checkpoint
-    if checkpoint.source.problem or disagreement(checkpoint):
+    if checkpoint.source.problem or index_disagreement(checkpoint):
         return
     if checkpoint.absent:
         yield _missing(facts, checkpoint.absent)
     elif not checkpoint.candidates and not facts.machine.here:
         return  # A config alone is enough to ask about another machine.
     elif not checkpoint.candidates and CONFIG in checkpoint.files and not facts.nearby:
-        origin = checkpoint.origin
-        known = {**checkpoint.provenance.records, **(origin.records if origin else {})}
-        names = [name for name in known if format_of(name) == "safetensors" or "index" in name]
+        names = [n for n in checkpoint.recorded if format_of(n) == "safetensors" or "index" in n]
         yield _missing(facts, [name for name in names if name not in checkpoint.files])
     for kind in dict.fromkeys(damage.kind for damage in checkpoint.damage.values()):
         hit = {name: d.detail for name, d in checkpoint.damage.items() if d.kind == kind}
@@ -43,33 +42,20 @@ def check(facts: Facts) -> Iterator[Finding]:
         cause = f"{first} {hit[first]}" + f", and {others} more like it" * bool(others)
         if kind in _SILENT:
             cause += ". The engine would load it without complaint"
-        fixes = _fixes(facts, list(hit))
+        evidence = [f"{name}: {detail}" for name, detail in list(hit.items())[1:4]]
         if kind == "unreadable":
-            fixes = [Fix(kind="other", safety="manual", summary="Let this user read the files")]
-        yield Finding(
-            code=f"weights-{kind}",
-            family="access" if kind == "unreadable" else "checkpoint-corrupt",
-            confidence="proven",
-            cause=cause,
-            evidence=[f"{name}: {detail}" for name, detail in list(hit.items())[1:4]],
-            fixes=fixes,
-        )
-
-
-def _fixes(facts: Facts, names: list[str]) -> list[Fix]:
-    by_hand = restore_by_hand(facts, units.some(names) or "the weights")
-    return [fetch_again(facts, names) or by_hand]
+            fix = advice("other", "Let this user read the files")
+            yield finding("weights-unreadable", "access", cause, evidence, [fix])
+        else:
+            fixes = restore_files(facts, list(hit))
+            yield finding(f"weights-{kind}", "checkpoint-corrupt", cause, evidence, fixes)
 
 
 def _missing(facts: Facts, names: list[str]) -> Finding:
-    checkpoint = facts.checkpoint
-    lost = sum(file in names for file in checkpoint.index.values())
+    lost = sum(file in names for file in facts.checkpoint.index.values())
     verb = "is" if len(names) == 1 else "are"
-    return Finding(
-        code="weights-missing",
-        family="checkpoint-corrupt",
-        confidence="proven",
-        cause=f"{units.some(names)} {verb} missing" if names else "The folder has no weight files",
-        evidence=[f"index: {lost} tensors lie there"] if lost else [],
-        fixes=_fixes(facts, names),
+    cause = f"{units.some(names)} {verb} missing" if names else "The folder has no weight files"
+    evidence = [f"index: {lost} tensors lie there"] if lost else []
+    return finding(
+        "weights-missing", "checkpoint-corrupt", cause, evidence, restore_files(facts, names)
     )

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from load_doctor.knowledge.models.gguf_model import GgufModel
-from load_doctor.knowledge.operators.options import edit_args
+from load_doctor.knowledge.operators.options import edit_args, edit_settings
 from load_doctor.knowledge.rules import Stage
+from load_doctor.knowledge.rules.verdict import finding
 from load_doctor.tools.checkpoint.formats.gguf import block_of
-from load_doctor.tools.domain.change import EditArgs
 from load_doctor.tools.domain.findings import Finding, Fix
 from load_doctor.tools.engines.arguments import parse_size
 from load_doctor.tools.engines.llamacpp.program import FLASH_OFF
@@ -24,7 +24,7 @@ _FLAGS = {"key": "--cache-type-k", "value": "--cache-type-v"}
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    if not facts.engine.gguf_only:
+    if not facts.engine.loader.uses_ggml:
         return
     yield from _suffix(facts)
     yield from _too_short(facts)
@@ -34,14 +34,9 @@ def check(facts: Facts) -> Iterator[Finding]:
         block = (block_of(kind) or 1) if kind else 1
         size = model.head_size(part) if model else 0
         if model and size % block and (flash or part == "value"):
-            yield Finding(
-                code="cache-block-misfit",
-                family="quantization",
-                confidence="proven",
-                cause=f"A {kind} cache has blocks of {block}, and the {part} heads hold {size}",
-                evidence=[f"command: {flag} {kind}", f"{model.file}: head size {size}"],
-                fixes=[_unquantized(flag)],
-            )
+            cause = f"A {kind} cache has blocks of {block}, and the {part} heads hold {size}"
+            seen = [f"command: {flag} {kind}", f"{model.file}: head size {size}"]
+            yield finding("cache-block-misfit", "quantization", cause, seen, [_unquantized(flag)])
         elif block > 1 and part == "value" and not flash:
             yield _needs_flash_attention(facts, f"{flag} {kind}")
 
@@ -61,37 +56,28 @@ def _is_switch(facts: Facts) -> bool:
 
 def _unquantized(flag: str) -> Fix:
     summary = "Keep that cache in f16, which takes two to four times the memory"
-    change = EditArgs(add=[flag, "f16"])
-    return Fix(kind="args", safety="tradeoff", summary=summary, changes=[change], gives_up="dtype")
+    return edit_args(summary, [], [flag, "f16"], "tradeoff").model_copy(
+        update={"gives_up": "dtype"}
+    )
 
 
 def _needs_flash_attention(facts: Facts, asked: str) -> Finding:
-    change = EditArgs(add=["--flash-attn"] if _is_switch(facts) else ["--flash-attn", "on"])
-    switch_on = Fix(kind="args", safety="safe", summary="Use flash attention", changes=[change])
-    return Finding(
-        code="cache-type-needs-flash-attention",
-        family="arguments",
-        confidence="proven",
-        cause="llama.cpp can quantize the V cache only with flash attention, which is off",
-        evidence=[f"command: {asked}"],
-        fixes=[switch_on, _unquantized(_FLAGS["value"])],
+    words = ["--flash-attn"] if _is_switch(facts) else ["--flash-attn", "on"]
+    fixes = [edit_args("Use flash attention", add=words), _unquantized(_FLAGS["value"])]
+    cause = "llama.cpp can quantize the V cache only with flash attention, which is off"
+    return finding(
+        "cache-type-needs-flash-attention", "arguments", cause, [f"command: {asked}"], fixes
     )
 
 
 def _suffix(facts: Facts) -> Iterator[Finding]:
     given = facts.call.get("context") or ""
-    meant, read = parse_size(given), facts.engine.size(given)
+    meant, read = parse_size(given), facts.engine.syntax.size(given)
     if meant and read is not None and meant != read:
-        change = facts.call.setting(context=meant)
-        yield Finding(
-            code="context-suffix-ignored",
-            family="arguments",
-            confidence="proven",
-            severity="warning",
-            cause=f"llama.cpp ignores a number's suffix, so it reads {given} as {read} tokens",
-            evidence=[f"command: {facts.call.shown('context')}"],
-            fixes=[Fix(kind="args", safety="safe", summary=f"Write {meant}", changes=[change])],
-        )
+        cause = f"llama.cpp ignores a number's suffix, so it reads {given} as {read} tokens"
+        seen = [f"command: {facts.call.shown('context')}"]
+        fix = edit_settings(facts, f"Write {meant}", context=meant)
+        yield finding("context-suffix-ignored", "arguments", cause, seen, [fix], severity="warning")
 
 
 def _too_short(facts: Facts) -> Iterator[Finding]:
@@ -103,16 +89,13 @@ def _too_short(facts: Facts) -> Iterator[Finding]:
     # A power of two leaves room for the reply.
     longer = (1 << (needed + 64).bit_length()) * (slots if int(said[2]) < context else 1)
     summary = f"Raise the context to {longer}, which takes more memory"
-    changes = [call.setting(context=longer)]
-    fixes = [Fix(kind="args", safety="tradeoff", summary=summary, changes=list(changes))]
+    # A longer context gives nothing up, whatever --keep says.
+    fixes = [
+        edit_settings(facts, summary, context=longer).model_copy(update={"safety": "tradeoff"})
+    ]
     if slots > 1 and needed < context and "--kv-unified" in facts.abilities.spellings:
         summary = f"Let the {slots} slots share the {context} tokens, so that one may use them all"
         fixes.insert(0, edit_args(summary, add=["--kv-unified"], safety="tradeoff"))
-    yield Finding(
-        code="context-below-request",
-        family="arguments",
-        confidence="likely",
-        cause=f"The request has {needed} tokens, and a slot holds {said[2]}",
-        evidence=[f"command: {call.shown('context')} {call.shown('max_seqs')}".strip()],
-        fixes=fixes,
-    )
+    cause = f"The request has {needed} tokens, and a slot holds {said[2]}"
+    seen = f"command: {call.shown('context')} {call.shown('max_seqs')}".strip()
+    yield finding("context-below-request", "arguments", cause, [seen], fixes, confidence="likely")

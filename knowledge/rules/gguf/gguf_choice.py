@@ -2,18 +2,21 @@
 
 import shlex
 from collections.abc import Iterator
-from contextlib import suppress
 
-from load_doctor.knowledge.models.gguf_model import beside, is_model, proven, use_file
+from load_doctor.knowledge.models.gguf_model import beside, is_model
+from load_doctor.knowledge.operators.gguf import (
+    use_as_adapter,
+    use_file,
+)
 from load_doctor.knowledge.operators.options import edit_args
+from load_doctor.knowledge.operators.packages import install_packages
+from load_doctor.knowledge.operators.paths import point_at
 from load_doctor.knowledge.rules import Stage
+from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.tools import units
 from load_doctor.tools.checkpoint.checkpoint import SHARD
-from load_doctor.tools.checkpoint.files import CheckpointFile
 from load_doctor.tools.checkpoint.hub import REPO_ID
-from load_doctor.tools.checkpoint.reader import read_weights
 from load_doctor.tools.checkpoint.weights import WeightFile, format_of
-from load_doctor.tools.domain.change import Change, ChangePackages, EditArgs, SetModel
 from load_doctor.tools.domain.findings import Finding, Fix
 from load_doctor.tools.facts import Facts
 
@@ -34,9 +37,9 @@ def check(facts: Facts) -> Iterator[Finding]:
     checkpoint = facts.checkpoint
     source, is_gguf = checkpoint.source, checkpoint.format == "gguf"
     if source.problem:
-        if source.problem == "no-path" and facts.engine.gguf_only:
+        if source.problem == "no-path" and facts.engine.loader.uses_ggml:
             yield _absent(facts)
-    elif not facts.engine.gguf_only:
+    elif not facts.engine.loader.uses_ggml:
         if is_gguf and not _reads_gguf(facts):
             yield _unsupported(facts)
         elif is_gguf and not source.file and not source.repo:
@@ -52,10 +55,10 @@ def check(facts: Facts) -> Iterator[Finding]:
 
 
 def _models_here(facts: Facts) -> list[str]:
-    """The GGUF files in the folder at which a load could begin."""
-    files = {n: e for n, e in facts.checkpoint.files.items() if format_of(n) == "gguf"}
-    firsts = [n for n in files if not (part := SHARD.fullmatch(n)) or int(part["number"]) == 1]
-    return [n for n in firsts if is_model(read_weights(n, files[n]))]
+    """The GGUF models in the folder: single files, and the first parts of split ones."""
+    names = [name for name in facts.checkpoint.files if format_of(name) == "gguf"]
+    firsts = [n for n in names if not (part := SHARD.fullmatch(n)) or int(part["number"]) == 1]
+    return [name for name in firsts if is_model(facts.checkpoint.header(name))]
 
 
 def _pick(facts: Facts) -> list[Fix]:
@@ -63,38 +66,37 @@ def _pick(facts: Facts) -> list[Fix]:
     if len(names) == 1:
         return [use_file(facts, names[0])]
     summary = f"Name one of {units.some(names, 6)}" if names else "Name the model's own GGUF file"
-    return [Fix(kind="args", safety="manual", summary=summary)]
+    return [advice("args", summary)]
 
 
 def _absent(facts: Facts) -> Finding:
     reference, found = facts.checkpoint.source.reference, facts.nearby
     cause, named = f"{reference} does not exist", f"command: {facts.call.shown('model')}"
     summary = f"Name one of {units.some(found)}" if found else "Give the path of a GGUF file"
-    fix = Fix(kind="args", safety="manual", summary=summary)
+    fix = advice("args", summary)
     repo, _, tag = reference.partition(":")
     if len(found) == 1:
-        change = SetModel(path=found[0])
-        fix = Fix(kind="args", safety="safe", summary=f"Load {found[0]}", changes=[change])
+        fix = point_at(found[0], f"Load {found[0]}")
     elif REPO_ID.fullmatch(repo) and "/" in repo and (tag or repo.upper().endswith("-GGUF")):
         cause += ": -m takes a path, and this looks like a Hub id"
         summary = f"Name it with -hf, which downloads its {tag or 'Q4_K_M'} file"
         fix = edit_args(summary, ["--model"], ["-hf", reference], "tradeoff")
-    return proven("gguf-not-found", "access", cause, named, fix)
+    return finding("gguf-not-found", "access", cause, [named], [fix])
 
 
 def _needs_a_file(facts: Facts) -> Finding:
     reference, named = facts.checkpoint.source.reference, f"command: {facts.call.shown('model')}"
     cause = f"{facts.engine.title} needs the path of one GGUF file, and {reference} is a folder"
-    return proven("gguf-needs-a-file", "arguments", cause, named, *_pick(facts))
+    return finding("gguf-needs-a-file", "arguments", cause, [named], _pick(facts))
 
 
 def _required(facts: Facts) -> Finding:
     source, named = facts.checkpoint.source, f"command: {facts.call.shown('model')}"
-    if source.file and _begins(source.files[source.file]) in _GGML_MAGICS:
+    if source.file and facts.checkpoint.unchanged.read(source.file, 0, 4) in _GGML_MAGICS:
         cause = f"{source.file} is in the GGML format, which llama.cpp dropped for GGUF in 2023"
         summary = "Download this model as GGUF, or convert it with convert_llama_ggml_to_gguf.py"
-        fix = Fix(kind="checkpoint", safety="manual", summary=summary)
-        return proven("gguf-required", "checkpoint-mismatch", cause, named, fix)
+        fix = advice("checkpoint", summary)
+        return finding("gguf-required", "checkpoint-mismatch", cause, [named], [fix])
     formats = {format_of(name) for name in ([source.file] if source.file else source.files)}
     held = next((what for kind, what in _OTHER_WEIGHTS.items() if kind in formats), None)
     cause = f"llama.cpp reads only GGUF, and {source.reference} holds {held or 'none'}"
@@ -102,54 +104,32 @@ def _required(facts: Facts) -> Finding:
     if names := _models_here(facts):
         # Nothing proves that a GGUF file nearby holds these weights.
         summary = f"If it is the same model, name {units.some(beside(facts, n) for n in names)}"
-        fixes.append(Fix(kind="args", safety="manual", summary=summary))
+        fixes.append(advice("args", summary))
     if held:
-        convert = [
-            "python",
-            "convert_hf_to_gguf.py",
-            beside(facts, "."),
-            "--outfile",
-            "model.gguf",
-        ]
-        summary = "Convert it with llama.cpp's script, or serve it as it is with vLLM or SGLang"
-        fixes.append(
-            Fix(kind="checkpoint", safety="manual", summary=summary, command=shlex.join(convert))
+        convert = (
+            f"python convert_hf_to_gguf.py {shlex.quote(beside(facts, '.'))} --outfile model.gguf"
         )
-    return proven("gguf-required", "checkpoint-mismatch", cause, named, *(fixes or _pick(facts)))
-
-
-def _begins(entry: CheckpointFile) -> bytes:
-    with suppress(OSError):
-        return entry.read(0, 4)
-    return b""
+        summary = "Convert it with llama.cpp's script, or serve it as it is with vLLM or SGLang"
+        fixes.append(Fix(kind="checkpoint", safety="manual", summary=summary, command=convert))
+    return finding("gguf-required", "checkpoint-mismatch", cause, [named], fixes or _pick(facts))
 
 
 def _reads_gguf(facts: Facts) -> bool:
-    """True also where the engine's formats could not be read."""
+    """Also true if the engine's load formats could not be read."""
     abilities = facts.abilities
-    known = (*facts.engine.formats, *abilities.load_formats, *abilities.quantizations)
+    known = (*facts.engine.loader.formats, *abilities.load_formats, *abilities.quantizations)
     return not abilities.quantizations or any("gguf" in n for n in (*known, *abilities.plugins))
 
 
 def _unsupported(facts: Facts) -> Finding:
     source, engine = facts.checkpoint.source, f"{facts.engine.title} {facts.version}"
     served = ["-hf", source.repo] if source.repo else ["-m", source.reference]
-    fixes = [
-        Fix(
-            kind="package",
-            safety="risky",
-            summary=f"Install {PLUGIN}, to which GGUF support has moved",
-            changes=[ChangePackages(install=[PLUGIN])],
-        ),
-        Fix(
-            kind="other",
-            safety="manual",
-            summary="Serve it with llama.cpp, or use the model's safetensors release",
-            command=shlex.join(["llama-server", *served]),
-        ),
-    ]
+    summary = "Serve it with llama.cpp, or use the model's safetensors release"
+    command = shlex.join(["llama-server", *served])
+    by_hand = Fix(kind="other", safety="manual", summary=summary, command=command)
+    fixes = [*install_packages(facts, [PLUGIN]), by_hand]
     cause = f"{source.reference} is GGUF, which {engine} reads only with a plugin"
-    return proven("gguf-unsupported", "quantization", cause, "plugins: none reads GGUF", *fixes)
+    return finding("gguf-unsupported", "quantization", cause, ["plugins: none reads GGUF"], fixes)
 
 
 def _not_a_model(facts: Facts, file: str, stored: WeightFile) -> Finding:
@@ -162,17 +142,14 @@ def _not_a_model(facts: Facts, file: str, stored: WeightFile) -> Finding:
     summary = f"Name the model{f' ({models})' if models else ''} with -m{use}"
     architecture = stored.metadata.get("general.architecture")
     evidence = f"{file}: general.type = {kind}, general.architecture = {architecture}"
-    fixes = [Fix(kind="args", safety="manual", summary=summary)]
+    fixes = [advice("args", summary)]
     names, base = _models_here(facts), stored.metadata.get("general.base_model.0.name")
-    files = facts.checkpoint.files
-    bases = [n for n in names if read_weights(n, files[n]).metadata.get("general.name") == base]
+    bases = [n for n in names if facts.checkpoint.header(n).metadata.get("general.name") == base]
     if flag == "--lora" and base and len(bases) == 1 and not facts.call.named(flag):
-        path, summary = beside(facts, bases[0]), f"Load it onto {base}, which it names as its base"
-        changes: list[Change] = [SetModel(path=path), EditArgs(add=[flag, beside(facts, file)])]
-        fixes.insert(0, Fix(kind="args", safety="safe", summary=summary, changes=changes))
+        summary = f"Load it onto {base}, which it names as its base"
+        fixes.insert(0, use_as_adapter(facts, file, bases[0], summary))
     elif flag == "--mmproj" and len(names) == 1:
         summary = f"Load {models}, the only model beside it; images need --mmproj as well"
-        update = {"safety": "tradeoff", "summary": summary}
-        fixes.insert(0, use_file(facts, names[0]).model_copy(update=update))
+        fixes.insert(0, use_file(facts, names[0], summary, "tradeoff"))
     cause = f"{file} is {what}, not a model"
-    return proven("gguf-not-a-model", "arguments", cause, evidence, *fixes)
+    return finding("gguf-not-a-model", "arguments", cause, [evidence], fixes)

@@ -1,10 +1,16 @@
-"""A GGUF file's metadata against what the installed llama.cpp knows and needs."""
+"""GGUF metadata that the installed llama.cpp needs and lacks, or does not understand."""
 
 import re
 from collections.abc import Iterator
 
-from load_doctor.knowledge.models.gguf_model import CONVERT_AGAIN, UPDATE, GgufModel, proven
+from load_doctor.knowledge.models.gguf_model import GgufModel
+from load_doctor.knowledge.operators.gguf import (
+    CONVERT_AGAIN,
+    UPDATE,
+    override_metadata,
+)
 from load_doctor.knowledge.rules import Stage
+from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.tools import units
 from load_doctor.tools.domain.findings import Family, Finding, Fix
 from load_doctor.tools.facts import Facts
@@ -39,15 +45,15 @@ def check(facts: Facts) -> Iterator[Finding]:
 
 
 def _malformed(model: GgufModel, item: str) -> Finding:
-    fix = Fix(kind="args", safety="manual", summary="Write it as KEY=TYPE:VALUE")
+    fix = advice("args", "Write it as KEY=TYPE:VALUE")
     if plain := re.fullmatch(r"([\w.-]+)=(?:(\d{1,10})|(true|false)|(\d+\.\d+)|([\w.-]+))", item):
         key, whole, switch, fraction, text = plain.groups()
         if fraction or (whole and model.stored.metadata_types.get(key) == "f32"):
-            fix = model.repair({key: float(fraction or whole)})
+            fix = override_metadata(model, {key: float(fraction or whole)})
         else:
-            fix = model.repair({key: int(whole) if whole else text or switch == "true"})
+            fix = override_metadata(model, {key: int(whole) if whole else text or switch == "true"})
     cause = "An --override-kv item needs a type (int, float, bool or str) before its value"
-    return proven("gguf-override-malformed", "arguments", cause, f"--override-kv: {item}", fix)
+    return finding("gguf-override-malformed", "arguments", cause, [f"--override-kv: {item}"], [fix])
 
 
 def _architecture(model: GgufModel) -> Finding:
@@ -56,13 +62,13 @@ def _architecture(model: GgufModel) -> Finding:
     meant = [k.removesuffix(".block_count") for k in model.metadata if k.endswith(".block_count")]
     fixes = [UPDATE]
     if len(meant) == 1 and meant != [name] and not model.build_lacks(meant[0]):
-        fixes = [model.repair({key: meant[0]})]
+        fixes = [override_metadata(model, {key: meant[0]})]
     elif not meant:
         summary = "It has no language model's keys: use the program that it was made for"
-        fixes = [Fix(kind="other", safety="manual", summary=summary)]
+        fixes = [advice("other", summary)]
     cause = f"This llama.cpp does not know the architecture '{name[:80]}'"
     cause = cause if name else f"{model.file} names no architecture"
-    return proven("gguf-architecture-unknown", "architecture", cause, model.shown(key), *fixes)
+    return finding("gguf-architecture-unknown", "architecture", cause, [model.shown(key)], fixes)
 
 
 def _keys(model: GgufModel) -> Iterator[Finding]:
@@ -70,27 +76,21 @@ def _keys(model: GgufModel) -> Iterator[Finding]:
     if key not in model.metadata:
         context = model.facts.call.number("context", SHORT_CONTEXT)
         summary = f"Assume a context of {context} tokens; the model may have been trained for more"
-        fix = Fix(
-            kind="args",
-            safety="tradeoff",
-            summary=summary,
-            changes=[model.overriding({key: context})],
-            gives_up="context",
-        )
+        fix = override_metadata(model, {key: context}, summary, "tradeoff", "context")
         yield missing_key(model, key, fix, CONVERT_AGAIN)
     for key in map(model.key, _COUNTS):
         kind, value = model.type_of(key), model.metadata.get(key)
         if kind not in (None, "u32", "arr"):
             whole = isinstance(value, int | float) and 0 <= value < 1 << 32 and value == int(value)
-            fix = model.repair({key: int(value or 0)}) if whole else CONVERT_AGAIN
+            fix = override_metadata(model, {key: int(value or 0)}) if whole else CONVERT_AGAIN
             cause = f"{key} is stored as {kind}, and llama.cpp reads it only as u32"
-            yield proven("gguf-key-type", "model-config", cause, model.shown(key), fix)
+            yield finding("gguf-key-type", "model-config", cause, [model.shown(key)], [fix])
 
 
 def missing_key(model: GgufModel, key: str, *fixes: Fix) -> Finding:
     family: Family = "tokenizer" if key.startswith("tokenizer.") else "model-config"
     cause = f"{model.file} lacks {key}, which llama.cpp needs"
-    return proven("gguf-key-missing", family, cause, model.shown(key), *fixes)
+    return finding("gguf-key-missing", family, cause, [model.shown(key)], fixes)
 
 
 def _tokenizer(model: GgufModel) -> Iterator[Finding]:
@@ -105,29 +105,22 @@ def _tokenizer(model: GgufModel) -> Iterator[Finding]:
     if kind == "gpt2" and isinstance(pre, str) and pre and model.build_lacks(pre):
         yield _pre_tokenizer(model, pre)
     elif kind == "gpt2" and not pre:
-        yield Finding(
-            code="gguf-key-missing",
-            family="tokenizer",
-            confidence="proven",
-            severity="warning",
-            cause=f"{model.file} names no pre-tokenizer, so text may be split unlike in training",
-            evidence=[model.shown(PRE)],
-            fixes=[CONVERT_AGAIN],
-        )
+        cause = f"{model.file} names no pre-tokenizer, so text may be split unlike in training"
+        found = missing_key(model, PRE, CONVERT_AGAIN)
+        yield found.model_copy(update={"cause": cause, "severity": "warning"})
 
 
 def _pre_tokenizer(model: GgufModel, name: str) -> Finding:
     tidy = name.strip().lower().replace("_", "-")
-    generic = Fix(
-        kind="args",
-        safety="tradeoff",
-        summary="Use the generic pre-tokenizer: digits and spaces may be split unlike in training, "
-        "which lowers quality",
-        changes=[model.overriding({PRE: "default"})],
+    summary = "Use the generic pre-tokenizer: digits and spaces may be split unlike in training, "
+    generic = override_metadata(
+        model, {PRE: "default"}, summary + "which lowers quality", "tradeoff"
     )
-    fixes = [UPDATE, generic] if model.build_lacks(tidy) else [model.repair({PRE: tidy})]
+    fixes = (
+        [UPDATE, generic] if model.build_lacks(tidy) else [override_metadata(model, {PRE: tidy})]
+    )
     cause = f"This llama.cpp does not know the pre-tokenizer '{name[:80]}'"
-    return proven("gguf-tokenizer-unknown", "tokenizer", cause, model.shown(PRE), *fixes)
+    return finding("gguf-tokenizer-unknown", "tokenizer", cause, [model.shown(PRE)], fixes)
 
 
 def _types(model: GgufModel) -> Iterator[Finding]:
@@ -135,12 +128,7 @@ def _types(model: GgufModel) -> Iterator[Finding]:
     if unknown:
         kinds = units.some(sorted(set(unknown.values())))
         summary = "Use a standard quantization such as Q4_K_M, or the build that made this file"
-        yield Finding(
-            code="gguf-type-unknown",
-            family="quantization",
-            confidence="likely",
-            severity="warning",
-            cause=f"{model.file} uses ggml {kinds}, which only an old, new or forked build reads",
-            evidence=[f"{model.file}: {units.some(unknown)}"],
-            fixes=[Fix(kind="other-model", safety="manual", summary=summary)],
-        )
+        cause = f"{model.file} uses ggml {kinds}, which only an old, new or forked build reads"
+        seen, fix = f"{model.file}: {units.some(unknown)}", advice("other-model", summary)
+        unsure = {"confidence": "likely", "severity": "warning"}
+        yield finding("gguf-type-unknown", "quantization", cause, [seen], [fix], **unsure)

@@ -3,15 +3,19 @@
 import re
 from collections.abc import Iterator
 
-from load_doctor.knowledge.models.gguf_model import UPDATE, GgufModel
+from load_doctor.knowledge.models.gguf_model import GgufModel
+from load_doctor.knowledge.operators.gguf import (
+    UPDATE,
+)
 from load_doctor.knowledge.operators.options import edit_args
 from load_doctor.knowledge.rules import Stage
+from load_doctor.knowledge.rules.verdict import finding
 from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
 
 STAGE = Stage.SILENT
 CODES = {"gguf-template-replaceable": "The stored chat template fails, and its format is built in."}
-# The more particular formats come first.
+# The more specific formats come first.
 _MARKERS = {
     "phi4": ("<|im_start|>", "<|im_sep|>"),
     "chatml": ("<|im_start|>", "<|im_end|>"),
@@ -33,11 +37,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     if name:
         summary = f"Use the built-in {name} format; tool calls and a default system prompt are lost"
         fix = edit_args(summary, add=["--no-jinja", "--chat-template", name], safety="tradeoff")
-        yield Finding(
-            code="gguf-template-replaceable",
-            family="tokenizer",
-            confidence="likely",
-            cause=f"llama.cpp cannot run the model's chat template, which is in the {name} format",
-            evidence=[f"{model.file}: the template has {' and '.join(_MARKERS[name])}"],
-            fixes=[fix, UPDATE],
-        )
+        cause = f"llama.cpp cannot run the model's chat template, which is in the {name} format"
+        seen = f"{model.file}: the template has {' and '.join(_MARKERS[name])}"
+        code = "gguf-template-replaceable"
+        yield finding(code, "tokenizer", cause, [seen], [fix, UPDATE], confidence="likely")

@@ -1,16 +1,22 @@
-"""A GGUF model's tensors against its metadata, for the architectures laid out like Llama."""
+"""GGUF tensors that disagree with the metadata, in architectures laid out like Llama."""
 
 import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from load_doctor.knowledge.models.gguf_model import CONVERT_AGAIN, UPDATE, GgufModel, proven
+from load_doctor.knowledge.models.gguf_model import GgufModel
+from load_doctor.knowledge.operators.gguf import (
+    CONVERT_AGAIN,
+    UPDATE,
+    override_metadata,
+)
+from load_doctor.knowledge.operators.tensors import leave_out
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.gguf.gguf_metadata import missing_key
+from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.tools import units
 from load_doctor.tools.checkpoint.formats.gguf import Array
-from load_doctor.tools.domain.change import EditTensors
-from load_doctor.tools.domain.findings import Finding, Fix
+from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
 
 STAGE = Stage.TENSORS
@@ -21,8 +27,8 @@ CODES = {
     "gguf-tensor-unused": "llama.cpp refuses a file with tensors that it has no use for.",
 }
 MAX_LAYERS = 512  # llama.cpp's own limit.
-# With each, the norms that its layers have for single heads.
 _HEAD_NORMS = ("attn_q_norm", "attn_k_norm")
+# Each architecture, with the per-head norms that its layers have.
 _ARCHITECTURES = {
     "llama": (),
     "qwen2": (),
@@ -48,7 +54,7 @@ def check(facts: Facts) -> Iterator[Finding]:
         return
     if (key := model.key("attention.layer_norm_rms_epsilon")) not in model.metadata:
         summary = f"Add --override-kv {key}=float:VALUE, with rms_norm_eps of the original config"
-        yield missing_key(model, key, Fix(kind="args", safety="manual", summary=summary))
+        yield missing_key(model, key, advice("args", summary))
     stated = _stated(model)
     measured = stated | _measured(model)
     if wrong := {name: value for name, value in measured.items() if value != stated[name]}:
@@ -61,17 +67,19 @@ def check(facts: Facts) -> Iterator[Finding]:
     if missing := [name for name in needed if name not in model.tensors]:
         cause = f"{model.file} lacks {units.counted(len(missing), 'tensor')} that it needs"
         evidence = [f"missing: {units.some(missing)}", model.shown(model.key("block_count"))]
-        yield proven("gguf-tensor-missing", "checkpoint-mismatch", cause, evidence, CONVERT_AGAIN)
+        yield finding(
+            "gguf-tensor-missing", "checkpoint-mismatch", cause, evidence, [CONVERT_AGAIN]
+        )
     else:
         yield from _unused(model)
     if odd := [n for n in expected if n not in missing and _shape(model, n) != expected[n]]:
         cause = f"{model.file} has {units.counted(len(odd), 'tensor')} of the wrong shape"
         evidence = [f"{n}: {list(_shape(model, n))}, not {list(expected[n])}" for n in odd[:3]]
-        yield proven("gguf-tensor-shape", "checkpoint-mismatch", cause, evidence, CONVERT_AGAIN)
+        yield finding("gguf-tensor-shape", "checkpoint-mismatch", cause, evidence, [CONVERT_AGAIN])
 
 
 def _shape(model: GgufModel, name: str) -> tuple[int, ...]:
-    """ggml pads every shape with ones, so leading ones say nothing."""
+    """ggml pads every shape with ones, so leading ones are ignored."""
     shape = model.tensors[name].shape
     while shape[:1] == (1,):
         shape = shape[1:]
@@ -94,7 +102,7 @@ def _rows(model: GgufModel, part: str) -> int:
 
 
 def _measured(model: GgufModel) -> dict[str, int]:
-    """The dimensions that the tensors leave no doubt about."""
+    """The dimensions that the tensors' shapes determine."""
     layers = [int(match[1]) for name in model.tensors if (match := _LAYER.match(name))]
     # Fewer layers than stated may be lost ones, so the count is only ever raised.
     found = {"block_count": max(max(layers, default=-1) + 1, model.number("block_count"))}
@@ -108,7 +116,7 @@ def _measured(model: GgufModel) -> dict[str, int]:
     heads, rotary = model.number("attention.head_count"), model.number("rope.dimension_count")
     size = model.number("attention.key_length")
     if not size and heads and queries == hidden:
-        # Three numbers can speak for the head's size. Two that agree outvote the third.
+        # The head size can be derived in three ways. Take the value that two of them give.
         by_kv = keys // (model.number("attention.head_count_kv") or heads)
         votes = Counter(filter(None, (hidden // heads, by_kv, rotary)))
         size = next((value for value, count in votes.items() if count > 1), 0)
@@ -125,12 +133,12 @@ def _contradiction(model: GgufModel, wrong: Mapping[str, int]) -> Finding:
     # llama.cpp looks for an override of a per-layer key only once it has found the key.
     absent = [n for n in wrong if n in _PER_LAYER and model.key(n) not in model.stored.metadata]
     said = ", ".join(f"{name} {value}" for name, value in wrong.items())
-    return proven(
+    return finding(
         "gguf-metadata-contradicts-tensors",
         "model-config",
         f"The metadata of {model.file} contradicts its tensors, which have {said}",
         [model.shown(key) for key in values],
-        CONVERT_AGAIN if absent else model.repair(values),
+        [CONVERT_AGAIN if absent else override_metadata(model, values)],
     )
 
 
@@ -164,15 +172,10 @@ def _unused(model: GgufModel) -> Iterator[Finding]:
     stems = {n: re.sub(r"^blk\.\d+|(\.\d+)?\.\w+$", "", n) for n in model.tensors}
     lacking = {stem for stem in set(stems.values()) if model.build_lacks(stem)}
     unknown = [name for name, stem in stems.items() if stem in lacking and name not in buffers]
-    drop = Fix(
-        kind="checkpoint",
-        safety="safe",
-        summary="Leave out the rotary buffers, which llama.cpp computes itself",
-        changes=[EditTensors(drop=buffers)],
-    )
+    drop = leave_out(buffers, "Leave out the rotary buffers, which llama.cpp computes itself")
     # A tensor that this build has never heard of may be one that the model needs.
     for names, fix in ((buffers, drop), (unknown, UPDATE)):
         if names:
             cause = f"llama.cpp has no use for {units.counted(len(names), 'tensor')} in this file"
             evidence = [f"{model.file}: {units.some(names)}"]
-            yield proven("gguf-tensor-unused", "checkpoint-mismatch", cause, evidence, fix)
+            yield finding("gguf-tensor-unused", "checkpoint-mismatch", cause, evidence, [fix])

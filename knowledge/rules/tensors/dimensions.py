@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from typing import Any
 
 from load_doctor.knowledge.models.tensor_layout import TensorLayout, outline_of, tensor_layout_of
-from load_doctor.knowledge.operators.config import edit_config
+from load_doctor.knowledge.operators.config import edit_config, set_config
 from load_doctor.knowledge.rules import Stage
-from load_doctor.knowledge.rules.evidence import in_config, stated
+from load_doctor.knowledge.rules.evidence import about_config, stated
 from load_doctor.knowledge.rules.tensors.tensor_names import is_wrapped
 from load_doctor.knowledge.rules.tensors.tensor_set import lost
+from load_doctor.knowledge.rules.verdict import advice
 from load_doctor.tools.checkpoint.shape import Shape
 from load_doctor.tools.domain.findings import Finding, Fix
 from load_doctor.tools.facts import Facts
@@ -29,7 +30,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     if layout is None or not layout.layers or is_wrapped(facts):
         return
     widths = list(_widths(facts, layout))
-    # The heads follow from the hidden size, so that is put right first.
+    # The heads follow from the hidden size, so that is corrected first.
     yield from widths or _heads(facts, layout)
     yield from _count(facts, "layers", set(layout.layers))
     yield from _layer_types(facts, layout)
@@ -39,24 +40,12 @@ def check(facts: Facts) -> Iterator[Finding]:
 
 def _finding(facts: Facts, cause: str, keys: list[str], seen: str, fixes: list[Fix]) -> Finding:
     counts = keys[0] in (facts.shape.key("layers"), facts.shape.key("experts"))
-    return Finding(
-        code="config-count-wrong" if counts else "config-dimension-wrong",
-        family="model-config",
-        confidence="proven",
-        cause=cause,
-        evidence=[stated(facts, *keys), f"tensors: {seen}"],
-        fixes=fixes,
-        location=in_config(facts, keys[0]),
-    )
-
-
-def _set(facts: Facts, values: dict[str, Any]) -> Fix:
-    listed = ", ".join(f"{key} to {v}" for key, v in values.items() if isinstance(v, int))
-    return edit_config(facts, f"Set {listed}", values)
+    code = "config-count-wrong" if counts else "config-dimension-wrong"
+    return about_config(facts, code, "model-config", cause, keys, fixes, [f"tensors: {seen}"])
 
 
 def _measured(shape: Shape, layout: TensorLayout) -> Iterator[tuple[str, int, str]]:
-    """Each key of the config, with what the tensors make it; 0 where they do not tell."""
+    """Each key of the config, with the value that the tensors imply, or 0 if they imply none."""
     plan, embedding = layout.blueprint, layout.embedding
     yield shape.key("vocab"), layout.rows(embedding), "the embedding has {} rows"
     if not {"word_embed_proj_dim", "embedding_size"} & shape.config.keys():
@@ -79,11 +68,13 @@ def _widths(facts: Facts, layout: TensorLayout) -> Iterator[Finding]:
         given = config.get(key) is not None or (layout.blueprint.complete and _lacks(facts, key))
         if actual and given and config.get(key) != actual and not isinstance(config.get(key), list):
             cause = f"{key} is {config.get(key, 'not given')}, and the weights have {actual}"
-            yield _finding(facts, cause, [key], seen.format(actual), [_set(facts, {key: actual})])
+            yield _finding(
+                facts, cause, [key], seen.format(actual), set_config(facts, {key: actual})
+            )
 
 
 def _lacks(facts: Facts, key: str) -> bool:
-    """A multimodal or minimal config may lean on its class's defaults, which are not known here."""
+    """A multimodal or minimal config may rely on its class's defaults, which are not known here."""
     return key != "n_positions" and bool(facts.shape.heads) and facts.shape.layers != 0
 
 
@@ -105,7 +96,7 @@ def _heads(facts: Facts, layout: TensorLayout) -> Iterator[Finding]:
     sizes = [d for d in range(2, 513, 2) if math.gcd(queries, keys) % d == 0]
     published = [facts.checkpoint.published_config.get(name) for name in names[:2]]
 
-    def edits(size: int) -> dict[str, int]:
+    def edits(size: int) -> dict[str, Any]:
         values = dict(zip(names, (queries // size, keys // size, size), strict=True))
         implied = layout.blueprint.head_dim or shape.hidden // values[names[0]]
         if not shape.stated("head_dim") and implied == size:
@@ -116,8 +107,8 @@ def _heads(facts: Facts, layout: TensorLayout) -> Iterator[Finding]:
         agrees = published == [queries // size, keys // size]
         return not agrees, size != normed, len(edits(size)), size not in _USUAL_HEAD_DIMS
 
-    # The shapes allow several splits. Only the right one passes the test of the output.
-    fixes = [_set(facts, edits(size)) for size in sorted(sizes, key=rank)[:3]]
+    # The shapes allow several splits. The wrong ones give degenerate output at the relaunch.
+    fixes = [fix for size in sorted(sizes, key=rank)[:3] for fix in set_config(facts, edits(size))]
     cause = (
         f"{shape.heads} heads and {shape.kv_heads} KV heads of size {size} do not make "
         "the stored attention weights"
@@ -137,7 +128,7 @@ def _count(facts: Facts, dimension: str, numbers: set[int]) -> Iterator[Finding]
         cause = f"The config counts {counted} {dimension}, and the files hold {stored}"
         found = lost(facts, cause, stated(facts, key), f"tensors: {seen}")
         summary = f"If the model really has {stored}, set {key} yourself; nothing here proves it"
-        own = Fix(kind="config", safety="manual", summary=summary)
+        own = advice("config", summary)
         yield found.model_copy(update={"fixes": [*found.fixes, own]})
     elif not counted <= stored <= counted + spare:
         values: dict[str, Any] = {key: stored - spare}
@@ -145,7 +136,7 @@ def _count(facts: Facts, dimension: str, numbers: set[int]) -> Iterator[Finding]
         if isinstance(kinds, list) and kinds:
             values["layer_types"] = (kinds * stored)[: stored - spare]
         cause = f"{key} is {shape.config.get(key, 'not given')}, and the weights have {stored}"
-        yield _finding(facts, cause, [key], seen, [_set(facts, values)])
+        yield _finding(facts, cause, [key], seen, set_config(facts, values))
 
 
 def _layer_types(facts: Facts, layout: TensorLayout) -> Iterator[Finding]:
@@ -154,7 +145,7 @@ def _layer_types(facts: Facts, layout: TensorLayout) -> Iterator[Finding]:
     judged = layout.blueprint.complete and layers == len(layout.layers)
     if not judged or not isinstance(kinds, list) or len(kinds) in (0, layers):
         return
-    fix = Fix(kind="config", safety="manual", summary="List the type of each layer that it has")
+    fix = advice("config", "List the type of each layer that it has")
     if kinds == kinds[:1] * len(kinds):
         fix = edit_config(facts, f"List {layers} of them", {"layer_types": kinds[:1] * layers})
     cause = f"layer_types has {len(kinds)} entries, and the model has {layers} layers"

@@ -10,11 +10,12 @@ from load_doctor.knowledge.models.tensor_layout import (
     is_native,
     tensor_layout_of,
 )
+from load_doctor.knowledge.operators.tensors import leave_out, rename_tensors
 from load_doctor.knowledge.rules import Stage
+from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.tools import units
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint
-from load_doctor.tools.domain.change import EditTensors
-from load_doctor.tools.domain.findings import Finding, Fix
+from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
 
 STAGE = Stage.NAMES
@@ -43,34 +44,22 @@ def check(facts: Facts) -> Iterator[Finding]:
     if adapter and tensor_layout_of(facts):
         yield _unmerged(checkpoint, adapter)
     elif apart and any(".base_layer." in name for name in checkpoint.tensors):
-        # With their names put right, these weights would pass for the tuned model.
+        # Renaming these tensors would serve the base model as if it were the fine-tune.
         yield _unmerged(checkpoint, [name for name in checkpoint.tensors if ".base_layer." in name])
     elif rename := renaming(facts):
         old, new = min(rename.items())
-        yield Finding(
-            code="tensor-names-wrapped",
-            family="checkpoint-mismatch",
-            confidence="proven",
-            cause=f"{units.counted(len(rename), 'tensor')} kept a training wrapper's name",
-            evidence=[f"stored: {old}", f"wanted: {new}"],
-            fixes=[
-                Fix(
-                    kind="checkpoint",
-                    safety="safe",
-                    summary="Rename them; no value changes",
-                    changes=[EditTensors(rename=rename)],
-                )
-            ],
-        )
+        cause = f"{units.counted(len(rename), 'tensor')} kept a training wrapper's name"
+        evidence, fixes = [f"stored: {old}", f"wanted: {new}"], rename_tensors(facts, rename)
+        yield finding("tensor-names-wrapped", "checkpoint-mismatch", cause, evidence, fixes)
     elif apart and checkpoint.index_name:
         summary = "If it was never merged, serve it with the engine's LoRA flags, or merge it"
-        yield Finding(
-            code="adapter-not-merged",
-            family="checkpoint-mismatch",
+        yield finding(
+            "adapter-not-merged",
+            "checkpoint-mismatch",
+            f"The engine serves these weights without the adapter in {apart}",
+            fixes=[advice("args", summary)],
             confidence="possible",
             severity="warning",
-            cause=f"The engine serves these weights without the adapter in {apart}",
-            fixes=[Fix(kind="args", safety="manual", summary=summary)],
         )
 
 
@@ -82,8 +71,8 @@ def _adapter_apart(facts: Facts) -> str | None:
 
 
 def is_wrapped(facts: Facts) -> bool:
-    """While this holds, the names say nothing about what is missing or extra."""
-    return any(finding.severity == "error" for finding in check(facts))
+    """Until the names are corrected, they cannot show which tensors are missing or extra."""
+    return any(found.severity == "error" for found in check(facts))
 
 
 def renaming(facts: Facts) -> dict[str, str]:
@@ -111,7 +100,7 @@ def renaming(facts: Facts) -> dict[str, str]:
 
 
 def _common_prefix(names: Collection[str]) -> str:
-    """What stands before every name, the trunk's own among them."""
+    """The prefix that every name has in front of the usual one, such as `policy.model.`."""
     ends = tuple(f".{outline.trunks[0]}{outline.embedding}.weight" for outline in OUTLINES)
     embedding = next((name for name in names if name.endswith(ends)), "")
     prefix = next(
@@ -123,7 +112,7 @@ def _common_prefix(names: Collection[str]) -> str:
 
 
 def _to_trunk(names: Collection[str], blueprint: Blueprint) -> dict[str, str]:
-    """Any wrapper at all: whatever stands before the first layer takes the trunk's place."""
+    """Replaces whatever prefix the first layer has with the one that the architecture uses."""
     first = f"{blueprint.stack}.0."
     starts = {name.partition(first)[0] for name in names if first in name}
     starts = {
@@ -152,21 +141,11 @@ def _unmerged(checkpoint: Checkpoint, adapter: list[str]) -> Finding:
     # PEFT starts every B at zero, and such an adapter adds nothing.
     others = [name for name in adapter if ".lora_A" not in name]
     if others and all(".lora_B" in name and is_zero(name) for name in others):
-        summary = "Drop the adapter, which is all zeros and changes no output"
-        fix = Fix(
-            kind="checkpoint", safety="safe", summary=summary, changes=[EditTensors(drop=adapter)]
-        )
+        fix = leave_out(adapter, "Drop the adapter, which is all zeros and changes no output")
     else:
-        summary = (
-            "Load it with PEFT, call merge_and_unload() and save that. "
-            "Dropping these tensors would serve the base model in place of yours"
-        )
-        fix = Fix(kind="checkpoint", safety="manual", summary=summary)
-    return Finding(
-        code="adapter-not-merged",
-        family="checkpoint-mismatch",
-        confidence="proven",
-        cause="The weights were saved with a LoRA adapter still attached",
-        evidence=[f"tensors: {units.some(adapter, 1)}"],
-        fixes=[fix],
-    )
+        summary = "Load it with PEFT, call merge_and_unload() and save that. "
+        summary += "Dropping these tensors would serve the base model in place of yours"
+        fix = advice("checkpoint", summary)
+    cause = "The weights were saved with a LoRA adapter still attached"
+    evidence = [f"tensors: {units.some(adapter, 1)}"]
+    return finding("adapter-not-merged", "checkpoint-mismatch", cause, evidence, [fix])

@@ -8,12 +8,13 @@ from load_doctor.knowledge.models.leftovers import IGNORED, TRAINING
 from load_doctor.knowledge.models.leftovers import is_leftover as is_leftover
 from load_doctor.knowledge.models.tensor_layout import HEAD, TensorLayout, tensor_layout_of
 from load_doctor.knowledge.operators.files import restore_by_hand
+from load_doctor.knowledge.operators.tensors import leave_out
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.tensors.tensor_names import is_wrapped
+from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.tools import units
 from load_doctor.tools.checkpoint.weights import Tensor
-from load_doctor.tools.domain.change import EditTensors
-from load_doctor.tools.domain.findings import Finding, Fix
+from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.trial.symptoms import SKIPPED
 
@@ -38,18 +39,13 @@ def check(facts: Facts) -> Iterator[Finding]:
 
 
 def lost(facts: Facts, cause: str, *evidence: str) -> Finding:
-    return Finding(
-        code="tensors-missing",
-        family="checkpoint-corrupt",
-        confidence="proven",
-        cause=f"{cause}. The engine may start all the same, on uninitialized memory",
-        evidence=list(evidence),
-        fixes=[restore_by_hand(facts, "the weights")],
-    )
+    cause += ". The engine may start all the same, on uninitialized memory"
+    fix = restore_by_hand(facts, "the weights")
+    return finding("tensors-missing", "checkpoint-corrupt", cause, evidence, [fix])
 
 
 def _gaps(facts: Facts) -> list[str]:
-    """For any architecture: what the index promises, and what one layer alone is without."""
+    """For any architecture: tensors that the index lists, or that all other layers have."""
     tensors = facts.checkpoint.tensors
     promised = [n for n in facts.checkpoint.index if n not in tensors and _LAYER.match(n)]
     if promised := [name for name in promised if not IGNORED.search(name)]:
@@ -87,38 +83,30 @@ def _extra(facts: Facts, layout: TensorLayout | None) -> Iterator[Finding]:
         heads = ("v_head.", "value_head.", "optimizer.") if facts.generates else ()
         strange = {name: False for name in tensors if name.startswith(heads)}
     foreign = [n for n, inside in strange.items() if inside and _looks_learnt(n, tensors[n])]
-    # An output matrix under another name is no extra.
+    # An output matrix under another name must not be dropped.
     foreign += [n for n in strange if layout and _is_lost_matrix(layout, n)]
     if foreign:
         yield _foreign(facts, foreign)
-    elif strange and (facts.engine.refuses_extra_tensors or _were_skipped(facts)):
+    elif strange and (facts.engine.loader.refuses_extra_tensors or _were_skipped(facts)):
         known = all(map(TRAINING.search, strange))
         caveat = "" if known else "; whatever else they served (another head, an encoder) is lost"
-        yield Finding(
-            code="tensors-extra",
-            family="checkpoint-mismatch",
-            confidence="proven",
-            cause=f"{facts.architecture} never reads {units.counted(len(strange), 'tensor')}, "
+        yield finding(
+            "tensors-extra",
+            "checkpoint-mismatch",
+            f"{facts.architecture} never reads {units.counted(len(strange), 'tensor')}, "
             "and the engine refuses what it cannot place",
-            evidence=[f"tensors: {units.some(strange)}"],
-            fixes=[
-                Fix(
-                    kind="checkpoint",
-                    safety="safe" if known else "tradeoff",
-                    summary=f"Leave them out{caveat}",
-                    changes=[EditTensors(drop=list(strange))],
-                )
-            ],
+            [f"tensors: {units.some(strange)}"],
+            [leave_out(list(strange), f"Leave them out{caveat}", "safe" if known else "tradeoff")],
         )
 
 
 def _were_skipped(facts: Facts) -> bool:
-    """An engine that only warns of extra tensors cannot be verified while it does."""
+    """An engine that only warns of skipped tensors still fails verification."""
     return bool(facts.report and facts.report.error and facts.report.error.type == SKIPPED)
 
 
 def _prediction_layers(layout: TensorLayout) -> Iterator[str]:
-    """The loaders of these types, unlike DeepSeek's, do not pass over them."""
+    """Multi-token-prediction layers. DeepSeek's loader skips them, and these types' do not."""
     first = layout.shape.layers
     for number in range(first, first + min(8, layout.shape.stated("prediction_layers"))):
         yield from (layout.in_layer(number, name) for name in layout.layers.get(number, ()))
@@ -139,11 +127,6 @@ def _foreign(facts: Facts, names: list[str]) -> Finding:
         "Name the architecture that it was trained as in config.json, or serve it with its own "
         "code. These tensors take part in its computation, so dropping them makes another model"
     )
-    return Finding(
-        code="tensors-foreign",
-        family="checkpoint-mismatch",
-        confidence="proven",
-        cause=f"The model has parts that {facts.architecture} has no place for",
-        evidence=[f"tensors: {units.some(names)}"],
-        fixes=[Fix(kind="config", safety="manual", summary=summary)],
-    )
+    cause = f"The model has parts that {facts.architecture} has no place for"
+    evidence, fix = f"tensors: {units.some(names)}", advice("config", summary)
+    return finding("tensors-foreign", "checkpoint-mismatch", cause, [evidence], [fix])

@@ -1,4 +1,4 @@
-"""Tensors that cannot be what their names say. A loader may cut or cast one without a word."""
+"""Tensors with an impossible shape or dtype. Some loaders truncate or cast them silently."""
 
 import re
 from collections import defaultdict
@@ -19,7 +19,7 @@ STAGE = Stage.TENSORS
 CODES = {
     "tensors-empty": "Weights were saved as the empty placeholders of a sharded training run.",
     "tensor-shapes-differ": "Tensors that must have one shape have several.",
-    "tensors-without-scales": "Weights are whole numbers, and nothing says how to scale them.",
+    "tensors-without-scales": "The weights are int8, but the checkpoint has no scales.",
 }
 _NUMBER = re.compile(r"\.\d+\.")
 

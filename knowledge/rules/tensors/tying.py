@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from load_doctor.knowledge.models.tensor_layout import HEAD, TensorLayout, outline_of
 from load_doctor.knowledge.operators.config import edit_config
 from load_doctor.knowledge.operators.files import restore_by_hand
+from load_doctor.knowledge.operators.tensors import rename_tensors
 from load_doctor.knowledge.rules import Stage
-from load_doctor.knowledge.rules.evidence import in_config, stated
+from load_doctor.knowledge.rules.evidence import about_config
 from load_doctor.knowledge.rules.tensors.tensor_names import is_wrapped
 from load_doctor.knowledge.rules.tensors.tensor_set import lost
+from load_doctor.knowledge.rules.verdict import advice
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint
-from load_doctor.tools.domain.change import EditTensors
-from load_doctor.tools.domain.findings import Finding, Fix, Severity
+from load_doctor.tools.domain.findings import Family, Finding, Fix, Severity
 from load_doctor.tools.facts import Facts
 
 STAGE = Stage.TENSORS
@@ -22,7 +23,7 @@ CODES = {
     "config-bias-wrong": "The config and the tensors disagree on whether there are biases.",
 }
 TIE = "tie_word_embeddings"
-# By model type: each switch with its block, and the bias that must be there for it to be on.
+# By model type: each config key, the block that it affects, and a bias that it requires.
 _BIASES = {
     "llama": {
         "attention_bias": ("self_attn.", "self_attn.o_proj.bias"),
@@ -40,7 +41,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     if layout is None or not layout.layers or is_wrapped(facts):
         return
     if not layout.blueprint.complete:
-        # Neither the default nor the head's name is known, but only a head has so many rows.
+        # The output matrix's name is unknown, but it alone has as many rows as the embedding.
         rows = layout.rows(layout.embedding)
         tall = sum(tensor.shape[:1] == (rows,) for tensor in layout.tensors.values())
         if facts.config.get(TIE) is False and tall == 1 and not layout.has(HEAD):
@@ -53,16 +54,8 @@ def check(facts: Facts) -> Iterator[Finding]:
 def _finding(
     facts: Facts, code: str, key: str, cause: str, *fixes: Fix, severity: Severity = "error"
 ) -> Finding:
-    return Finding(
-        code=code,
-        family="checkpoint-mismatch" if code == "embedding-saved-as-head" else "model-config",
-        confidence="proven",
-        severity=severity,
-        cause=cause,
-        evidence=[stated(facts, key)],
-        fixes=list(fixes),
-        location=in_config(facts, key),
-    )
+    family: Family = "checkpoint-mismatch" if code == "embedding-saved-as-head" else "model-config"
+    return about_config(facts, code, family, cause, [key], fixes, severity=severity)
 
 
 def _tying(facts: Facts, layout: TensorLayout) -> Iterator[Finding]:
@@ -72,10 +65,9 @@ def _tying(facts: Facts, layout: TensorLayout) -> Iterator[Finding]:
         if not tied or head not in checkpoint.tensors:
             yield lost(facts, f"No file holds {embedding}")
             return
-        rename = EditTensors(rename={head: embedding})
-        fix = Fix(kind="checkpoint", safety="safe", summary="Rename it", changes=[rename])
+        fixes = rename_tensors(facts, {head: embedding})
         cause = f"The matrix that embedding and output share is stored only as {head}"
-        yield _finding(facts, "embedding-saved-as-head", TIE, cause, fix)
+        yield _finding(facts, "embedding-saved-as-head", TIE, cause, *fixes)
     elif not tied and not layout.has(HEAD):
         yield _no_head(facts, head)
     elif tied and _differ(checkpoint, head, embedding):
@@ -117,7 +109,7 @@ def _biases(facts: Facts, layout: TensorLayout) -> Iterator[Finding]:
             cause = f"{facts.architecture} has biases on all of {block[:-1]} or on none"
             cause += f", and these weights lack {last}"
             summary = "Name the architecture that it was trained as; Qwen2 has such biases"
-            fix = Fix(kind="config", safety="manual", summary=summary)
+            fix = advice("config", summary)
         elif facts.config.get(key) and not stored:
             cause = f"{key} is true, and no such bias is stored"
         elif real and not facts.config.get(key):

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from load_doctor.knowledge.models.tensor_layout import outline_of
+from load_doctor.knowledge.operators.tokenizer import SETTINGS
 from load_doctor.knowledge.rules import Stage
-from load_doctor.knowledge.rules.verdict import advice
+from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.tools import units
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint
 from load_doctor.tools.domain.findings import Finding
@@ -15,8 +16,6 @@ STAGE = Stage.SILENT
 CODES = {
     "tokens-beyond-embedding": "The chat template writes tokens that the model has no row for."
 }
-SETTINGS = "tokenizer_config.json"
-_TEMPLATE = "chat_template.jinja"
 
 
 def check(facts: Facts) -> Iterator[Finding]:
@@ -24,21 +23,20 @@ def check(facts: Facts) -> Iterator[Finding]:
     if not layout or facts.call.get("tokenizer") or facts.call.get("chat_template"):
         return
     rows, template = layout.rows(layout.embedding), _template(checkpoint)
-    # Many sound models have a padding or image token out there, which no prompt holds.
+    # Many healthy models have a padding or image token beyond the embedding that no prompt uses.
     beyond = [f"{t} = {n}" for t, n in _added(checkpoint).items() if n >= rows and t in template]
     if not rows or not beyond:
         return
     seen = facts.report and facts.report.error and facts.report.error.type == REQUEST
     summary = "Use the tokenizer and template that these weights were trained with, or save the "
     summary += "model again with the embedding that was enlarged for training"
-    yield Finding(
-        code="tokens-beyond-embedding",
-        family="tokenizer",
-        confidence="proven",
+    yield finding(
+        "tokens-beyond-embedding",
+        "tokenizer",
+        "The chat template has tokens beyond the embedding, and a chat that uses one fails",
+        [f"tokenizer: {units.some(beyond)}", f"tensors: the embedding has {rows} rows"],
+        [advice("checkpoint", summary)],
         severity="error" if seen else "warning",
-        cause="The chat template has tokens beyond the embedding, and a chat that uses one fails",
-        evidence=[f"tokenizer: {units.some(beyond)}", f"tensors: the embedding has {rows} rows"],
-        fixes=[advice("checkpoint", summary)],
     )
 
 
@@ -50,9 +48,9 @@ def _added(checkpoint: Checkpoint) -> dict[str, int]:
 
 
 def _template(checkpoint: Checkpoint) -> str:
-    """Its text, and the special tokens that it names by their role."""
-    settings, file = checkpoint.document(SETTINGS).data, checkpoint.files.get(_TEMPLATE)
-    stored = file and file.path and file.read(0, 1 << 20).decode(errors="replace")
+    """The chat template, followed by the text of the bos_token and eos_token if it uses them."""
+    settings = checkpoint.document(SETTINGS).data
+    stored = checkpoint.read("chat_template.jinja").decode(errors="replace")
     text = stored or str(settings.get("chat_template", ""))
     roles = (role for role in ("bos_token", "eos_token") if role in text)
     return " ".join([text, *(str(settings.get(role)) for role in roles)])

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 
+from load_doctor.knowledge.operators.source import patch_source
 from load_doctor.knowledge.rules import Stage
-from load_doctor.tools.domain.change import PatchSource
-from load_doctor.tools.domain.findings import Finding, Fix
+from load_doctor.knowledge.rules.verdict import advice, finding
+from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
 
 STAGE = Stage.HOST
@@ -24,40 +24,27 @@ _BYTES_VOCABULARY = re.compile(
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    if facts.engine.name != "vllm":
-        return
-    adapter = next((p for p in _ADAPTERS if facts.environment.text(p).count(_UNGUARDED) == 1), None)
+    own = (path for path in _ADAPTERS if path.startswith(f"{facts.engine.package}/"))
+    adapter = next((p for p in own if facts.environment.text(p).count(_UNGUARDED) == 1), None)
     if adapter is None:
         return
     failed = facts.report is not None and "startswith first arg must be bytes" in facts.report.text
     tokenizer = _bytes_tokenizer(facts)
     if not tokenizer and not failed:
         return
-    patch = PatchSource(path=adapter, old=_UNGUARDED, new=_GUARDED)
-    yield Finding(
-        code="bytes-tokens",
-        family="engine-bug",
-        confidence="proven",
-        severity="error" if failed else "warning",
-        cause="The tokenizer's tokens are bytes, and vLLM's adapter for outlines compares them "
+    summary = "Add a type guard to the adapter, as vLLM 0.6.6 did"
+    upgrade = "Upgrade to vLLM 0.6.6 or later; 0.23.0 is the last that runs Qwen-1"
+    yield finding(
+        "bytes-tokens",
+        "engine-bug",
+        "The tokenizer's tokens are bytes, and vLLM's adapter for outlines compares them "
         "with text: the server starts, and the first guided request fails",
-        evidence=[
+        [
             f"{tokenizer}: get_vocab returns bytes" if tokenizer else "log: a token was bytes",
             f"{adapter}: token.startswith(SPIECE_UNDERLINE), with no check of the type",
         ],
-        fixes=[
-            Fix(
-                kind="source",
-                safety="risky",
-                summary="Add a type guard to the adapter, as vLLM 0.6.6 did",
-                changes=[patch],
-            ),
-            Fix(
-                kind="package",
-                safety="manual",
-                summary="Upgrade to vLLM 0.6.6 or later; 0.23.0 is the last that runs Qwen-1",
-            ),
-        ],
+        [patch_source(summary, adapter, _UNGUARDED, _GUARDED), advice("package", upgrade)],
+        severity="error" if failed else "warning",
     )
 
 
@@ -67,11 +54,6 @@ def _bytes_tokenizer(facts: Facts) -> str | None:
     classes = classes.get("AutoTokenizer") if isinstance(classes, dict) else classes
     if facts.call.get("tokenizer") or not isinstance(classes, list):
         return None
-    for name in (
-        f"{c.rpartition('--')[2].rpartition('.')[0]}.py" for c in classes if type(c) is str
-    ):
-        with suppress(OSError):
-            entry = facts.checkpoint.files.get(name)
-            if entry and _BYTES_VOCABULARY.search(entry.read(0, 1 << 20).decode(errors="replace")):
-                return name
-    return None
+    names = (f"{c.rpartition('--')[2].rpartition('.')[0]}.py" for c in classes if type(c) is str)
+    sources = ((name, facts.checkpoint.read(name).decode(errors="replace")) for name in names)
+    return next((name for name, source in sources if _BYTES_VOCABULARY.search(source)), None)

@@ -1,0 +1,136 @@
+"""Operators on a GGUF model: its metadata, its files and its experts."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from load_doctor.knowledge.models.gguf_model import GgufModel, beside
+from load_doctor.knowledge.operators import operator
+from load_doctor.knowledge.operators.files import edit_files
+from load_doctor.knowledge.operators.paths import point_at
+from load_doctor.tools.checkpoint.files import edited
+from load_doctor.tools.checkpoint.gguf_source import SLICE, quantization_tags, slice_order
+from load_doctor.tools.checkpoint.weights import WeightFile
+from load_doctor.tools.domain.change import EditArgs, EditTensors, JoinFiles, RenameFiles
+from load_doctor.tools.domain.findings import Fix, Keep, Safety
+from load_doctor.tools.facts import Facts
+
+GGUF_EXPERT = re.compile(r"(blk\.\d+\.ffn_(?:gate|up|down))\.\d+\.weight")
+_NUMBERED = re.compile(r"(.+)-\d+-of-\d+.*")
+CONVERT_AGAIN = Fix(
+    kind="checkpoint",
+    safety="manual",
+    summary="Download the file again, or convert it anew with a current convert_hf_to_gguf.py",
+)
+UPDATE = Fix(kind="package", safety="manual", summary="Update llama.cpp to a current build")
+
+
+def override_metadata(
+    model: GgufModel,
+    values: Mapping[str, object],
+    summary: str = "",
+    safety: Safety = "safe",
+    gives_up: Keep | None = None,
+) -> Fix:
+    kept = [item for item in model.given if item.partition("=")[0] not in values]
+    added = [
+        f"{key}={type(value).__name__}:{str(value).lower() if type(value) is bool else value}"
+        for key, value in values.items()
+    ]
+    change = EditArgs(remove=["--override-kv"], add=["--override-kv", ",".join([*kept, *added])])
+    summary = (
+        summary or f"Have llama.cpp read {', '.join(f'{k} as {v}' for k, v in values.items())}"
+    )
+    return Fix(kind="args", safety=safety, summary=summary, changes=[change], gives_up=gives_up)
+
+
+@operator
+def set_gguf_metadata(facts: Facts, values: dict[str, bool | int | float | str]) -> list[Fix]:
+    """Correct metadata values of a GGUF model, such as llama.block_count."""
+    model = GgufModel.of(facts)
+    return [override_metadata(model, values)] if model and values else []
+
+
+def use_file(facts: Facts, name: str, summary: str = "", safety: Safety = "safe") -> Fix:
+    path = beside(facts, name)
+    return point_at(path, summary or f"Load {path}").model_copy(update={"safety": safety})
+
+
+def use_as_adapter(facts: Facts, adapter: str, base: str, summary: str) -> Fix:
+    fix, flag = use_file(facts, base, summary), EditArgs(add=["--lora", beside(facts, adapter)])
+    return fix.model_copy(update={"changes": [*fix.changes, flag]})
+
+
+def slices_of(facts: Facts, whole: str) -> list[str]:
+    names = (name for name in facts.checkpoint.files if name.startswith(whole) and name != whole)
+    return sorted(names, key=slice_order)
+
+
+@operator
+def join_slices(facts: Facts) -> list[Fix]:
+    """Join the plain slices, such as model.gguf.part1of3, that a large GGUF file was cut into."""
+    if not (named := SLICE.fullmatch(facts.checkpoint.source.file or "")):
+        return []
+    change = JoinFiles(file=named[1], slices=slices_of(facts, named[1]))
+    after = replace(facts.checkpoint, files=edited(facts.checkpoint.files, [change], {}))
+    joined = after.header(change.file)
+    end = max((tensor.end for tensor in joined.tensors.values()), default=0)
+    # Only padding may follow the last tensor. Otherwise a slice is lost, or is another file's.
+    whole = not joined.damage and 0 <= after.files[change.file].size - end < 4096
+    return [edit_files(f"Join the {len(change.slices)} slices", [change])] if whole else []
+
+
+def part_ending(number: int, count: int) -> str:
+    return f"-{number + 1:05d}-of-{count:05d}.gguf"
+
+
+@operator
+def rename_parts(facts: Facts) -> list[Fix]:
+    """Name the parts of a split GGUF after the part numbers in their headers."""
+    file = facts.checkpoint.source.file
+    parts = _parts(facts, facts.checkpoint.header(file)) if file else []
+    stems = {match[1] for name in parts if (match := _NUMBERED.fullmatch(name))}
+    tags = {tuple(found) for name in parts if (found := quantization_tags(name))}
+    # Only the first part names its model, so file names that disagree may mean two models.
+    if file not in parts or len(stems) > 1 or len(tags) > 1:
+        return []
+    stem = stems.pop() if stems else parts[0].removesuffix(".gguf")
+    wanted = [stem + part_ending(number, len(parts)) for number in range(len(parts))]
+    names = {old: new for old, new in zip(parts, wanted, strict=True) if old != new}
+    summary = f"Give the {len(parts)} parts the names that their headers call for"
+    first = [] if file == parts[0] else use_file(facts, parts[0]).changes
+    return [edit_files(summary, [*first, RenameFiles(names=names)])]
+
+
+def _parts(facts: Facts, given: WeightFile) -> list[str]:
+    """In order, if the folder holds each part exactly once and together they hold every tensor."""
+
+    def series(stored: WeightFile) -> list[object]:
+        return [stored.metadata.get(key) for key in ("split.count", "split.tensors.count")]
+
+    files = {name: facts.checkpoint.header(name) for name in facts.checkpoint.files}
+    alike = {name: stored for name, stored in files.items() if series(stored) == series(given)}
+    by_number = {stored.metadata.get("split.no"): name for name, stored in alike.items()}
+    held = {tensor for stored in alike.values() for tensor in stored.tensors}
+    whole = series(given) == [len(alike), len(held)] and set(by_number) == set(range(len(alike)))
+    return [by_number[number] for number in range(len(alike))] if whole else []
+
+
+@operator
+def stack_experts(facts: Facts) -> list[Fix]:
+    """Stack the per-expert tensors of an old GGUF file, as llama.cpp now wants them."""
+    model, tensors = GgufModel.of(facts), facts.checkpoint.tensors
+    found = [match for name in tensors if (match := GGUF_EXPERT.fullmatch(name))]
+    # The experts are counted by the router's rows, so that a missing one is noticed.
+    routers = {t.shape[:1] for n, t in tensors.items() if n.endswith("ffn_gate_inp.weight")}
+    if not model or not found or len(routers) != 1:
+        return []
+    count = min(next(iter(routers.pop()), 0), len(found) + 1)
+    stack = {
+        f"{stem}_exps.weight": [f"{stem}.{number}.weight" for number in range(count)]
+        for stem in dict.fromkeys(match[1] for match in found)
+    }
+    whole = {match[0] for match in found} == {name for names in stack.values() for name in names}
+    alike = whole and all(len({tensors[n][:2] for n in names}) == 1 for names in stack.values())
+    fix = edit_files("Stack each layer's experts; no value changes", [EditTensors(stack=stack)])
+    return [fix if alike and model.parts == 1 else CONVERT_AGAIN]
