@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from load_doctor.knowledge.operators import operator
 from load_doctor.tools.domain.change import Change, EditArgs, SetEnv
 from load_doctor.tools.domain.findings import Fix, Keep, Safety
-from load_doctor.tools.engines.base import KEPT
+from load_doctor.tools.engines.syntax import KEPT
 from load_doctor.tools.facts import Facts
 
 

@@ -9,7 +9,7 @@ from load_doctor.knowledge.operators.options import drop_option, edit_args, rena
 from load_doctor.tools.domain.change import Change, EditArgs, SetModel
 from load_doctor.tools.domain.findings import Fix, Safety
 from load_doctor.tools.engines.arguments import Argument, is_flag
-from load_doctor.tools.engines.base import Successor
+from load_doctor.tools.engines.successors import Successor
 from load_doctor.tools.facts import Facts
 
 TRUTH = {"true": True, "yes": True, "on": True, "1": True}
@@ -21,7 +21,7 @@ _CLOSE = 0.82
 def respell_option(facts: Facts, flag: str) -> list[Fix]:
     """Replace a flag that the engine lacks with its successor or nearest spelling, or drop it."""
     argument = facts.call.named(flag)
-    if argument and (successor := facts.engine.successor(argument, facts.config)):
+    if argument and (successor := facts.engine.syntax.successor(argument, facts.config)):
         return [_replace(facts, argument, successor)]
     meant = nearest_flag(facts, flag)
     return rename_option(facts, flag, meant) if meant else drop_option(facts, flag)
@@ -52,7 +52,7 @@ def nearest_flag(facts: Facts, typed: str) -> str | None:
     def negative(flag: str) -> bool:
         return bool({"no", "disable"} & set(words(flag)))
 
-    known = [] if " " in typed else [*facts.abilities.spellings, *facts.engine.successors]
+    known = [] if " " in typed else [*facts.abilities.spellings, *facts.engine.syntax.successors]
     if same := [flag for flag in known if bare(flag) == bare(typed) or words(flag) == words(typed)]:
         return same[0]
     # A close spelling with the opposite meaning is not a typo.
@@ -91,6 +91,6 @@ def retype(facts: Facts, argument: Argument, words: list[str]) -> list[Fix]:
     if argument is call.argument("model"):
         changes = [EditArgs(add=words[1:]), SetModel(path=words[0])]
         if call.edited(changes[:1]).get("served_name") is None:
-            changes.insert(0, call.setting(served_name=facts.engine.served_name(words[0])))
+            changes.insert(0, call.setting(served_name=facts.engine.syntax.served_name(words[0])))
     summary = f"Type it anew: {shlex.join([typed, *words] if typed else words)}"
     return [Fix(kind="args", safety="safe", summary=summary, changes=changes)]

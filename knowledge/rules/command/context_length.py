@@ -17,8 +17,8 @@ CODES = {"context-beyond-model": "The context asked for is longer than the model
 
 def check(facts: Facts) -> Iterator[Finding]:
     call, config = facts.call, facts.shape.config
-    asked, limit = call.number("context"), facts.engine.context_limit(config)
-    allowed = facts.variables.get(facts.engine.allow_long_context or "", "").lower()
+    asked, limit = call.number("context"), facts.engine.loader.context_limit(config)
+    allowed = facts.variables.get(facts.engine.loader.allow_long_context or "", "").lower()
     if not limit or asked <= limit or allowed in ("1", "true"):
         return
     key = next((k for k, value in config.items() if value == limit), "max_position_embeddings")

@@ -49,7 +49,7 @@ def _unknown(facts: Facts, argument: Argument) -> Finding:
     typed = argument.typed
     lacks = f"{facts.engine.title} {facts.version or ''}".strip() + f" has no flag {typed}"
     shown, fixes = shlex.join([typed, *argument.values]), spelling.respell_option(facts, typed)
-    if successor := facts.engine.successor(argument, facts.config):
+    if successor := facts.engine.syntax.successor(argument, facts.config):
         return _finding("flag-replaced", f"{lacks}: {successor.why}", shown, fixes)
     if meant := spelling.nearest_flag(facts, typed):
         return _finding("flag-misspelt", f"{lacks}, but it has {meant}", shown, fixes)

@@ -57,7 +57,7 @@ def _expected(facts: Facts, argument: Argument, flag: Flag) -> str | None:
             json.loads(re.sub(r"(?<=\d)[kKmMgGtT]\b", "", value))
             return None
         parse = int if flag.type == "int" else float
-        number = facts.engine.size(value) if flag.type == "size" else parse(value)
+        number = facts.engine.syntax.size(value) if flag.type == "size" else parse(value)
         if number is not None and in_range(number, flag):
             return None
     wanted = {"json": "JSON", "float": "a number"}.get(flag.type, "a whole number")

@@ -13,7 +13,7 @@ from load_doctor.knowledge.rules.verdict import finding
 from load_doctor.tools import units
 from load_doctor.tools.checkpoint.hub import REPO_ID
 from load_doctor.tools.domain.findings import Finding
-from load_doctor.tools.engines.base import Setting
+from load_doctor.tools.engines.syntax import Setting
 from load_doctor.tools.facts import Facts
 
 STAGE = Stage.LAYOUT

@@ -38,7 +38,7 @@ _TEXTS = {
 
 def check(facts: Facts) -> Iterator[Finding]:
     for flaw in facts.form.launch.flaws if facts.form else ():
-        if flaw.kind == "service-sets-vllm-port" and facts.engine.name != "vllm":
+        if flaw.kind == "service-sets-vllm-port" and facts.engine.variable_prefix != "VLLM_":
             continue
         (cause, summary), where = _TEXTS[flaw.kind], flaw.location
         evidence = [f"{Path(where.path).name}:{where.line}: {flaw.shown}"]

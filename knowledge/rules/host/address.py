@@ -27,9 +27,10 @@ def _certificates(facts: Facts) -> Iterator[Finding]:
     if not facts.machine.here or (facts.form and facts.form.contained):
         return
     # llama.cpp ignores half a pair, and serves plain HTTP.
-    if facts.engine.gguf_only and not all(map(call.value, facts.engine.tls_flags)):
+    server = facts.engine.server
+    if server.tls_needs_all_flags and not all(map(call.value, server.tls_flags)):
         return
-    for flag in facts.engine.tls_flags:
+    for flag in server.tls_flags:
         given = call.value(flag)
         if given and not facts.readable(given):
             # The flag is never dropped, since the server would then serve plain HTTP.
@@ -42,7 +43,7 @@ def _address(facts: Facts) -> Iterator[Finding]:
     call = facts.call
     if (problem := facts.address) is None:
         return
-    if file := facts.engine.socket_file(call):
+    if file := facts.engine.server.socket_file(call):
         summary = "Remove it, if no server uses it" if problem.in_use else "Choose another place"
         cause = f"The server cannot make the socket {file}: {problem.detail}"
         yield finding("socket-unusable", "arguments", cause, fixes=[advice("other", summary)])
@@ -54,7 +55,7 @@ def _address(facts: Facts) -> Iterator[Finding]:
             "host-unusable", "arguments", cause, [f"command: {call.shown('host')}"], [fix]
         )
     else:
-        port, free = call.number("port", facts.engine.default_port), problem.free_port
+        port, free = call.number("port", facts.engine.server.default_port), problem.free_port
         summary = f"Listen on port {free}; clients must use the new port"
         move = edit_settings(facts, summary, "tradeoff", port=free) if free else None
         fixes, cause = [move, advice("other", f"Free port {port}")], f"Port {port} is taken"

@@ -74,8 +74,8 @@ def _address(facts: Facts, site: Site) -> Iterator[Finding]:
         return
     if any(unknown.what.endswith(("--host", "--port")) for unknown in facts.form.unknown):
         return
-    host = call.get("host") or env.get("LLAMA_ARG_HOST") or engine.default_host
-    port = str(call.get("port") or env.get("LLAMA_ARG_PORT") or engine.default_port)
+    host = call.get("host") or env.get("LLAMA_ARG_HOST") or engine.server.default_host
+    port = str(call.get("port") or env.get("LLAMA_ARG_PORT") or engine.server.default_port)
     reached = f"{site.kind}: reached on port {units.some(site.ports)}"
     if host in ("127.0.0.1", "localhost"):
         cause = f"The engine listens on {host}, which nothing outside the {site.kind} can reach"

@@ -105,8 +105,8 @@ def _host(launch: Launch) -> Iterator[Finding]:
     free, limit = facts.machine.shm_free, facts.machine.cgroup_limit
     single = "VLLM_ENABLE_V1_MULTIPROCESSING"
     multiprocess = launch.on_cpu and facts.variables.get(single, "1") == "1"
-    is_vllm = facts.engine.name == "vllm"
-    if free is not None and free < QUEUE and (ranks > 1 or (is_vllm and multiprocess)):
+    in_shm = launch.traits.queues_in_shm
+    if free is not None and free < QUEUE and (ranks > 1 or (in_shm and multiprocess)):
         fixes = [advice("hardware", "Start the container with `--shm-size 16g` or `--ipc host`")]
         if ranks == 1:
             summary = f"Set {single}=0: the worker runs without its own thread binding, and slower"
@@ -115,7 +115,7 @@ def _host(launch: Launch) -> Iterator[Finding]:
             fixes = [*enlarged, *fixes[:-1]]
         cause = f"the engine's processes talk through /dev/shm, which has only {size(free)} free"
         queues = launch.layout.tp * launch.layout.pp > 1 or multiprocess
-        certain = is_vllm and launch.traits.current and queues and not launch.leaves_this_host
+        certain = in_shm and launch.traits.current and queues and not launch.leaves_this_host
         yield verdict(
             "shm-too-small", "distributed", cause, [f"queue: {size(QUEUE)}"], fixes, certain=certain
         )
