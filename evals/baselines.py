@@ -11,7 +11,7 @@ from load_doctor.knowledge.matching.explain import explain_report
 from load_doctor.tools.domain.change import Change, EditArgs, SetEnv
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
-from load_doctor.tools.engines.base import Abilities
+from load_doctor.tools.engines.abilities import Abilities
 from load_doctor.tools.engines.catalog import engine_of
 from load_doctor.tools.engines.invocation import Invocation
 from load_doctor.tools.logs.read import read_text

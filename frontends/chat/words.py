@@ -48,7 +48,7 @@ def pasted_command(text: str) -> Command | None:
         command = command_in(text)
         bare = without_assignments(command)
         engine = engine_of(bare)
-        found = engine.find(bare.argv) if engine else None
+        found = engine.syntax.find(bare.argv) if engine else None
         if found and (found[0] == 0 or bare.argv[0] in _WRAPPERS):
             return command
         if bare.argv[:2] in (["docker", "run"], ["podman", "run"]):

@@ -17,9 +17,9 @@ from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.domain.report import Report
+from load_doctor.tools.engines.catalog import all_engines
 
 _CONFIG_BYTES = 2**20
-_STARTS = {"vllm": ["vllm", "serve"], "sglang": ["sglang", "serve", "--model-path"]}
 _NUMBER_OR_SWITCH = re.compile(r"(?<!\S)(--?[a-z][a-z_-]*)(?:[= ](\d{1,7}))?(?= -|$)")
 _CHANGES_CONFIG = re.compile(r"--\S*(?:revision|override|config(?!\w)|config[-_]path)")
 # Assume ample GPUs, so that findings can only come from the model's own dimensions.
@@ -40,12 +40,13 @@ def with_config(findings: list[Finding], report: Report) -> list[Finding]:
 def _faults(report: Report) -> list[Finding]:
     """Parallel sizes that the config proves invalid. Empty if it cannot be downloaded."""
     model, line = report.model or "", " ".join(report.command)
-    if report.engine not in _STARTS or "/" not in model or not REPO_ID.fullmatch(model):
+    engine = next((each for each in all_engines() if each.name == report.engine), None)
+    if not engine or engine.loader.uses_ggml or "/" not in model or not REPO_ID.fullmatch(model):
         return []
     if model not in line or _CHANGES_CONFIG.search(line):
         return []
     flags = [word for pair in _NUMBER_OR_SWITCH.findall(line.partition(model)[2]) for word in pair]
-    argv = [*_STARTS[report.engine], model, *filter(None, flags)]
+    argv = [*engine.syntax.launcher, model, *filter(None, flags)]
     with suppress(HubError, DoctorError), tempfile.TemporaryDirectory() as root:
         (folder := Path(root, model)).mkdir(parents=True)
         (folder / "config.json").write_text(_public_config(model), encoding="utf-8")

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from load_doctor.agent.result import Result
 from load_doctor.tools.domain.findings import Finding, Similar
 from load_doctor.tools.domain.report import Report
+from load_doctor.tools.engines.catalog import all_engines
 from load_doctor.tools.secrets import printable
 
 _LONGEST = 1500
@@ -117,7 +118,7 @@ def _references(finding: Finding, similar: Sequence[Similar]) -> Iterator[str]:
 
 
 def _proof(report: Report) -> Iterator[str]:
-    if report.engine not in (None, "vllm", "sglang", "llama.cpp"):
+    if report.engine not in (None, *(engine.name for engine in all_engines())):
         return
     own = report.command and _LAUNCHER.fullmatch(report.command[0])
     command = shlex.join(report.command) if own else ""

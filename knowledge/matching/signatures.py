@@ -10,6 +10,7 @@ from load_doctor.knowledge.matching.library import LoadedCase
 from load_doctor.knowledge.matching.templates import holds, render_whole, template_values
 from load_doctor.knowledge.matching.versions import within
 from load_doctor.tools.domain.report import Report
+from load_doctor.tools.engines.catalog import profile_named
 
 
 class Place(IntEnum):
@@ -187,8 +188,8 @@ def _literal_length(hit: re.Match[str]) -> int:
 
 
 def _suits_engine(case: Case, engine: str | None) -> bool:
-    # Ollama runs llama.cpp's loader and prints its errors.
-    names = {engine, "llama.cpp"} if engine == "ollama" else {engine}
+    profile = profile_named(engine)
+    names = {engine, profile.embeds if profile else None}
     return engine is None or not case.engines or not names.isdisjoint(case.engines)
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from load_doctor.knowledge.sizing.layout import Layout
 from load_doctor.knowledge.sizing.model import Model
 from load_doctor.knowledge.sizing.quantization import Quantization
-from load_doctor.knowledge.sizing.traits import Traits
+from load_doctor.tools.engines.traits import Traits
 
 DENSE = "dense MLP width"
 FINEST_BLOCK = 32

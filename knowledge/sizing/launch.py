@@ -10,9 +10,9 @@ from math import ceil
 from load_doctor.knowledge.sizing.divisibility import Violation, violations
 from load_doctor.knowledge.sizing.layout import Layout
 from load_doctor.knowledge.sizing.model import Model
-from load_doctor.knowledge.sizing.traits import Traits, traits_of
 from load_doctor.knowledge.sizing.weights import Weights, weights_of
 from load_doctor.tools.domain.change import Change, SetEnv
+from load_doctor.tools.engines.traits import Traits
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.host.gpu import Gpu
 
@@ -38,7 +38,7 @@ class Launch:
 
     @classmethod
     def of(cls, facts: Facts) -> "Launch | None":
-        if (traits := traits_of(facts)) is None:
+        if (traits := facts.traits) is None:
             return None
         call, model = facts.call, Model(facts)
         return cls(
@@ -120,10 +120,10 @@ class Launch:
 
 def _context(facts: Facts) -> int:
     call, config = facts.call, facts.shape.config
-    limit = facts.engine.context_limit(config) or 0
+    limit = facts.engine.loader.context_limit(config) or 0
     if call.argument("context"):
         asked = call.number("context")
-        unlimited = call.command.environ().get(facts.engine.allow_long_context or "")
+        unlimited = call.command.environ().get(facts.engine.loader.allow_long_context or "")
         return asked if unlimited or not limit else min(asked, limit)
     rope = config.get("rope_scaling") or config.get("rope_parameters")
     kind = (rope.get("rope_type") or rope.get("type")) if isinstance(rope, dict) else None

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from load_doctor.knowledge.sizing.traits import Traits
 from load_doctor.tools.domain.change import EditArgs
 from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.engines.traits import Traits
 
 _EP_SIZE = ("--ep-size", "--expert-parallel-size", "--ep")
 _EP_SWITCHES = ("--enable-ep-moe", "--enable-deepep-moe")

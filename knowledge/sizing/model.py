@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from load_doctor.knowledge.sizing.quantization import Quantization, quantization_of
-from load_doctor.knowledge.sizing.traits import Traits
 from load_doctor.tools.checkpoint.shape import Shape
+from load_doctor.tools.engines.traits import Traits
 from load_doctor.tools.facts import Facts
 
 # Decoders whose every layer is attention and a gated MLP, sized by the usual keys. For any

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from load_doctor.tools.checkpoint.formats.safetensors import BITS
 from load_doctor.tools.domain.command import Command
-from load_doctor.tools.engines.base import Abilities
+from load_doctor.tools.engines.abilities import Abilities
 from load_doctor.tools.host.environment import Environment, packages_in
 from load_doctor.tools.host.gpu import Gpus
 from load_doctor.tools.host.gpu_models import describe_machine

@@ -23,6 +23,8 @@ class Logs:
     """An engine that can run another has the higher number, since its log has both marks."""
     banner: str | None = None
     """Captures the version."""
+    counts_builds: bool = False
+    """Whether its version is a build number, which only the banner gives."""
     cause_lines: str
     """Tells a user which lines hold the root error."""
     capture: str | None = None
@@ -41,6 +43,7 @@ class Profile:
     logs: Logs
     package: str | None = None
     """Its Python distribution, if pip installs it."""
+    compiled: bool = False
     variable_prefix: str | None = None
     embeds: str | None = None
     """Another engine whose known failures apply to this one too."""

@@ -54,6 +54,8 @@ Spellings = Mapping[Setting, tuple[str, ...]]
 
 
 class Syntax(ABC):
+    launcher: ClassVar[tuple[str, ...]]
+    """The words before the model in its usual command."""
     spellings: ClassVar[Spellings]
     """The flags of each setting, the preferred one first."""
     successors: ClassVar[Mapping[str, Successor]] = {}

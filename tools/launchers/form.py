@@ -12,9 +12,11 @@ from load_doctor.tools.domain.change import Change, EditLaunch
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Finding
-from load_doctor.tools.engines.base import Abilities, Engine, Setting
+from load_doctor.tools.engines.abilities import Abilities
+from load_doctor.tools.engines.base import Engine
 from load_doctor.tools.engines.catalog import all_engines
 from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.engines.syntax import Setting
 from load_doctor.tools.launchers.launch import Launch, Mount, Site, Unknown
 from load_doctor.tools.launchers.read import launches
 from load_doctor.tools.launchers.syntax.text import LaunchFiles
@@ -76,7 +78,7 @@ class Form:
 
     @cached_property
     def engine(self) -> Engine:
-        return next(engine for engine in all_engines() if engine.find(self.launch.argv))
+        return next(engine for engine in all_engines() if engine.syntax.find(self.launch.argv))
 
     def written(self, abilities: Abilities) -> Invocation:
         """The launch's literal words, including unresolved ones and container paths."""

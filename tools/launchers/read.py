@@ -49,7 +49,7 @@ def _launch_file(launch: Launch) -> Path | None:
 
 
 def _engine_span(launch: Launch) -> tuple[int, int] | None:
-    spans = (engine.find(launch.argv) for engine in all_engines())
+    spans = (engine.syntax.find(launch.argv) for engine in all_engines())
     return next((span for span in spans if span and span[0] == 0), None)
 
 

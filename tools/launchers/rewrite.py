@@ -14,8 +14,8 @@ from pathlib import Path
 from load_doctor.tools.domain.change import Change, EditLaunch
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.engines.abilities import Abilities
 from load_doctor.tools.engines.arguments import Argument
-from load_doctor.tools.engines.base import Abilities
 from load_doctor.tools.engines.invocation import Invocation
 from load_doctor.tools.launchers.form import Form, read_forms
 from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles, applied

@@ -7,48 +7,9 @@ from itertools import pairwise
 
 from packaging.utils import canonicalize_name
 
-_VERSION = (
-    r"v?(\d{1,4}\.\d{1,4}(?:\.\d{1,4}){0,2}(?:\.?(?:rc|a|b|post|dev)\d{1,10}){0,3}"
-    r"(?:\+[\w.]{0,40}\w)?)"
-)
+from load_doctor.tools.engines.catalog import all_profiles, profile_named
+from load_doctor.tools.engines.profile import VERSION
 
-# Engines import one another, so the one that runs the others comes first.
-_ENGINE_MARKS = {
-    "ollama": r"llama runner|\bollama (?:run|serve|pull|create|version)|ollama\[\d|\.ollama\b"
-    r"|ollama/"
-    r"|OLLAMA_[A-Z]|source=\w+\.go:",
-    "tgi": r"text[-_]generation[-_](?:launcher|server|inference|router)|ShardCannotStart",
-    "tensorrt-llm": r"tensorrt_llm[/\\.:]|\[TensorRT-LLM\]|\[TRT-LLM\]|trtllm-"
-    r"(?:serve|build|bench)",
-    "sglang": r"sglang[/\\.](?:srt|launch_server|cli|python)|sglang serve|lmsysorg/sglang"
-    r"|launch_server\.py"
-    r"|sgl[-_]kernel|sgl-(?:workspace|project)|Scheduler hit an exception|ServerArgs\(|\d TP\d+\]"
-    r"|mem[-_]fraction[-_]static|Received sigquit",
-    "vllm": r"vllm[/\\.](?:entrypoints|engine|v1|model_executor|worker|config|_C|executor)"
-    r"|vllm serve"
-    r"|-packages[/\\]vllm|vllm-openai|\((?:EngineCore|APIServer|VllmWorker|Worker_)|vLLM "
-    r"(?:API|Version)"
-    r"|VLLM_[A-Z]|(?:ERROR|INFO|WARNING) \d\d-\d\d [\d:]{8} \[?\w+\.py|Engine core init"
-    r"|api_server\.py"
-    r"|gpu[-_]memory[-_]utilization",
-    "llama.cpp": r"llama[-_](?:server|cli|cpp|bench|model_load|load_model|init_from|context"
-    r"|kv_cache)"
-    r"|llama\.?cpp|clip_init|\bggml[-_]|GGML_|gguf_init|common_init",
-}
-_ENGINE_NAMES = {
-    "ollama": r"ollama",
-    "tgi": r"tgi|text-generation-inference",
-    "tensorrt-llm": r"tensorrt[-_ ]llm|trt-?llm",
-    "sglang": r"sglang",
-    "vllm": r"vllm(?:-openai)?",
-    "llama.cpp": r"llama\.cpp",
-}
-_BANNERS = {
-    "vllm": rf"(?:LLM engine \(|vLLM (?:API )?server version |█ +version ){_VERSION}",
-    "ollama": rf"(?:Listening on \S+ \(version |ollama version is ){_VERSION}",
-    "llama.cpp": r"(?:\b(?:build|version) ?[:=] ?b?|llama\.cpp\W{1,3}(?:version\W{1,3})?b)"
-    r"(\d{3,5})\b(?!\.\d)",
-}
 _LAUNCH = re.compile(
     r"(?<![\w/.-])(?:[\w./~-]{0,200}/)?(?:(?:vllm|sglang) serve|python[\d.]* (?:-u )?-m [\w.]{0,40}"
     r"(?:vllm|sglang|llama_cpp)[\w.]*|llama-(?:server|cli|bench|mtmd-cli)(?:\.exe)?(?= +-)"
@@ -77,7 +38,7 @@ _NAMED_GPU = re.compile(
 )
 _PACKAGE = re.compile(
     rf"(?:^\[(?:pip3?|conda)\] |^|(?<=[ ,]))([A-Za-z][\w.-]{{1,50}})"
-    rf"(?:==|(?P<loose> {{2,}}|: | )){_VERSION}(?![\w.]*[a-zA-Z%])",
+    rf"(?:==|(?P<loose> {{2,}}|: | )){VERSION}(?![\w.]*[a-zA-Z%])",
     re.MULTILINE,
 )
 _KNOWN_PACKAGE = re.compile(
@@ -90,31 +51,32 @@ _KNOWN_PACKAGE = re.compile(
 
 def engine_of(text: str) -> str | None:
     """`text` still has its prefixes, which tell engines apart."""
-    for name, spelled in _ENGINE_NAMES.items():
-        if re.search(rf"^\W{{0,3}}engine\W{{1,4}}(?:{spelled})\b", text, re.I | re.M):
-            return name
+    engines = sorted(all_profiles(), key=lambda engine: -engine.logs.precedence)
+    for engine in engines:
+        if re.search(rf"^\W{{0,3}}engine\W{{1,4}}(?:{engine.logs.names})\b", text, re.I | re.M):
+            return engine.name
     # An environment dump also lists installed packages that were not used.
     text = re.sub(r"(?m)^(?:\[pip3?\].*|[\w.-]+(?:==|: | {2,})\d[\w.+]*$)", "", text)
-    for name, marks in _ENGINE_MARKS.items():
-        if re.search(marks, text):
-            return name
+    for engine in engines:
+        if re.search(engine.logs.marks, text):
+            return engine.name
     lowered = text.lower()
-    counts = {n: len(re.findall(rf"\b(?:{s})\b", lowered)) for n, s in _ENGINE_NAMES.items()}
+    counts = {e.name: len(re.findall(rf"\b(?:{e.logs.names})\b", lowered)) for e in engines}
     return max(counts, key=lambda name: counts[name]) if any(counts.values()) else None
 
 
 def version_of(engine: str | None, text: str) -> str | None:
-    if engine is None:
+    if (profile := profile_named(engine)) is None:
         return None
-    if engine == "llama.cpp":
-        build = re.search(_BANNERS[engine], text, re.IGNORECASE)
+    if profile.logs.counts_builds:
+        build = re.search(profile.logs.banner or "", text, re.IGNORECASE)
         return f"b{build[1]}" if build else None
-    name = f"(?:{_ENGINE_NAMES[engine]})"
+    name = f"(?:{profile.logs.names})"
     for pattern in (
-        _BANNERS.get(engine),
-        rf"\b(?:{name}|engine)[ _]version\W{{1,30}}?{_VERSION}",
-        rf"\b{name}(?:==|: ?|-| {{2,}}){_VERSION}",
-        rf"(?<!to )\b{name} \(?{_VERSION}(?! or )",
+        profile.logs.banner,
+        rf"\b(?:{name}|engine)[ _]version\W{{1,30}}?{VERSION}",
+        rf"\b{name}(?:==|: ?|-| {{2,}}){VERSION}",
+        rf"(?<!to )\b{name} \(?{VERSION}(?! or )",
     ):
         if pattern and (found := re.search(pattern, text, re.IGNORECASE)):
             return found[1]

@@ -15,21 +15,19 @@ from load_doctor.tools.trial.symptoms import STALLED, Rejected
 from load_doctor.tools.trial.watch import Watch
 
 POLL_SECONDS = 0.15
-_KEY_VARIABLES = {"vllm": "VLLM_API_KEY"}
 
 
 class Trial:
     def __init__(self, call: Invocation, log: Path, timeout: float) -> None:
         self.engine, self.port, self.timeout = call.engine, spare_port(), timeout
-        flags, declared = call.engine.trial_flags(call), call.abilities.spellings
+        flags, declared = call.engine.server.trial_flags(call), call.abilities.spellings
         variables = filter(None, (declared[flag].variable for flag in flags if flag in declared))
         unset = [SetEnv(name=name, value=None) for name in variables]
         private = call.edited([EditArgs(remove=list(flags)), *unset])
         private = private.edited([private.setting(host="127.0.0.1", port=self.port)])
-        variable = _KEY_VARIABLES.get(call.engine.name, "")
-        key = call.get("api_key") or call.command.environ().get(variable)
+        key = call.get("api_key") or call.command.environ().get(call.engine.server.key_variable)
         # The engine decides whether these flags enable TLS, so try both schemes.
-        secure = any(map(private.value, call.engine.tls_flags))
+        secure = any(map(private.value, call.engine.server.tls_flags))
         self._schemes = ("https", "http") if secure else ("http",)
         self.client = httpx.Client(
             base_url=f"http://127.0.0.1:{self.port}",
@@ -67,7 +65,9 @@ class Trial:
         for scheme in self._schemes:
             self.client.base_url = self.client.base_url.copy_with(scheme=scheme)
             with suppress(httpx.HTTPError):
-                reply = self.client.get(self.engine.ready_route, timeout=min(10, self.timeout))
+                reply = self.client.get(
+                    self.engine.server.ready_route, timeout=min(10, self.timeout)
+                )
                 return reply.is_success and self.process.listens_on(self.port)
         return False
 

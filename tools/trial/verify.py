@@ -56,11 +56,11 @@ def _run_checks(trial: Trial, own: Mapping[str, Any] | None, untrained: bool) ->
     listed = client.get("/v1/models").raise_for_status().json()["data"]
     model = listed[0]["id"]
     asked = {"model": model, "prompt": "Once upon a", "max_tokens": 4, "temperature": 0}
-    reply = client.post("/v1/completions", json={**asked, **trial.engine.completion_options})
+    reply = client.post("/v1/completions", json={**asked, **trial.engine.server.completion_options})
     if reply.is_success and reply.json().get("choices"):
         seen = ["answered a request"]
         if untrained:
-            _test_numbers(client, {**asked, **trial.engine.completion_options})
+            _test_numbers(client, {**asked, **trial.engine.server.completion_options})
         else:
             _test_tokenizer(trial, model)
             seen.append(_test_language(trial, model, listed[0].get("max_model_len")))
@@ -91,7 +91,7 @@ def _test_numbers(client: httpx.Client, asked: Mapping[str, Any]) -> None:
 
 def _test_tokenizer(trial: Trial, model: str) -> None:
     """A large model reads text without its spaces well enough to pass the test of language."""
-    taken, given = trial.engine.text_fields
+    taken, given = trial.engine.server.text_fields
     # Older releases lack these routes.
     with suppress(httpx.HTTPStatusError, LookupError):
         reply = trial.client.post("/tokenize", json={"model": model, taken: WORDS})
@@ -105,7 +105,9 @@ def _test_language(trial: Trial, model: str, context: int | None) -> str:
     passage = PASSAGE
     if context and context < 100:
         passage = " ".join(PASSAGE.split()[: max(2, context // 3)]) + " "
-    return judge_language(trial.engine.score(trial.client, model, (passage * 2).rstrip()), passage)
+    return judge_language(
+        trial.engine.server.score(trial.client, model, (passage * 2).rstrip()), passage
+    )
 
 
 def judge_language(scores: list[tuple[int, float]], passage: str) -> str:

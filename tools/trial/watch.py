@@ -38,10 +38,10 @@ class Watch:
         if key not in self._lines and len(self._lines) < REMEMBERED_LINES:
             self._lines.add(key)
             self._progressed = time.monotonic()
-        for pattern, stage in self._engine.stages:
+        for pattern, stage in self._engine.logs.stages:
             if re.search(pattern, line):
                 self.stage = stage
-        if self._engine.skipped_weights and re.search(self._engine.skipped_weights, line):
+        if self._engine.logs.skipped_weights and re.search(self._engine.logs.skipped_weights, line):
             self.skipped = self.skipped or line.strip()
 
     def measure(self, family: list[psutil.Process]) -> None:

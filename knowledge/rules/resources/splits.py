@@ -11,10 +11,10 @@ from load_doctor.knowledge.sizing.cpu_binding import binding_problem, bound_to
 from load_doctor.knowledge.sizing.divisibility import DENSE, Violation
 from load_doctor.knowledge.sizing.launch import Launch
 from load_doctor.knowledge.sizing.solver import MOST_TP, devices, valid
-from load_doctor.knowledge.sizing.traits import since
 from load_doctor.tools import units
 from load_doctor.tools.domain.findings import Family, Finding, Fix
-from load_doctor.tools.engines.base import Setting
+from load_doctor.tools.engines.syntax import Setting
+from load_doctor.tools.engines.versions import since
 from load_doctor.tools.facts import Facts
 
 STAGE = Stage.LAYOUT
@@ -83,7 +83,7 @@ def _placement(launch: Launch) -> Iterator[Violation]:
             "on a CPU, an eager launch with a fixed cache skips the warm-up that prepares the "
             "later pipeline stages, so the first request kills the engine"
         )
-        certain = not since(facts, "0.33.1") and not facts.environment.version("triton-cpu")
+        certain = not since(facts.version, "0.33.1") and not facts.environment.version("triton-cpu")
         yield Violation(
             "pipeline-without-warm-up", cause, f"command: {facts.call.shown('eager')}", certain
         )
@@ -106,9 +106,9 @@ def _other_ways(launch: Launch, fault: Violation) -> Iterator[Fix]:
         yield upgrade.model_copy(update={"summary": summary, "changes": changes})
     elif fault.code == "too-few-gpus":
         yield from expose_gpus(facts, launch.local_ranks)
-    elif facts.engine.name == "sglang" and launch.model.shape.experts and DENSE in fault.cause:
-        summary = (
-            "From SGLang 0.4.5.post2, keep the dense layers whole with --moe-dense-tp-size 1 "
-            "and the experts whole with DeepEP; that flag alone leaves the experts misaligned"
-        )
+    elif (
+        (summary := launch.traits.dense_layers_advice)
+        and launch.model.shape.experts
+        and DENSE in fault.cause
+    ):
         yield advice("args", summary)

@@ -5,7 +5,7 @@ from textwrap import dedent
 import pytest
 
 from load_doctor.tools.domain.command import Command
-from load_doctor.tools.engines.base import Abilities
+from load_doctor.tools.engines.abilities import Abilities
 from load_doctor.tools.engines.invocation import Invocation
 from load_doctor.tools.launchers.form import read_forms
 from load_doctor.tools.launchers.rewrite import changed_files, rewrite

@@ -38,6 +38,7 @@ _FORCED = 1000
 
 class LlamaCppSyntax(Syntax):
     abbreviates = False
+    launcher = ("llama-server", "--model")
     successors = SUCCESSORS
     spellings: ClassVar[Spellings] = {
         "model": ("--model", "-m"),
@@ -150,6 +151,7 @@ class LlamaCppResources(Resources):
 ENGINE = Engine(
     name="llama.cpp",
     title="llama.cpp",
+    compiled=True,
     options={"tp": "--tensor-split"},
     logs=LOGS,
     syntax=LlamaCppSyntax(),

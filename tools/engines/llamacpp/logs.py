@@ -10,6 +10,7 @@ LOGS = Logs(
     precedence=0,
     banner=r"(?:\b(?:build|version) ?[:=] ?b?|llama\.cpp\W{1,3}(?:version\W{1,3})?b)"
     r"(\d{3,5})\b(?!\.\d)",
+    counts_builds=True,
     cause_lines="Send the 30 lines above 'failed to load model', above all the one with 'error"
     " loading model:' or the first with 'failed'.",
     capture="To get them: `llama-server ... --verbose 2>&1 | tee engine.log`; from Python,"

@@ -7,6 +7,7 @@ ENGINE = Profile(
     title="Ollama",
     variable_prefix="OLLAMA_",
     embeds="llama.cpp",
+    compiled=True,
     options={
         "context": "num_ctx",
         "max_seqs": "OLLAMA_NUM_PARALLEL",

@@ -24,6 +24,7 @@ _BINARY = {"Ki": 1 << 10, "Mi": 1 << 20, "Gi": 1 << 30, "Ti": 1 << 40}
 
 
 class SglangSyntax(Syntax):
+    launcher = ("python", "-m", "sglang.launch_server", "--model-path")
     successors = SUCCESSORS
     spellings: ClassVar[Spellings] = {
         "model": ("--model-path", "--model"),

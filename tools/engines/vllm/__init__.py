@@ -23,6 +23,7 @@ _MODULES = r"vllm\.entrypoints\.((openai|launchers)\.api_server(\.entry)?|cli\.m
 
 
 class VllmSyntax(Syntax):
+    launcher = ("vllm", "serve")
     successors = SUCCESSORS
     spellings: ClassVar[Spellings] = {
         "model": ("--model",),

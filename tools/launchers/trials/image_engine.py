@@ -8,7 +8,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path, PurePosixPath
 
-from load_doctor.tools.engines.base import Abilities
+from load_doctor.tools.engines.abilities import Abilities
 from load_doctor.tools.host.environment import Environment, packages_in
 from load_doctor.tools.launchers.form import Form
 from load_doctor.tools.launchers.trials.container import kept_options

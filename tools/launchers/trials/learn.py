@@ -137,7 +137,7 @@ def _engine_command(process: psutil.Process) -> Command | None:
         argv, environ, cwd = process.cmdline(), process.environ(), process.cwd()
         # The kernel puts the interpreter in front of a script such as `vllm`.
         behind_python = bool(argv) and Path(argv[0]).name.startswith("python")
-        starts = [span[0] for engine in all_engines() if (span := engine.find(argv))]
+        starts = [span[0] for engine in all_engines() if (span := engine.syntax.find(argv))]
         if starts and starts[0] <= behind_python and environ:
             changed = {name: environ.get(name) for name in {*environ, *os.environ}}
             env = {

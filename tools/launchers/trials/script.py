@@ -104,7 +104,7 @@ def learn_call(form: Form, timeout: float) -> Command:
         raise DoctorError(
             "the script ended before it called the engine; run it by itself to see why"
         )
-    first = form.engine.spellings["model"][0]
+    first = form.engine.syntax.spellings["model"][0]
     argv = [
         *form.launch.argv[:3],
         *(word for model in seen["arguments"][:1] for word in (first, model)),

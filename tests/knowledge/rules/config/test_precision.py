@@ -1,7 +1,7 @@
 import pytest
 
 from load_doctor.knowledge.rules.config import precision
-from load_doctor.tools.engines.base import Abilities
+from load_doctor.tools.engines.abilities import Abilities
 from tests.support.launches import LLAMA_8B, Trial, installed, quantized
 
 AWQ = quantized(LLAMA_8B, "awq", bits=4, group_size=128)
