@@ -1,5 +1,6 @@
 """From the graph's state to the result that front ends show."""
 
+from load_doctor.agent.merge import rank
 from load_doctor.agent.result import Result
 from load_doctor.agent.state import State, Step
 from load_doctor.tools.domain.findings import Finding
@@ -14,18 +15,16 @@ def with_fix_first(step: Step) -> Finding:
 def answer(state: State) -> Result:
     """Every text in it is masked."""
     steps = [*state.steps, *state.proposal]
-    findings = [*map(with_fix_first, steps), *state.findings]
+    repaired = [with_fix_first(step) for step in steps]
     refused = state.proposal and not any(finding.blocks_launch for finding in state.findings)
-    if state.status == "not-fixed" and not refused:
-        # What stands in the way comes before what could have been mended.
-        findings = [*state.findings, *map(with_fix_first, steps)]
-    findings.sort(key=lambda finding: finding.severity != "error")
+    # What stands in the way of a repair comes before what could have been repaired.
+    lead = state.findings if state.status == "not-fixed" and not refused else repaired
     result = Result(
         status=state.status or "unknown",
         run=state.run,
         engine=state.engine,
         error=state.error,
-        findings=findings,
+        findings=rank([*repaired, *state.findings], lead),
         similar=state.similar,
         attempts=state.attempts,
         command=state.final.argv if state.final else [],

@@ -2,11 +2,10 @@
 
 from collections.abc import Callable
 
-from load_doctor.agent import reading
 from load_doctor.agent.answer import answer
 from load_doctor.agent.frontend import Frontend, Notices, Proposal
 from load_doctor.agent.investigator.llm.settings import read_settings
-from load_doctor.agent.investigator.node import investigate_report
+from load_doctor.agent.merge import with_log, worst_of
 from load_doctor.agent.result import Result
 from load_doctor.agent.state import Options, State
 from load_doctor.tools.domain.command import Command
@@ -36,13 +35,17 @@ def explain(
 
     Without `options`, the configured model is asked, if there is one. It sees only the text.
     """
+    from load_doctor.agent.nodes.diagnose import read_report
+    from load_doctor.agent.nodes.intake import intake
+    from load_doctor.agent.nodes.investigate import investigate_report
+    from load_doctor.agent.nodes.recall import recall
     from load_doctor.tools.logs.read import read_text
 
     state = State(report=read_text(report) if isinstance(report, str) else report)
     state.options = options or Options(model=read_settings())
-    reading.intake(state)
-    reading.read_report(state)
-    reading.recall(state, notice)
+    intake(state)
+    read_report(state)
+    recall(state, notice)
     investigate_report(state, Notices(notice))
     return answer(state)
 
@@ -55,17 +58,16 @@ def explain_launch(
     notice: Callable[[str], None] = lambda text: None,
 ) -> Result:
     """As `explain`, with the launch itself at hand, and with or without its log."""
-    from load_doctor.agent import launch_files
-
-    from_log = explain(report, options, notice=notice) if report else None
-    return launch_files.explained(check(command), from_log)
+    return with_log(check(command), explain(report, options, notice=notice) if report else None)
 
 
 def check(
     command: Command, options: Options | None = None, frontend: Frontend | None = None
 ) -> Result:
     """Whether a command would load its model. Launches nothing and changes nothing."""
-    from load_doctor.agent import diagnosis, launch_files
+    from load_doctor.agent import launch_files
+    from load_doctor.agent.nodes.inspect import inspect
+    from load_doctor.agent.nodes.predict import predict
     from load_doctor.agent.runs.context import Context
 
     results = []
@@ -73,10 +75,10 @@ def check(
         state = State(command=command, options=options or Options())
         bare = form.command if form else None
         context = Context(command, state.options, frontend or Frontend(), bare=bare, form=form)
-        diagnosis.inspect(state, context)
-        diagnosis.predict(state, context)
+        inspect(state, context)
+        predict(state, context)
         results.append(answer(state))
-    return launch_files.merged(results)
+    return worst_of(results)
 
 
 def fix(

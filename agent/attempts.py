@@ -1,6 +1,6 @@
 """What a launch has taught: a new error keeps a change, and the same error takes it back."""
 
-from load_doctor.agent import reading
+from load_doctor.agent.nodes.intake import intake
 from load_doctor.agent.result import Attempt, Outcome
 from load_doctor.agent.runs.repair_context import RepairContext
 from load_doctor.agent.state import State
@@ -53,7 +53,7 @@ def note_failure(
     fresh = [step for step in state.steps if step not in (state.launched or [])]
     note_attempt(state, trial, outcome, str(report.error)[:400])
     state.report = report
-    reading.intake(state)
+    intake(state)
     if rejected and rejected.kind == symptoms.DEGENERATE:
         _take_back_choice(state)
     guessed = [step for step in fresh if step.finding.confidence != "proven"]
@@ -63,7 +63,7 @@ def note_failure(
 
 
 def _take_back_choice(state: State) -> None:
-    """Nonsense refutes the latest repair that was one reading of the checkpoint among several."""
+    """Degenerate output refutes the latest checkpoint repair that had an alternative."""
     for index, step in reversed(list(enumerate(state.steps))):
         edits = any(isinstance(change, CheckpointChange) for change in step.fix.changes)
         if edits and len(step.finding.fixes) > 1:
@@ -72,7 +72,7 @@ def _take_back_choice(state: State) -> None:
 
 
 def _take_back(state: State, index: int) -> None:
-    """The steps after it were worked out from it, and are worked out again."""
+    """Later steps were planned on top of it, so they are planned again."""
     state.refuted.append(state.steps[index])
     state.steps = state.steps[:index]
     state.launched = list(state.steps)

@@ -7,21 +7,26 @@ intake -> inspect -> recall -> diagnose -> approve -> apply -> relaunch -> verif
 Where the rules have no repair and a model is configured, `investigate` follows `diagnose`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any, TypedDict
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
-from langgraph.types import interrupt
 
-from load_doctor.agent import diagnosis, reading, repair
-from load_doctor.agent.frontend import Objection
-from load_doctor.agent.investigator.node import investigate, is_due
-from load_doctor.agent.planning import user_limits
+from load_doctor.agent.nodes.apply import apply
+from load_doctor.agent.nodes.approve import approve
+from load_doctor.agent.nodes.conclude import conclude
+from load_doctor.agent.nodes.diagnose import diagnose
+from load_doctor.agent.nodes.inspect import inspect
+from load_doctor.agent.nodes.intake import intake
+from load_doctor.agent.nodes.investigate import investigate
+from load_doctor.agent.nodes.learn import learn
+from load_doctor.agent.nodes.recall import recall
+from load_doctor.agent.nodes.relaunch import relaunch
+from load_doctor.agent.nodes.verify import verify
 from load_doctor.agent.runs.repair_context import RepairContext
-from load_doctor.agent.state import State
-from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.agent.state import Phase, State
 
 
 class Stored(TypedDict):
@@ -31,41 +36,40 @@ class Stored(TypedDict):
 
 
 Graph = CompiledStateGraph[Stored, None, Stored, Stored]
-Node = Callable[[State, RepairContext], None]
+Node = Callable[[State, RepairContext], Phase | None]
 
 
 def build(context: RepairContext, checkpointer: BaseCheckpointSaver[str]) -> Graph:
     graph = StateGraph(Stored)
 
-    def add(name: str, node: Node, then: str | Callable[[State], str]) -> None:
+    def add(name: Phase, node: Node, *successors: Phase) -> None:
         def run(state: Stored) -> Stored:
             loaded = load(state, context)
-            node(loaded, context)
+            loaded.phase = node(loaded, context) or successors[0]
             return store(loaded, context)
 
         graph.add_node(name, run)
-        if isinstance(then, str):
-            graph.add_edge(name, then)
-        else:
-            graph.add_conditional_edges(name, lambda state: then(load(state, context)))
+        edges: dict[Hashable, str] = {to: END if to == "done" else to for to in successors}
+        graph.add_conditional_edges(name, lambda state: state["state"]["phase"], edges)
 
     graph.add_edge(START, "intake")
-    add("intake", lambda state, _: reading.intake(state), "inspect")
+    add("intake", lambda state, _: intake(state), "inspect")
     add("inspect", _inspect, "recall")
     add("recall", _recall, "diagnose")
-    add("diagnose", diagnosis.diagnose, _after_diagnosis)
-    add("investigate", investigate, _after_diagnosis)
-    add("approve", _approve, _after_approval)
-    add("apply", repair.apply, "inspect")
-    add("relaunch", repair.relaunch, "verify")
-    add("verify", repair.verify, lambda state: "learn" if state.status else "inspect")
-    add("learn", repair.learn, "conclude")
-    add("conclude", repair.conclude, END)
+    add("diagnose", diagnose, "approve", "relaunch", "investigate", "conclude")
+    add("investigate", investigate, "approve", "relaunch", "conclude")
+    add("approve", approve, "apply", "inspect", "conclude")
+    add("apply", apply, "inspect")
+    add("relaunch", relaunch, "verify")
+    add("verify", verify, "learn", "inspect")
+    add("learn", learn, "conclude")
+    add("conclude", conclude, "done")
     return graph.compile(checkpointer)
 
 
 def store(state: State, context: RepairContext) -> Stored:
-    return {"state": context.vault.concealed(state.model_dump(mode="json"))}
+    concealed = context.vault.concealed(state.model_dump(mode="json"))
+    return {"state": concealed | {"phase": state.phase}}
 
 
 def load(stored: Stored, context: RepairContext) -> State:
@@ -74,41 +78,10 @@ def load(stored: Stored, context: RepairContext) -> State:
 
 def _inspect(state: State, context: RepairContext) -> None:
     context.make(state.steps)
-    diagnosis.inspect(state, context)
+    inspect(state, context)
 
 
 def _recall(state: State, context: RepairContext) -> None:
-    """With no error to go by, only the result needs it, so it waits until the engine is loading."""
+    """Without an error or a model, only the result needs it: `relaunch` recalls meanwhile."""
     if state.report or state.options.model:
-        reading.recall(state, context.frontend.notice)
-
-
-def _after_diagnosis(state: State) -> str:
-    if is_due(state):
-        return "investigate"
-    proven = any(f.blocks_launch and f != state.symptom for f in state.findings)
-    if proven or len(state.attempts) >= state.options.max_attempts:
-        return "conclude"
-    if state.proposal:
-        return "approve"
-    return "conclude" if state.unlaunchable or state.launched == state.steps else "relaunch"
-
-
-def _approve(state: State, context: RepairContext) -> None:
-    """It runs again from its top on resuming, so it changes nothing outside the state."""
-    try:
-        proposal = repair.proposal_of(state, context)
-    except DoctorError as error:
-        repair.refute_proposal(state, str(error))
-        return
-    said = interrupt(proposal.model_dump(mode="json"))
-    if said not in ("approved", "refused"):
-        user_limits.object_to(
-            state, context, Objection.model_validate_json(context.vault.revealed(said))
-        )
-    elif said == "refused":
-        repair.refuse(state, proposal)
-
-
-def _after_approval(state: State) -> str:
-    return "conclude" if state.status else "apply" if state.proposal else "inspect"
+        recall(state, context.frontend.notice)

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from load_doctor.agent.frontend import Frontend
-from load_doctor.agent.result import Result
 from load_doctor.agent.state import Options, State, changes_of
 from load_doctor.tools import units
 from load_doctor.tools.domain.change import Change, CheckpointChange
@@ -195,39 +194,3 @@ def doubt(state: State, facts: Facts) -> None:
         )
     if state.status == "ok" and any(unknown.matters for unknown in form.unknown):
         state.status = "unknown"
-
-
-def explained(checked: Result, logged: Result | None) -> Result:
-    """What the launch's own files prove comes before what its log suggests."""
-    base = logged or checked
-    proven = {finding.code for finding in checked.findings}
-    findings = [*checked.findings, *(f for f in base.findings if f.code not in proven)]
-    found = any(finding.severity == "error" for finding in checked.findings)
-    update = {
-        "status": "explained" if found else logged.status if logged else "unknown",
-        "engine": checked.engine,
-        "findings": sorted(findings, key=lambda finding: finding.severity != "error"),
-        "edits": checked.edits,
-        "notes": checked.notes if found else list(dict.fromkeys([*base.notes, *checked.notes])),
-        "needs": []
-        if found
-        else logged.needs
-        if logged
-        else ["Send the log of the failed launch."],
-    }
-    return base.model_copy(update=update)
-
-
-def merged(results: Sequence[Result]) -> Result:
-    """One answer for a file that starts several engines."""
-    worst = min(results, key=lambda result: ("will-fail", "unknown", "ok").index(result.status))
-    if len(results) == 1:
-        return worst
-    findings = [finding for result in results for finding in result.findings]
-    notes = [f"{len(results)} launches were checked.", *(n for r in results for n in r.notes)]
-    update = {
-        "findings": sorted(findings, key=lambda finding: finding.severity != "error"),
-        "edits": "\n".join(dict.fromkeys(result.edits for result in results if result.edits)),
-        "notes": list(dict.fromkeys(notes)),
-    }
-    return worst.model_copy(update=update)

@@ -12,8 +12,10 @@ from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.findings import Allow, Finding, Fix, Keep, Similar
 from load_doctor.tools.domain.report import Report
 
-INVESTIGATED = "investigated"
-"""The code of a language model's finding."""
+Phase = Literal[
+    "intake", "inspect", "recall", "diagnose", "investigate", "approve", "apply", "relaunch",
+    "verify", "learn", "conclude", "done",
+]  # fmt: skip
 
 
 class Options(BaseModel, frozen=True):
@@ -25,7 +27,7 @@ class Options(BaseModel, frozen=True):
     deep: bool = False
     """Hash whole files. A repair always does."""
     origin: str | None = None
-    """The Hub repository that a folder was downloaded from. Its hashes must bear that out."""
+    """The Hub repository that a folder was downloaded from. Its hashes must confirm that."""
     ray: str | None = None
     """The address of the engine's Ray cluster, whose nodes are compared."""
     branch: bool = False
@@ -58,12 +60,12 @@ class Step(BaseModel, frozen=True):
 
     @property
     def needs(self) -> set[Allow]:
-        """The permissions that stand in for approval. They follow from the changes alone."""
+        """The `--allow` permissions that its changes need."""
         return needs_of(self.fix.changes)
 
-    def borne_out(self) -> "Step":
+    def confirmed(self) -> "Step":
         """A launch proves a model's repair, and makes its account of the cause likely."""
-        if self.finding.code != INVESTIGATED:
+        if self.finding.origin != "model":
             return self
         return Step(finding=self.finding.model_copy(update={"confidence": "likely"}), fix=self.fix)
 
@@ -77,6 +79,8 @@ def changes_of(steps: list[Step]) -> list[Change]:
 
 class State(BaseModel):
     format: Literal[1] = 1
+    phase: Phase = "intake"
+    """The node that runs next. The graph routes on this field alone."""
     run: str | None = None
     command: Command | None = None
     options: Options = Options()
@@ -86,7 +90,7 @@ class State(BaseModel):
     error: ErrorLine | None = None
     """The first failure's root error."""
     findings: list[Finding] = []
-    """What no step answers."""
+    """Those for which no fix was chosen."""
     similar: list[Similar] = []
     recalled: str = ""
     """The text that `similar` resembles."""
@@ -106,12 +110,16 @@ class State(BaseModel):
     final: Command | None = None
     """The command with the steps made."""
     edits: str = ""
-    """Of the user's own launch files, as a diff."""
+    """The diff of the user's own launch files."""
     unlaunchable: bool = False
     """The launch runs elsewhere, so a repair is written and cannot be verified."""
     usage: Usage | None = None
     investigated: list[int] = []
-    """The moment at which the model was last asked, so that it is asked once at each."""
+    """The `progress` when the model was last asked, so that it is not asked the same twice."""
     status: Status | None = None
     needs: list[str] = []
     notes: list[str] = []
+
+    @property
+    def progress(self) -> list[int]:
+        return [len(self.attempts), len(self.refuted)]

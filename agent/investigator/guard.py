@@ -1,4 +1,7 @@
-"""What a model may not propose, whoever would approve it. Each refusal is a `DoctorError`."""
+"""Checks a model's raw changes as untrusted input: well formed, and confined to this launch.
+
+Whether they keep the model the same is the policy's question. Each refusal is a `DoctorError`.
+"""
 
 import json
 import re
@@ -11,11 +14,10 @@ from packaging.requirements import InvalidRequirement, Requirement
 from load_doctor.agent.investigator import patches
 from load_doctor.agent.investigator.sources import locate
 from load_doctor.agent.investigator.tools.checkpoint_tools import inside, leads_outside
-from load_doctor.agent.planning.planner import Planner
-from load_doctor.agent.state import changes_of
 from load_doctor.knowledge.matching.library import load_entries
-from load_doctor.knowledge.policy import identity
+from load_doctor.knowledge.models.leftovers import is_leftover
 from load_doctor.knowledge.policy.permissions import needs_of
+from load_doctor.tools import units
 from load_doctor.tools.apply import diff
 from load_doctor.tools.checkpoint.weights import format_of
 from load_doctor.tools.domain.change import (
@@ -49,7 +51,6 @@ _PLACE = re.compile(
     r"(^|[-_.])(file|path|dir|folder|url|endpoint|addr|address|ip|host|server)s?$|lookup-cache",
     re.IGNORECASE,
 )
-_EXPOSURE = re.compile(r"--(host$|uds|ssl|allowed-|allow-cred|.*api-key|hf-token|.*mcp|rpc)")
 _PLAIN = re.compile(r"[\w\s.,:=+*^\"{}\[\]-]*")
 _VOCABULARIES = re.compile(r"(tokenizer|vocab|tekken|added_tokens)\.\w+|merges\.txt|.*\.model")
 
@@ -70,24 +71,12 @@ def completed(change: Change, facts: Facts) -> Change:
     raise DoctorError(f"no recorded hash or revision proves where {change.file} came from")
 
 
-def vetted(planner: Planner, changes: Sequence[Change]) -> Facts:
-    """The facts with the changes made."""
-    before, earlier = planner.facts, changes_of([*planner.made, *planner.proposal])
+def check(changes: Sequence[Change], facts: Facts) -> None:
     patched = [change.path for change in changes if isinstance(change, PatchSource)]
     if len(set(patched)) < len(patched):
         raise DoctorError("give one patch for each file, so that it can be judged whole")
     for change in changes:
-        _check(change, before)
-    # Before any facts are read, or a changed model path would be read too.
-    call = before.call.edited(changes)
-    identity.check_command(before.call, call)
-    for argument in identity.changed_arguments(before.call, call):
-        if _EXPOSURE.match(argument.name):
-            raise DoctorError(f"{argument.name} decides who reaches the server, and is the user's")
-    after = planner.inspector.facts([*earlier, *changes])
-    identity.check_counts(before, after)
-    identity.check_tensors(before, after)
-    return after
+        _check(change, facts)
 
 
 def _check(change: Change, facts: Facts) -> None:
@@ -100,7 +89,7 @@ def _check(change: Change, facts: Facts) -> None:
         case EditJson() | WriteFile() | LinkFile() | HideFile():
             _check_file(change, facts)
         case EditTensors():
-            identity.check_edit(change, facts)
+            _check_tensors(change, facts)
         case ChangePackages():
             _check_packages(change, facts)
         case PatchSource():
@@ -178,6 +167,22 @@ def _check_file(change: EditJson | WriteFile | LinkFile | HideFile, facts: Facts
         _check_text(change)
     elif leads_outside(checkpoint, name):
         raise DoctorError(f"{name} is a link that leaves the checkpoint")
+
+
+def _check_tensors(change: EditTensors, facts: Facts) -> None:
+    if change.texts:
+        raise DoctorError("the content of a tensor cannot be changed")
+    if change.split or change.stack:
+        raise DoctorError("cutting and stacking tensors is left to the rules")
+    if absent := [n for n in (*change.rename, *change.drop) if n not in facts.checkpoint.tensors]:
+        raise DoctorError(f"there is no tensor {units.some(absent)}; give whole names")
+    for old, new in change.rename.items():
+        if _numbers(old) != _numbers(new) or (is_leftover(new) and not is_leftover(old)):
+            raise DoctorError(f"as {new}, {old} would have another place in the model")
+
+
+def _numbers(name: str) -> list[str]:
+    return [part for part in name.split(".") if part.isdecimal()]
 
 
 def _check_text(change: WriteFile) -> None:

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from load_doctor.knowledge.rules.tensors.tensor_set import is_leftover
+from load_doctor.knowledge.models.leftovers import is_leftover
 from load_doctor.tools.apply.source import patched
 from load_doctor.tools.domain.change import PatchSource
 from load_doctor.tools.domain.errors import DoctorError

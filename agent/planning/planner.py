@@ -1,17 +1,29 @@
 """From findings to a list of steps that leaves no proven fault, worked out before any is made."""
 
-from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from load_doctor.agent.ablation import is_off
+from load_doctor.agent.merge import rank
 from load_doctor.agent.state import Options, Step, changes_of
+from load_doctor.knowledge.operators import expand
+from load_doctor.knowledge.policy import Refusal
+from load_doctor.knowledge.policy.judge import judge
+from load_doctor.knowledge.policy.permissions import needs_of
 from load_doctor.knowledge.rules import run_rules
 from load_doctor.tools.apply.diff import describe
-from load_doctor.tools.domain.change import CommandChange, EditArgs, InstallChange, SetEnv, SetModel
+from load_doctor.tools.domain.change import (
+    Change,
+    CommandChange,
+    EditArgs,
+    InstallChange,
+    SetEnv,
+    SetModel,
+)
 from load_doctor.tools.domain.errors import DoctorError
-from load_doctor.tools.domain.findings import Finding
+from load_doctor.tools.domain.findings import Finding, Fix
 from load_doctor.tools.domain.report import Report
-from load_doctor.tools.engines.base import KEPT
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.inspector import Inspector
 
@@ -28,6 +40,8 @@ class Planner:
     refuted: list[Step]
     report: Report | None = None
     proposal: list[Step] = field(default_factory=list)
+    refusals: list[str] = field(default_factory=list)
+    """The policy's reasons, for the user."""
     facts: Facts = field(init=False)
     """As they would be with the proposal made."""
     findings: list[Finding] = field(init=False)
@@ -40,29 +54,46 @@ class Planner:
     def blockers(self) -> list[Finding]:
         return [finding for finding in self.findings if finding.blocks_launch]
 
-    def judge(self, facts: Facts) -> list[Finding]:
-        return [] if is_off("rules") or is_off("inspection") else run_rules(facts)
+    def examine(self, facts: Facts) -> list[Finding]:
+        return [] if is_off("rules") or is_off("inspection") else rank(run_rules(facts))
 
     def repair_proven(self) -> None:
         while len(self.proposal) < MAX_STEPS and any(map(self.adopt, self.blockers)):
             pass
 
+    @property
+    def model(self) -> str:
+        source = self.facts.checkpoint.source
+        return source.repo or str(source.root or source.reference)
+
+    def has_tried(self, changes: list[Change]) -> bool:
+        return any(s.fix.changes == changes for s in (*self.made, *self.proposal, *self.refuted))
+
+    def vetted(self, fix: Fix) -> tuple[Fix, Facts]:
+        """The fix as the policy grades it, with its diff, and the facts after it."""
+        changes = [*changes_of([*self.made, *self.proposal]), *fix.changes]
+        view = partial(self.inspector.facts, changes)
+        fix, after = judge(fix, self.facts, view, self.options.keep, self.options.forbid)
+        shown = {"diff": describe(self.facts, after, fix.changes)}
+        if not after.form and all(isinstance(change, CommandChange) for change in fix.changes):
+            shown["command"] = after.call.command.shell()
+        return fix.model_copy(update=shown), after
+
     def adopt(self, finding: Finding) -> bool:
-        """Add the best usable fix of a finding to the proposal, if it has one."""
-        for step in self._usable(finding):
+        """Add the best fix that the policy accepts and that removes the fault, if there is one."""
+        for candidate in self._candidates(finding):
             try:
-                after = self.inspector.facts(changes_of([*self.made, *self.proposal, step]))
-                diff = describe(self.facts, after, step.fix.changes)
+                fix, after = self.vetted(candidate)
+            except Refusal as why:
+                self.refusals.append(f"Refused: {candidate.summary.rstrip('.')}: {why}.")
+                continue
             except (DoctorError, OSError):
                 continue
-            installs = any(isinstance(change, InstallChange) for change in step.fix.changes)
-            found = self.judge(after)
-            if not diff or (not installs and any(_same(finding, other) for other in found)):
+            installs = any(isinstance(change, InstallChange) for change in fix.changes)
+            found = self.examine(after)
+            if not fix.diff or (not installs and any(_same(finding, other) for other in found)):
                 continue
-            shown: dict[str, object] = {"diff": diff}
-            if not after.form and all(isinstance(c, CommandChange) for c in step.fix.changes):
-                shown["command"] = after.call.command.shell()
-            self.proposal.append(Step(finding=finding, fix=step.fix.model_copy(update=shown)))
+            self.proposal.append(Step(finding=finding, fix=fix))
             if self.report is None:
                 self._settle(after, found)
             else:
@@ -84,27 +115,24 @@ class Planner:
         return False
 
     def _survives_repairs(self, step: Step) -> bool:
-        """False if the rules only took the guess back again, or it alters what is to be kept."""
+        """False if the repairs that followed a guess only took it back."""
         if not all(isinstance(c, EditArgs | SetModel | SetEnv) for c in step.fix.changes):
             return True
         earlier = [*self.made, *self.proposal[: self.proposal.index(step)]]
-        before, after = self.inspector.facts(changes_of(earlier)).call, self.facts.call
-        kept = [setting for keep in self.options.keep for setting in KEPT[keep]]
-        return before.command != after.command and all(before.get(s) == after.get(s) for s in kept)
+        return self.inspector.facts(changes_of(earlier)).call.command != self.facts.call.command
 
-    def _usable(self, finding: Finding) -> Iterator[Step]:
-        used = [step.fix.changes for step in (*self.made, *self.proposal, *self.refuted)]
-        steps = [
-            Step(finding=finding, fix=fix)
-            for fix in finding.fixes
-            if fix.changes and fix.changes not in used
-        ]
-        steps = [step for step in steps if step.suits(self.options)]
-        yield from sorted(steps, key=lambda step: bool(step.needs - set(self.options.allow)))
+    def _candidates(self, finding: Finding) -> list[Fix]:
+        """Those that need no further permission come first."""
+        fixes: list[Fix] = []
+        for fix in finding.fixes:
+            with suppress(DoctorError):
+                fixes += expand(fix.operator, self.facts) if fix.operator else [fix]
+        fresh = [fix for fix in fixes if fix.changes and not self.has_tried(fix.changes)]
+        return sorted(fresh, key=lambda fix: bool(needs_of(fix.changes) - set(self.options.allow)))
 
     def _look(self) -> None:
         facts = self.inspector.facts(changes_of([*self.made, *self.proposal]), self.report)
-        self._settle(facts, self.judge(facts))
+        self._settle(facts, self.examine(facts))
 
     def _settle(self, facts: Facts, found: list[Finding]) -> None:
         # A view shows neither a changed package nor the log of the next launch.

@@ -4,14 +4,12 @@ import re
 
 from load_doctor.agent.answer import with_fix_first
 from load_doctor.agent.frontend import Objection
+from load_doctor.agent.planning.planner import Planner
 from load_doctor.agent.runs.context import Context
-from load_doctor.agent.state import Options, State, changes_of
-from load_doctor.knowledge.policy.permissions import needs_of
-from load_doctor.knowledge.rules import run_rules
-from load_doctor.tools.apply.diff import describe
+from load_doctor.agent.state import Options, State, Step
 from load_doctor.tools.domain.change import Change
 from load_doctor.tools.domain.errors import DoctorError
-from load_doctor.tools.domain.findings import Allow, Finding, Fix, Keep, Safety
+from load_doctor.tools.domain.findings import Allow, Finding, Fix, Keep
 from load_doctor.tools.inspector import Inspector
 
 _NOT = r"(cannot|not|\w+n't|cant|dont|never|no|without)"
@@ -31,7 +29,7 @@ _FORBIDDEN: dict[Allow, str] = {
 
 
 def limits_in(words: str) -> tuple[list[Keep], list[Allow]]:
-    """The usual ways to say it. A model, if there is one, understands the rest."""
+    """Recognizes the usual phrasings. Others need a language model."""
     text = " ".join(words.lower().replace("\u2019", "'").split())
     statements = " . ".join(part for part in re.split(r"(?<=[.,;!?]) ", text) if part[-1:] != "?")
     wants = re.sub(rf"\b{_NOT} (need to |have to |to )?(keep|need)\b", "", statements)
@@ -76,25 +74,19 @@ def object_to(state: State, context: Context, objection: Objection) -> None:
 
 
 def _edited(state: State, inspector: Inspector, edited: dict[int, list[Change]]) -> list[Finding]:
-    """The user's own changes also keep the model the same model."""
-    from load_doctor.knowledge.policy import identity
-
+    """The user's own changes pass the same policy as any other."""
     findings = []
-    so_far = changes_of(state.steps)
-    before = inspector.facts(so_far)
+    steps = list(state.steps)
     for at, step in enumerate(state.proposal):
-        changes = edited.get(at, step.fix.changes)
-        so_far += changes
-        after = inspector.facts(so_far)
-        if at not in edited:
-            findings.append(with_fix_first(step))
-        elif changes:
-            identity.check(before, after)
-            stays = any(found.cause == step.finding.cause for found in run_rules(after))
-            if not describe(before, after, changes) or (stays and not needs_of(changes)):
+        if changes := edited.get(at):
+            planner = Planner(inspector, state.options, steps, [])
+            own = Fix(kind=step.fix.kind, safety="tradeoff", summary="Your edit", changes=changes)
+            fix, after = planner.vetted(own)
+            stays = any(found.cause == step.finding.cause for found in planner.examine(after))
+            if not fix.diff or (stays and fix.safety != "risky"):
                 raise DoctorError("it leaves the fault as it is")
-            safety: Safety = "risky" if needs_of(changes) else "tradeoff"
-            fix = Fix(kind=step.fix.kind, safety=safety, summary="Your edit", changes=changes)
-            findings.append(step.finding.model_copy(update={"fixes": [fix]}))
-        before = after
+            step = Step(finding=step.finding.model_copy(update={"fixes": []}), fix=fix)
+        if changes != []:
+            steps.append(step)
+            findings.append(with_fix_first(step))
     return findings

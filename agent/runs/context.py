@@ -1,22 +1,17 @@
 """What the nodes work with and what is never stored: the inspector, the front end, the journal."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from load_doctor.agent.frontend import Frontend
-from load_doctor.agent.state import Options
+from load_doctor.agent.planning.planner import Planner
+from load_doctor.agent.state import Options, State
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.engines.invocation import without_assignments
 from load_doctor.tools.inspector import Inspector
 from load_doctor.tools.launchers.form import Form
 from load_doctor.tools.launchers.target import version_at
-
-if TYPE_CHECKING:
-    from load_doctor.agent.planning.planner import Planner
 
 
 @dataclass
@@ -26,7 +21,7 @@ class Context:
     frontend: Frontend
     fetched: dict[str, Path] = field(default_factory=dict)
     planner: Planner | None = None
-    """Of the latest inspection."""
+    """Kept from one inspection until the next."""
     bare: Command | None = None
     """The engine's own command, where `command` only leads to it."""
     form: Form | None = None
@@ -49,3 +44,10 @@ class Context:
             self.form,
             options.ray,
         )
+
+    def planner_for(self, state: State) -> Planner:
+        if self.planner is None:
+            self.frontend.progress("inspecting")
+            spent = [*state.refuted, *state.declined]
+            self.planner = Planner(self.inspector, state.options, state.steps, spent, state.report)
+        return self.planner

@@ -1,4 +1,4 @@
-"""The context of a repair: a run, its workshop, and the engine while one is running."""
+"""The context of a repair: a run, what applies its changes, and the engine while one is running."""
 
 from dataclasses import dataclass, field
 from functools import cached_property

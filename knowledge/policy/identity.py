@@ -1,57 +1,24 @@
-"""Whether a model is still the same model after some changes."""
+"""Whether a checkpoint still holds the same model after some changes."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from math import prod
 
-from load_doctor.knowledge.rules.config.quantized_tensors import placeholders
-from load_doctor.knowledge.rules.tensors.tensor_set import is_leftover
+from load_doctor.knowledge.models.leftovers import is_leftover, placeholders
+from load_doctor.knowledge.models.tensor_layout import tensor_layout_of
+from load_doctor.knowledge.policy import Refusal
 from load_doctor.tools import units
-from load_doctor.tools.domain.change import EditTensors
-from load_doctor.tools.domain.errors import DoctorError
-from load_doctor.tools.engines.arguments import Argument
-from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.domain.change import Change, FetchFile
 from load_doctor.tools.facts import Facts
 
-_CHOOSES_WEIGHTS = re.compile(
-    r"--(model|model-(path|url)|tokenizer|tokenizer-path|(.*-)?revision|hf-(config-path|repo|file).*"
-    r"|docker-repo|models-.*|mmproj(-url)?|lora(-modules|-paths|-scaled)?|control-vector.*|config"
-    r"|ignore-patterns|skip-tokenizer-init|served-model-name|alias|model-loader-extra-config.*"
-    # llama.cpp's presets each download a model of their own.
-    r"|(embd|fim|gpt-oss|tts|vision)-.*-(default|spec))"
-)
-_REAL_FORMATS = ("auto", "hf", "safetensors", "pt", "gguf", "mistral", "bitsandbytes")
 _COUNT = re.compile(
     r"(^|_)(layers?|experts?|blocks|depth)$|(block|expert|expert_used|expert_shared)_count$"
     r"|experts_per_tok|moe_top_?k"
 )
+_ROUTER = re.compile(r"\.(gate|router|router\.layer|ffn_gate_inp)\.weight$")
 
 
-def check(before: Facts, after: Facts) -> None:
-    check_command(before.call, after.call)
-    check_counts(before, after)
-    check_tensors(before, after)
-
-
-def changed_arguments(before: Invocation, after: Invocation) -> list[Argument]:
-    def only(one: Invocation, other: Invocation) -> list[Argument]:
-        held = [(a.name, a.values, a.negated) for a in other.arguments]
-        return [a for a in one.arguments if (a.name, a.values, a.negated) not in held]
-
-    return [*only(after, before), *only(before, after)]
-
-
-def check_command(before: Invocation, after: Invocation) -> None:
-    for argument in changed_arguments(before, after):
-        if _CHOOSES_WEIGHTS.fullmatch(argument.name):
-            raise DoctorError(f"{argument.name} decides which model is served, and must stay")
-    if before.get("model") != after.get("model"):
-        raise DoctorError("another path is another model")
-    load_format = after.get("load_format")
-    if load_format not in (None, before.get("load_format"), *_REAL_FORMATS):
-        raise DoctorError(f"the load format {load_format} does not read the checkpoint's weights")
-
-
-def stated(facts: Facts) -> dict[str, object]:
+def settings_of(facts: Facts) -> dict[str, object]:
     """Every setting of the model by its dotted name, with the command's overrides."""
     found: dict[str, object] = dict(_flat(facts.config))
     found |= _flat(facts.checkpoint.document("params.json").data, "params.")
@@ -73,58 +40,84 @@ def _flat(data: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, o
             yield prefix + key, value
 
 
+def check_fetches(before: Facts, changes: Iterable[Change]) -> None:
+    for fetch in (change for change in changes if isinstance(change, FetchFile)):
+        record = before.checkpoint.provenance.records.get(fetch.file)
+        if not (fetch.digest or fetch.revision):
+            raise Refusal(f"no recorded hash or revision proves where {fetch.file} came from")
+        if fetch.in_place and not (record and record.digest == fetch.digest):
+            raise Refusal("the user's checkpoint is never modified in place")
+
+
 def check_counts(before: Facts, after: Facts) -> None:
-    old, new = stated(before), stated(after)
-    added = [value for key, value in new.items() if key not in old and _is_count(key)]
+    """A count of layers or experts may fall only to a number that is proven."""
+    old, new = settings_of(before), settings_of(after)
+    moved = [value for key, value in new.items() if key not in old and _is_count(key)]
     for key, was in old.items():
         now = new.get(key)
-        if not _is_count(key) or type(was) is not int or (key not in new and was in added):
+        if not _is_count(key) or type(was) is not int:
             continue
-        if type(now) is not int or now < was:
-            raise DoctorError(f"{key} is {was}; with fewer it is another model")
-    if after.shape.layers < before.shape.layers or after.shape.experts < before.shape.experts:
-        raise DoctorError("with fewer layers or experts it is another model")
+        # The removal of a whole section shows in the shape, if it was one that is read.
+        if key not in new and (was in moved or "." in key):
+            continue
+        if type(now) is not int or (now < was and not _is_proven(before, key, now)):
+            raise Refusal(f"{key} is {was}; with fewer it is another model")
+    for count in ("layers", "experts"):
+        now = getattr(after.shape, count)
+        if now < getattr(before.shape, count) and not _is_proven(
+            before, before.shape.key(count), now
+        ):
+            raise Refusal(f"with fewer {count} it is another model")
 
 
 def _is_count(key: str) -> bool:
     return _COUNT.search(key.rpartition(".")[2]) is not None
 
 
-def check_edit(change: EditTensors, facts: Facts) -> None:
-    if change.texts:
-        raise DoctorError("the content of a tensor cannot be changed")
-    if change.split or change.stack:
-        raise DoctorError("cutting and stacking tensors is left to the rules")
-    if absent := [n for n in (*change.rename, *change.drop) if n not in facts.checkpoint.tensors]:
-        raise DoctorError(f"there is no tensor {units.some(absent)}; give whole names")
-    if real := _weights_among(change.drop, facts):
-        allowed = "only a trainer's state, a buffer or a scalar placeholder may go"
-        raise DoctorError(f"the model would lose its weights {units.some(real)}; {allowed}")
-    for old, new in change.rename.items():
-        if _numbers(old) != _numbers(new) or (is_leftover(new) and not is_leftover(old)):
-            raise DoctorError(f"as {new}, {old} would have another place in the model")
-
-
-def _weights_among(names: list[str], facts: Facts) -> list[str]:
-    dummies = set(placeholders(facts))
-    return [name for name in names if not is_leftover(name) and name not in dummies]
-
-
-def _numbers(name: str) -> list[str]:
-    return [part for part in name.split(".") if part.isdecimal()]
+def _is_proven(facts: Facts, key: str, count: int) -> bool:
+    checkpoint = facts.checkpoint
+    # A router has one row for each expert that the model was trained with.
+    routers = {t.shape[:1] for name, t in checkpoint.tensors.items() if _ROUTER.search(name)}
+    if re.search(r"experts$|expert_count$", key) and routers == {(count,)}:
+        return True
+    stored = (weights.metadata for weights in checkpoint.weights.values())
+    if any(dict(_flat(data)).get(key) == count for data in (checkpoint.config, *stored)):
+        return True
+    return dict(_flat(checkpoint.published_config)).get(key) == count
 
 
 def check_tensors(before: Facts, after: Facts) -> None:
-    """Each weight is still read: the same bytes under any name, or its name from another file."""
+    """Every weight is still read: under any name, regrouped, or from another copy of its file."""
     old, new = before.checkpoint, after.checkpoint
+    if old.source.reference != new.source.reference:
+        return
     awaited = {name for name, entry in new.files.items() if entry.awaited}
     places = {(tensor.file, tensor.start) for tensor in new.tensors.values()}
-    lost = [
+    gone = [
         name
         for name, tensor in old.tensors.items()
         if (tensor.file, tensor.start) not in places
         and not (name in new.tensors and tensor.file not in new.loaded)
         and tensor.file not in awaited
     ]
-    if lost := _weights_among(lost, before):
-        raise DoctorError(f"the model would lose its weights {units.some(lost)}")
+    if lost := _weights_among(gone, before):
+        held = {(t.file, t.start, t.shape) for t in old.tensors.values()}
+        made = [t.shape for t in new.tensors.values() if (t.file, t.start, t.shape) not in held]
+        if sum(prod(old.tensors[name].shape) for name in lost) > sum(map(prod, made)):
+            raise Refusal(
+                f"the model would lose its weights {units.some(lost)}; only a trainer's state, "
+                "a buffer, or a head that this architecture never reads may go"
+            )
+
+
+def _weights_among(names: list[str], facts: Facts) -> list[str]:
+    weights = [name for name in names if not is_leftover(name)]
+    unread = set(placeholders(facts)) if weights else set()
+    if weights and (layout := tensor_layout_of(facts)):
+        unread |= {name for name, in_layer in layout.unexpected() if not in_layer}
+        extra = range(layout.shape.layers, max(layout.layers, default=0) + 1)
+        predicting = extra[: layout.shape.stated("prediction_layers")]
+        unread |= {
+            layout.in_layer(n, name) for n in predicting for name in layout.layers.get(n, ())
+        }
+    return [name for name in weights if name not in unread]

@@ -10,32 +10,14 @@ from pydantic import BaseModel, ValidationError
 
 from load_doctor.knowledge.recall.wording import gist
 from load_doctor.tools.domain.change import (
+    CheckpointChange,
     EditArgs,
-    EditJson,
-    EditTensors,
-    FetchFile,
-    HideFile,
-    JoinFiles,
-    LinkFile,
-    RenameFiles,
     SetEnv,
     SetModel,
-    WriteFile,
 )
 from load_doctor.tools.domain.findings import Family, Finding, Fix
 from load_doctor.tools.home import home, write_text
 from load_doctor.tools.secrets import printable
-
-# Replayed on another model that fails with the same words, these would load the wrong weights.
-_BRINGS_FILES = (
-    SetModel,
-    LinkFile,
-    FetchFile,
-    WriteFile,
-    RenameFiles,
-    JoinFiles,
-)
-_EDITS_FILES = (EditJson, EditTensors, HideFile)
 
 
 class Repair(BaseModel, frozen=True):
@@ -54,20 +36,21 @@ class Repair(BaseModel, frozen=True):
         return " ".join(fix.summary for fix in self.fixes)
 
     def finding(self, model: str | None) -> Finding:
+        same = model is not None and model == self.model
         return Finding(
             code=self.code,
             family=self.family,
             confidence="likely",
+            origin="recall",
             cause=self.cause,
             evidence=[f"run {self.run}: this repair was verified for the same error"],
-            fixes=[self._for_model(fix, model) for fix in self.fixes],
+            fixes=[fix if same or _is_portable(fix) else _advice(fix) for fix in self.fixes],
         )
 
-    def _for_model(self, fix: Fix, model: str | None) -> Fix:
-        if model and model == self.model:
-            return fix
-        barred = _BRINGS_FILES + _EDITS_FILES if model and self.model else _BRINGS_FILES
-        return _advice(fix) if any(isinstance(c, barred) for c in fix.changes) else fix
+
+def _is_portable(fix: Fix) -> bool:
+    """Files and paths were worked out from one checkpoint, and say nothing about another."""
+    return not any(isinstance(change, CheckpointChange | SetModel) for change in fix.changes)
 
 
 def _advice(fix: Fix) -> Fix:

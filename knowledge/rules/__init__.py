@@ -41,8 +41,7 @@ def modules() -> list[ModuleType]:
 
 def run_rules(facts: Facts) -> list[Finding]:
     findings = [finding for module in modules() for finding in _run(module, facts)]
-    findings = list(map(facts.form.judged, findings)) if facts.form else findings
-    return sorted(findings, key=lambda f: (f.severity != "error", f.confidence != "proven"))
+    return list(map(facts.form.judged, findings)) if facts.form else findings
 
 
 def _run(module: ModuleType, facts: Facts) -> list[Finding]:

@@ -5,14 +5,13 @@ import json
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 
-from load_doctor.agent import api
+from load_doctor.agent import api, graph
 from load_doctor.agent.frontend import Frontend
-from load_doctor.agent.planning.planner import Planner
-from load_doctor.agent.runs.record import new_run
-from load_doctor.agent.runs.repair_context import RepairContext
+from load_doctor.agent.runs.record import find_run
 from load_doctor.agent.state import Options
 from load_doctor.evals.faults.checkpoint import Copy, Stored
 from load_doctor.tools.domain.command import Command
@@ -125,18 +124,21 @@ class Patient:
         return shlex.join(command[3 + len(self.usual) :]) if command else None
 
     def repaired(self, **options):
-        """Makes the planned changes, with no launch. None if a proven fault has no repair."""
-        wishes = Options(deep=True, **options)
-        self.run = new_run(self.command)
-        context = RepairContext(self.command, wishes, Frontend(), run=self.run)
-        steps = []
-        while True:
-            planner = Planner(context.inspector, wishes, steps, [])
-            planner.repair_proven()
-            if planner.blockers:
-                return None
-            steps += planner.proposal
-            call = context.make(steps)
-            if not planner.proposal:
-                assert api.check(call.command).status == "ok"
-                return Copy(call.command.path(call.get("model")))
+        """Runs the real graph up to its first launch. None if it gives up before that."""
+        launched = []
+
+        def stop(state, context):
+            launched.append(context.make(state.steps))
+            state.status = "fixed" if state.steps else "healthy"
+
+        def accept(state, context):
+            return "learn"
+
+        with patch.multiple(graph, relaunch=stop, verify=accept, learn=lambda *_: None):
+            result = api.fix(self.command, Options(**options), Yes())
+        self.run = find_run(result.run)
+        if not launched:
+            return None
+        (call,) = launched
+        assert api.check(call.command).status == "ok"
+        return Copy(call.command.path(call.get("model")))

@@ -6,7 +6,6 @@ from typing import Annotated, Any
 from pydantic import Field, WithJsonSchema
 
 from load_doctor.agent.investigator.tools.base import Scene, Tool
-from load_doctor.agent.state import INVESTIGATED
 from load_doctor.tools.domain.change import Change
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Family, Finding, Fix
@@ -49,7 +48,8 @@ class Conclude(Tool):
         if _DUMMY.search(self.fix):
             raise DoctorError("dummy weights are not the user's model")
         return Finding(
-            code=INVESTIGATED,
+            code="investigated",
+            origin="model",
             family=self.family,
             confidence="possible",
             cause=_said(scene, self.cause, 600),

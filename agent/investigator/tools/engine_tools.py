@@ -10,11 +10,11 @@ from pydantic import Field
 from load_doctor.agent.investigator import guard
 from load_doctor.agent.investigator.sources import is_installed, locate
 from load_doctor.agent.investigator.tools.base import MOST_HITS, PAGE, Scene, Tool, listed, page
+from load_doctor.knowledge.operators.options import edit_args
 from load_doctor.knowledge.sizing.launch import Launch
 from load_doctor.knowledge.sizing.memory import Memory
 from load_doctor.knowledge.sizing.solver import nearest, plans
 from load_doctor.tools import units
-from load_doctor.tools.domain.change import EditArgs
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.host.environment import Environment
 
@@ -121,8 +121,10 @@ class Check(Tool):
     remove: list[str] = Field(default=[])
 
     def run(self, scene: Scene) -> str:
-        after = guard.vetted(scene.planning, [EditArgs(add=self.add, remove=self.remove)])
-        judged = scene.planning.judge(after)
+        fix = edit_args("A trial", self.remove, self.add)
+        guard.check(fix.changes, scene.facts)
+        _, after = scene.planning.vetted(fix)
+        judged = scene.planning.examine(after)
         found = (f"{f.severity}[{f.code}] {f.confidence}: {f.cause}" for f in judged)
         return f"{after.call.command.shell()}\n{listed(found, 'no rule objects')}"
 

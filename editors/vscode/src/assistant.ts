@@ -148,10 +148,8 @@ function isFixable(launch: Launch): boolean {
 async function consult(consultation: Consultation, signal?: AbortSignal): Promise<void> {
   const { launch } = consultation;
   const doctor = await doctorAt(launch);
-  await Promise.all([
-    consultation.explain(doctor, signal),
-    isFixable(launch) && launch.env && consultation.check(doctor, signal),
-  ]);
+  if (isFixable(launch) && launch.env) await consultation.check(doctor, signal);
+  await consultation.explain(doctor, signal);
 }
 
 async function involvesEngine(consultation: Consultation, verdict: Verdict): Promise<boolean> {

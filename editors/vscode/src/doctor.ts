@@ -16,6 +16,11 @@ export class Doctor {
     return this.ask(["explain", "--json", "-"], log, signal);
   }
 
+  /** One answer from what the log says and what the command's files prove. */
+  explainLaunch(words: string[], log: string, signal?: AbortSignal): Promise<Result> {
+    return this.ask(["explain", "--json", ...(log ? ["-"] : []), "--", ...words], log, signal);
+  }
+
   explainFile(path: string, signal?: AbortSignal): Promise<Result> {
     return this.ask(["explain", "--json", "--", path], "", signal);
   }

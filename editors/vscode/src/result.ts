@@ -48,26 +48,6 @@ export function parseResult(output: string): Result {
   );
 }
 
-/**
- * One answer from what the log says and what the files prove. A proof replaces the log's reading
- * of the same family. The others stay, since the proven fault may not be the one that struck first.
- */
-export function combine(explained?: Result, checked?: Result): Result | undefined {
-  if (checked?.status !== "will-fail") return explained;
-  if (!explained) return checked;
-  const errors = checked.findings.filter((finding) => finding.severity === "error");
-  const warnings = checked.findings.filter((finding) => finding.severity !== "error");
-  const others = explained.findings.filter(
-    ({ family }) => !errors.some((e) => e.family === family),
-  );
-  return {
-    ...checked,
-    error: explained.error,
-    findings: [...errors, ...others, ...warnings],
-    similar: explained.similar,
-  };
-}
-
 export function rootError({ error }: Result): string | undefined {
   return error ? [error.type, error.message].filter(Boolean).join(": ") : undefined;
 }

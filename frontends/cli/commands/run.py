@@ -41,14 +41,19 @@ def _say(text: str) -> None:
 
 
 def _explain(command: Command, log: str, code: int) -> None:
-    from load_doctor.agent.postmortem import postmortem
+    from load_doctor.agent import api
+    from load_doctor.agent.merge import with_log
     from load_doctor.render import terminal
 
     # A shell would add this line, and after a crash or the OOM killer it may be the only clue.
     last = signal.strsignal(-code) if code < 0 else None
     typer.echo(err=True)
     _say(f"the command died: {last}" if last else f"the command ended with exit code {code}")
-    result = postmortem(command, f"{log}\n{last or ''}", _say)
+    result = api.explain(f"{log}\n{last or ''}", notice=_say)
+    with suppress(DoctorError):
+        checked = api.check(command)
+        status = "will-fail" if checked.status == "will-fail" else result.status
+        result = with_log(checked, result).model_copy(update={"status": status})
     parts = list(terminal.result_parts(result))
     if result.engine:
         parts.append(terminal.copyable("repair", f"doctor fix -- {command.shell()}"))

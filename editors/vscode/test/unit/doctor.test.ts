@@ -35,7 +35,7 @@ test("a question can be cancelled", async (t) => {
 });
 
 test("a command that cannot be checked still has its log explained", async (t) => {
-  const doctor = scripted(t, `[ $1 = check ] && echo 'no engine' >&2 && exit 2; ${ANSWER}`);
+  const doctor = scripted(t, `[ $# -gt 3 ] && echo 'no engine' >&2 && exit 2; ${ANSWER}`);
   const consultation = new Consultation({ ...doctor.place, line: "up", words: ["up"], log: "x" });
   await consultation.explain(doctor);
   await consultation.check(doctor);

@@ -1,4 +1,4 @@
-"""The graph's `investigate` node, and when it runs."""
+"""Asks a language model, where the rules have no repair."""
 
 from __future__ import annotations
 
@@ -6,43 +6,20 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from load_doctor.agent.frontend import Frontend
+from load_doctor.agent.investigator.tools.base import Scene
+from load_doctor.agent.merge import merge
+from load_doctor.agent.nodes.diagnose import after_diagnosis
 from load_doctor.agent.result import Usage
-from load_doctor.agent.state import INVESTIGATED, State
+from load_doctor.agent.state import Phase, State
 
 if TYPE_CHECKING:
-    from load_doctor.agent.investigator.tools.base import Scene
     from load_doctor.agent.runs.context import Context
 
 
-def is_due(state: State) -> bool:
-    """In a repair: once after each launch, unless the rules have something better to try."""
-    options = state.options
-    spent = len(state.attempts) >= options.max_attempts
-    if options.model is None or spent or state.investigated == _moment(state):
-        return False
-    if options.investigate and state.usage is None and (state.report or state.proposal):
-        return True
-    if any(f.blocks_launch and f != state.symptom for f in state.findings):
-        return True
-    hunch = any(step.finding.confidence == "possible" for step in state.proposal)
-    suggested = [finding.fixes[0].changes for finding in options.suggestions]
-    if any(step.fix.changes in suggested for step in state.proposal):
-        return False
-    failing = state.launched == state.steps or (state.unlaunchable and state.report is not None)
-    return hunch or (failing and not state.proposal)
-
-
-def _moment(state: State) -> list[int]:
-    return [len(state.attempts), len(state.refuted)]
-
-
-def investigate(state: State, context: Context) -> None:
+def investigate(state: State, context: Context) -> Phase:
     """The model builds on the proven repairs. Its proposal takes the place of the rules' guess."""
-    from load_doctor.agent.diagnosis import planner_of
-    from load_doctor.agent.investigator.tools.base import Scene
-
-    state.investigated = _moment(state)
-    planner = replace(planner_of(state, context), proposal=[])
+    state.investigated = state.progress
+    planner = replace(context.planner_for(state), proposal=[])
     planner.repair_proven()
     scene = Scene(state, context.frontend, planner)
     _consult(scene)
@@ -51,6 +28,7 @@ def investigate(state: State, context: Context) -> None:
         state.proposal, state.findings = scene.planning.proposal, scene.planning.findings
     else:
         _add_opinion(scene)
+    return after_diagnosis(state)
 
 
 def investigate_report(state: State, frontend: Frontend) -> None:
@@ -58,8 +36,6 @@ def investigate_report(state: State, frontend: Frontend) -> None:
     settled = state.status == "out-of-scope" or any(f.blocks_launch for f in state.findings)
     if state.options.model is None or (settled and not state.options.investigate):
         return
-    from load_doctor.agent.investigator.tools.base import Scene
-
     scene = Scene(state, frontend)
     _consult(scene)
     _add_opinion(scene)
@@ -68,11 +44,9 @@ def investigate_report(state: State, frontend: Frontend) -> None:
 
 
 def _add_opinion(scene: Scene) -> None:
-    """After what is proven or likely, and before what only resembles the failure."""
     if scene.finding:
-        others = [finding for finding in scene.state.findings if finding.code != INVESTIGATED]
-        surer = [finding for finding in others if finding.confidence != "possible"]
-        scene.state.findings = [*surer, scene.finding, *(f for f in others if f not in surer)]
+        others = [finding for finding in scene.state.findings if finding.origin != "model"]
+        scene.state.findings = merge(others, [scene.finding])
 
 
 def _consult(scene: Scene) -> None:

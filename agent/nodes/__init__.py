@@ -1,0 +1,1 @@
+"""One module for each node of the graph. A node that branches returns the next phase."""

@@ -1,0 +1,32 @@
+"""Hands over a verified repair, or rolls everything back and says what was learned."""
+
+from load_doctor.agent import launch_files
+from load_doctor.agent.nodes.recall import recall
+from load_doctor.agent.runs.repair_context import RepairContext
+from load_doctor.agent.state import State
+
+
+def conclude(state: State, context: RepairContext) -> None:
+    patched = (
+        state.unlaunchable and not state.status and not any(f.blocks_launch for f in state.findings)
+    )
+    if patched or state.status in ("fixed", "healthy"):
+        launch_files.deliver(state, context.inspector, context.make(state.steps))
+        return
+    recall(state, context.frontend.notice)
+    state.status, state.final = "not-fixed", None
+    failed = [step.fix.changes for step in state.refuted]
+    state.findings = [
+        f.model_copy(update={"fixes": [fix for fix in f.fixes if fix.changes not in failed]})
+        for f in state.findings
+    ]
+    tried = {summary for attempt in state.attempts for summary in attempt.changes}
+    state.notes += [
+        f"{'Tried, and taken back' if summary in tried else 'Set aside'}: {summary.rstrip('.')}."
+        for summary in (step.fix.summary for step in state.refuted)
+    ]
+    if len(state.attempts) >= state.options.max_attempts:
+        state.notes.append(f"Stopped at --max-attempts {state.options.max_attempts}.")
+    if state.options.keep and state.findings:
+        state.notes.append(f"No repair that gives up {', '.join(state.options.keep)} was tried.")
+    context.run.journal.undo()

@@ -1,0 +1,12 @@
+"""Reads the checkpoint, the environment and the GPUs, and runs the rules on them."""
+
+from load_doctor.agent.result import EngineId
+from load_doctor.agent.runs.context import Context
+from load_doctor.agent.state import State
+
+
+def inspect(state: State, context: Context) -> None:
+    context.planner = None
+    planner = context.planner_for(state)
+    state.engine = EngineId(name=planner.facts.engine.name, version=planner.facts.version)
+    state.findings = list(planner.findings)

@@ -1,0 +1,43 @@
+"""Where `check` ends: the verdict on a launch that is not started."""
+
+from load_doctor.agent import launch_files
+from load_doctor.agent.runs.context import Context
+from load_doctor.agent.state import State, changes_of
+from load_doctor.knowledge.rules import RULE_FAILED
+from load_doctor.tools.domain.change import CommandChange
+from load_doctor.tools.facts import Facts
+
+
+def predict(state: State, context: Context) -> None:
+    """Where `check` stops: every fault at once, and a command that works if flags are enough."""
+    planner = context.planner_for(state)
+    failing = bool(planner.blockers)
+    planner.repair_proven()
+    state.proposal, state.findings = planner.proposal, planner.findings
+    unseen = _unseen(planner.facts)
+    state.notes += unseen
+    state.status = "will-fail" if failing else "unknown" if unseen else "ok"
+    doubts = (f.severity == "error" or f.code == RULE_FAILED for f in state.findings)
+    if state.status == "ok" and any(doubts):
+        state.status = "unknown"
+    launch_files.doubt(state, planner.facts)
+    flags_suffice = all(isinstance(c, CommandChange) for c in changes_of(state.proposal))
+    if flags_suffice and not planner.blockers:
+        launch_files.hand_over(state, context.inspector, planner.facts.call)
+    elif not planner.blockers:
+        state.needs = ["Run the same command under `doctor fix` to make and verify these changes."]
+
+
+def _unseen(facts: Facts) -> list[str]:
+    source, engine = facts.checkpoint.source, facts.engine
+    notes = []
+    if source.problem in ("opaque", "unreachable"):
+        why = f": {source.detail}" if source.detail else ""
+        notes.append(f"The model {source.reference} could not be inspected{why}.")
+    here = facts.machine.here and not (facts.form and facts.form.contained)
+    if here and facts.version is None and not facts.environment.has(engine.package):
+        notes.append(
+            f"{engine.title} is not installed for this command, so its flags and architectures "
+            "were not checked. To ask about another machine, give --gpus."
+        )
+    return notes
