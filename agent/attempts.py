@@ -30,7 +30,7 @@ def note_lost_error(state: State, context: RepairContext, trial: Trial) -> bool:
     again = bool(state.attempts) and state.attempts[-1].detail == _LOST
     room = len(state.attempts) + 1 < state.options.max_attempts
     quick = trial.process.exit_code == 1 and trial.process.seconds < _QUICK
-    if again or not (trial.engine.loses_log_end and room and quick) or _logged(trial).error:
+    if again or not (trial.engine.logs.loses_end and room and quick) or _logged(trial).error:
         return False
     launched = state.launched
     note_attempt(state, trial, "failed", _LOST)

@@ -9,10 +9,10 @@ from load_doctor.knowledge.rules.config import precision
 from load_doctor.knowledge.sizing.launch import Launch
 from load_doctor.knowledge.sizing.memory import Memory
 from load_doctor.knowledge.sizing.solver import Plan, fewest_gpus, plans
-from load_doctor.knowledge.sizing.traits import release
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Finding
+from load_doctor.tools.engines.versions import release
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.host.gpu_models import describe_machine
 from load_doctor.tools.inspector import Inspector

@@ -106,11 +106,11 @@ def _check_flag(argument: Argument, facts: Facts) -> None:
     name, declared = argument.name, facts.abilities.spellings
     if not argument.typed:
         raise DoctorError(f"`{argument.values[0]}` belongs to no flag; give each word by itself")
-    typed = facts.engine.normalize(argument.typed)
+    typed = facts.engine.syntax.normalize(argument.typed)
     # An abbreviation would hide the flag from the grading of its safety.
     if declared and typed.partition(".")[0] not in declared:
         raise DoctorError(f"the engine has no flag {argument.typed}; see the tool `flags`")
-    usual = [flag for flags in facts.engine.spellings.values() for flag in flags]
+    usual = [flag for flags in facts.engine.syntax.spellings.values() for flag in flags]
     if not declared and typed not in usual and any(flag.startswith(typed) for flag in usual):
         raise DoctorError(f"write {argument.typed} in full")
     if _SILENCES.search(typed):

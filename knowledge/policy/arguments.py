@@ -96,7 +96,7 @@ def _was_meant(before: Facts, argument: Argument, value: str) -> bool:
     call, root, path = before.call, before.checkpoint.source.root, value.rpartition("=")[2]
     if argument.name == call.resolve(call.flag_for("model") or "")[0]:
         return _is_found(before, value)
-    if value == call.engine.served_name(call.get("model") or ""):
+    if value == call.engine.syntax.served_name(call.get("model") or ""):
         return True
     old = call.named(argument.name)
     if old and (path in " ".join(old.values) or _names_nothing(before, old)):

@@ -5,7 +5,7 @@ from math import prod
 from load_doctor.knowledge.policy.arguments import is_mistyped, only_in
 from load_doctor.knowledge.policy.identity import settings_of
 from load_doctor.tools.domain.findings import Keep
-from load_doctor.tools.engines.base import KEPT
+from load_doctor.tools.engines.syntax import KEPT
 from load_doctor.tools.facts import Facts
 
 _CONFIG_KEYS: dict[Keep, tuple[str, ...]] = {

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from load_doctor.agent import api, driver, reading
+from load_doctor.agent import api, driver
 from load_doctor.agent.frontend import Frontend
 from load_doctor.agent.runs.record import find_run
 from load_doctor.agent.state import Options
@@ -17,7 +17,7 @@ from tests.support.patients import Yes, fingerprint
 
 @pytest.fixture(autouse=True)
 def no_recall(monkeypatch):
-    monkeypatch.setattr(reading, "recall", lambda state, notice: None)
+    monkeypatch.setattr("load_doctor.knowledge.recall.api.recall", lambda *_, **__: [])
 
 
 def suggest(monkeypatch, *flags):
