@@ -2,6 +2,7 @@
 
 import re
 
+from load_doctor.tools.checkpoint.checkpoint import Checkpoint
 from load_doctor.tools.facts import Facts
 
 IGNORED = re.compile(
@@ -28,3 +29,14 @@ def placeholders(facts: Facts) -> list[str]:
     tensors = facts.checkpoint.tensors
     scalars = (n for n, tensor in tensors.items() if not tensor.shape and n.endswith(".weight"))
     return [n for n in scalars if any(n[: -len("weight")] + kind in tensors for kind in _PACKED)]
+
+
+def adds_nothing(checkpoint: Checkpoint, adapter: list[str]) -> bool:
+    """Whether these tensors are an untrained LoRA adapter: PEFT starts every B matrix at zero."""
+
+    def is_zero(name: str) -> bool:
+        size = checkpoint.tensors[name].end - checkpoint.tensors[name].start
+        return size < 64 << 20 and checkpoint.sample(name, size) == bytes(size)
+
+    others = [name for name in adapter if ".lora_A" not in name]
+    return bool(others) and all(".lora_B" in name and is_zero(name) for name in others)

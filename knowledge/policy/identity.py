@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from math import prod
 
-from load_doctor.knowledge.models.leftovers import is_leftover, placeholders
+from load_doctor.knowledge.models.leftovers import adds_nothing, is_leftover, placeholders
 from load_doctor.knowledge.models.tensor_layout import tensor_layout_of
 from load_doctor.knowledge.policy import Refusal
 from load_doctor.tools import units
@@ -113,6 +113,8 @@ def check_tensors(before: Facts, after: Facts) -> None:
 def _weights_among(names: list[str], facts: Facts) -> list[str]:
     weights = [name for name in names if not is_leftover(name)]
     unread = set(placeholders(facts)) if weights else set()
+    if adds_nothing(facts.checkpoint, adapter := [name for name in weights if ".lora_" in name]):
+        unread.update(adapter)
     if weights and (layout := tensor_layout_of(facts)):
         unread |= {name for name, in_layer in layout.unexpected() if not in_layer}
         extra = range(layout.shape.layers, max(layout.layers, default=0) + 1)

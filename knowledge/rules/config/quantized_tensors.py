@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from pydantic import JsonValue
 
-from load_doctor.knowledge.models.leftovers import placeholders as placeholders
+from load_doctor.knowledge.models.leftovers import placeholders
 from load_doctor.knowledge.operators.config import describe_quantization, edit_config
 from load_doctor.knowledge.operators.tensors import leave_out
 from load_doctor.knowledge.rules import Stage

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator
 
+from load_doctor.knowledge.models.leftovers import adds_nothing
 from load_doctor.knowledge.models.tensor_layout import (
     HEAD,
     OUTLINES,
@@ -133,14 +134,7 @@ def _to_trunk(names: Collection[str], blueprint: Blueprint) -> dict[str, str]:
 
 
 def _unmerged(checkpoint: Checkpoint, adapter: list[str]) -> Finding:
-    def is_zero(name: str) -> bool:
-        tensor = checkpoint.tensors[name]
-        size = tensor.end - tensor.start
-        return size < 64 << 20 and checkpoint.sample(name, size) == bytes(size)
-
-    # PEFT starts every B at zero, and such an adapter adds nothing.
-    others = [name for name in adapter if ".lora_A" not in name]
-    if others and all(".lora_B" in name and is_zero(name) for name in others):
+    if adds_nothing(checkpoint, adapter):
         fix = leave_out(adapter, "Drop the adapter, which is all zeros and changes no output")
     else:
         summary = "Load it with PEFT, call merge_and_unload() and save that. "

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterator
 
 from load_doctor.knowledge.models.leftovers import IGNORED, TRAINING
-from load_doctor.knowledge.models.leftovers import is_leftover as is_leftover
 from load_doctor.knowledge.models.tensor_layout import HEAD, TensorLayout, tensor_layout_of
 from load_doctor.knowledge.operators.files import restore_by_hand
 from load_doctor.knowledge.operators.tensors import leave_out

@@ -234,7 +234,7 @@ def test_without_a_model_nothing_heavy_is_imported(tmp_path):
 import sys
 from load_doctor.agent import api
 from load_doctor.cli.commands import check, explain
-from load_doctor.tools.command import Command
+from load_doctor.tools.domain.command import Command
 api.explain({KNOWN!r})
 api.check(Command(argv=["vllm", "serve", "./absent"]))
 print([name for name in ("openai", "langgraph") if name in sys.modules])

@@ -5,7 +5,6 @@ import random
 import pytest
 
 from load_doctor.evals.faults.checkpoint import INDEX, write_safetensors
-from load_doctor.tools.domain.errors import DoctorError
 from tests.support.hub_server import COMMIT
 from tests.support.patients import Patient, fingerprint, weights
 
@@ -76,8 +75,9 @@ def test_a_fetched_file_with_another_hash_replaces_nothing(download, hub):
     download.truncate(SHARD)
     hub.served[SHARD] = random.Random(1).randbytes(1000)
     damaged = fingerprint(download.path)
-    with pytest.raises(DoctorError, match="recorded hash"):
-        Patient(download).repaired(origin="acme/tiny")
+    patient = Patient(download)
+    assert patient.repaired(origin="acme/tiny") is None
+    assert "recorded hash" in " ".join(patient.run.record.result.notes)
     assert fingerprint(download.path) == damaged
 
 
