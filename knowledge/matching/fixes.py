@@ -9,6 +9,7 @@ from load_doctor.knowledge.matching import engines
 from load_doctor.knowledge.matching.case import CaseFix
 from load_doctor.knowledge.matching.templates import Values, holds, render, render_whole
 from load_doctor.knowledge.matching.versions import within
+from load_doctor.knowledge.policy.permissions import needs_of
 from load_doctor.tools.domain.change import Change, ChangePackages, EditArgs, SetEnv
 from load_doctor.tools.domain.findings import Fix, OperatorCall
 from load_doctor.tools.domain.report import Report
@@ -17,7 +18,6 @@ _FLAG = re.compile(r"--?[A-Za-z][\w.-]*")
 _PLAIN_VALUE = re.compile(r"-?\d[\d.]*|\w[\w.,:+-]*")
 _LITERAL_NAME = re.compile(r"[A-Za-z0-9][\w.-]*(?:\[[\w,-]+\])?\s*(?:$|[<>=!~])")
 _APPLIED = {"args", "env", "packages", "operator"}
-_REMOTE_CODE = re.compile(r"--tr[\w-]*")
 
 
 def suited_fixes(fixes: list[CaseFix], report: Report, values: Values) -> list[Fix]:
@@ -56,15 +56,9 @@ def _fix(fix: CaseFix, values: Values) -> Fix | None:
         call = fix.operator and _call(fix.operator, values)
     except _NotApplicableError:
         changes, call = [], None  # Half of a fix must not be applied.
-    # The approval that a change needs follows from what it does, whatever the case claims.
-    risky = any(
-        isinstance(change, ChangePackages)
-        or (isinstance(change, EditArgs) and any(map(_REMOTE_CODE.match, change.add)))
-        for change in changes
-    )
     return Fix(
         kind=fix.kind,
-        safety="risky" if risky and fix.safety != "manual" else fix.safety,
+        safety="risky" if needs_of(changes) and fix.safety != "manual" else fix.safety,
         summary=" ".join(summary.split()),
         command=render_whole(fix.command or "", values) or None,
         changes=changes,

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from load_doctor.knowledge.recall import embedder, index, repairs, vectors
 from load_doctor.knowledge.recall.entry import of_repair
 from load_doctor.knowledge.recall.search import Search, prepare
-from load_doctor.tools.domain.findings import Family, Finding, Fix, Similar
+from load_doctor.tools.domain.findings import Finding, Similar
 from load_doctor.tools.secrets import printable
 
 
@@ -39,23 +39,9 @@ def _ranked(search: Search, cut_off: float, notice: Callable[[str], None]) -> li
     return found
 
 
-def learn(
-    *,
-    error: str,
-    cause: str,
-    code: str,
-    family: Family,
-    fixes: list[Fix],
-    run: str,
-    notice: Callable[[str], None],
-    model: str | None = None,
-) -> None:
-    """Store a verified repair. `model` is the checkpoint's absolute path or its name on the Hub."""
+def learn(repair: repairs.Repair, notice: Callable[[str], None]) -> None:
     try:
-        repair = repairs.store(
-            error=error, cause=cause, code=code, family=family, fixes=fixes, run=run, model=model
-        )
-        index.share(of_repair(repair))
+        index.share(of_repair(repairs.store(repair)))
     except OSError as problem:
         notice(_one_line(f"The repair could not be remembered: {problem}."))
     except (embedder.NoModel, vectors.StoreError) as problem:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, Field, ValidationError
 
 from load_doctor.knowledge.recall.wording import gist
 from load_doctor.tools.domain.change import (
@@ -29,7 +29,8 @@ class Repair(BaseModel, frozen=True):
     fixes: list[Fix]
     run: str
     model: str | None = None
-    learned: float
+    """The checkpoint's absolute path, or its name on the Hub."""
+    learned: float = Field(default_factory=time.time)
 
     @property
     def summary(self) -> str:
@@ -76,28 +77,13 @@ def _folder(error: str) -> Path:
     return home() / "repairs" / _digest(gist(printable(error)).lower())
 
 
-def store(
-    *,
-    error: str,
-    cause: str,
-    code: str,
-    family: Family,
-    fixes: list[Fix],
-    run: str,
-    model: str | None,
-) -> Repair:
-    repair = Repair(
-        error=printable(error),
-        cause=printable(cause),
-        code=code,
-        family=family,
-        fixes=[_without_secrets(fix) for fix in fixes],
-        run=run,
-        model=model and printable(model),
-        learned=time.time(),
-    )
+def store(repair: Repair) -> Repair:
+    """Gives the repair as it was stored, with its secrets masked."""
+    texts = repair.model_dump(include={"error", "cause", "model"}, exclude_none=True)
+    masked = {field: printable(text) for field, text in texts.items()}
+    repair = repair.model_copy(update={**masked, "fixes": [*map(_without_secrets, repair.fixes)]})
     name = _digest(repair.model_dump_json(include={"code", "fixes", "model"}))
-    write_text(_folder(error) / f"{name}.json", repair.model_dump_json(indent=1))
+    write_text(_folder(repair.error) / f"{name}.json", repair.model_dump_json(indent=1))
     return repair
 
 

@@ -3,6 +3,7 @@ import json
 import pytest
 
 from load_doctor.knowledge.recall.api import learn
+from load_doctor.knowledge.recall.repairs import Repair
 from load_doctor.tools.domain.findings import Fix
 from tests.github.reports import ERROR, HEADS, SLOW, UNKNOWN, WRAPPER
 
@@ -85,7 +86,7 @@ def test_a_leaked_token_is_masked_and_the_reporter_is_told(dry_run, body):
 def test_a_repair_made_on_the_bots_machine_stays_private(dry_run):
     fix = Fix(kind="args", safety="safe", summary="Use /srv/private.")
     about = {"cause": "See /srv/private.", "code": "x", "family": "parallelism", "run": "r-1"}
-    learn(error=ERROR.format(28), fixes=[fix], notice=pytest.fail, **about)
+    learn(Repair(error=ERROR.format(28), fixes=[fix], **about), pytest.fail)
     comment = dry_run(HEADS)
     assert "28 heads" in comment and "private" not in comment
 

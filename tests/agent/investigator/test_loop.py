@@ -11,6 +11,7 @@ from load_doctor.agent import api
 from load_doctor.agent.investigator.llm.settings import ModelSettings
 from load_doctor.agent.state import Options
 from load_doctor.knowledge.recall import api as knowledge
+from load_doctor.knowledge.recall.repairs import Repair
 from load_doctor.tools.domain.findings import Fix, Similar
 from tests.support.loopback import free_port
 from tests.support.model_server import (
@@ -84,7 +85,7 @@ def test_a_local_repair_is_not_told_to_the_model():
     error = "RuntimeError: the quux table is lopsided"
     fixes = [Fix(kind="other", safety="manual", summary="Mend /srv/private")]
     case = {"cause": "In /srv/private", "code": "x", "family": "device", "run": "1"}
-    knowledge.learn(error=error, fixes=fixes, notice=print, **case)
+    knowledge.learn(Repair(error=error, fixes=fixes, **case), print)
     with scripted(conclude()) as script:
         assert explain(script).findings[0].cause == "In /srv/private"
     assert "/srv/private" not in json.dumps(script.requests)

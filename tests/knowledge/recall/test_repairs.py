@@ -1,6 +1,7 @@
 import pytest
 
 from load_doctor.knowledge.recall.api import learn, recall, remembered
+from load_doctor.knowledge.recall.repairs import Repair
 from load_doctor.tools.domain.change import EditArgs, EditJson, FetchFile, SetEnv
 from load_doctor.tools.domain.findings import Fix
 
@@ -9,10 +10,10 @@ FIRST = ERROR.format(when="2026-01-02T03:04:05Z", pid=11, folder="/srv/a", at="0
 AGAIN = ERROR.format(when="2026-11-12 13:14:15,678", pid=90210, folder="./b/c", at="0x7fffe0")
 
 
-def teach(change, **more):
+def teach(change, notice=pytest.fail, **more):
     fix = Fix(kind="args", safety="safe", summary="Do this.", changes=[change])
     arguments = {"cause": "Pages are short.", "code": "pages", "family": "memory", "run": "r-1"}
-    learn(error=FIRST, fixes=[fix], **{"notice": pytest.fail, **arguments, **more})
+    learn(Repair(error=FIRST, fixes=[fix], **arguments | more), notice)
 
 
 def test_a_repair_comes_back_for_the_same_error_in_another_run(no_model):

@@ -6,6 +6,7 @@ import pytest
 
 from load_doctor.knowledge.recall import index, vectors
 from load_doctor.knowledge.recall.api import learn, recall
+from load_doctor.knowledge.recall.repairs import Repair
 from load_doctor.knowledge.recall.team import TEMPLATE
 from load_doctor.tools.domain.findings import Fix
 from tests.support.loopback import free_port, running
@@ -49,7 +50,7 @@ def test_a_team_shares_issues_cases_and_repairs_through_a_real_server(
     fix = Fix(kind="env", safety="safe", summary="Feed the wombat.")
     hungry = "OSError: the wombat daemon is hungry"
     about = {"cause": "It starves.", "code": "wombat", "family": "access", "run": "r-1"}
-    learn(error=hungry, fixes=[fix], notice=pytest.fail, **about)
+    learn(Repair(error=hungry, fixes=[fix], **about), pytest.fail)
 
     monkeypatch.setenv("DOCTOR_HOME", str(tmp_path / "colleague"))
     assert recall(ERROR, notice=pytest.fail)[0].url == issue["html_url"]
