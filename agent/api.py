@@ -73,8 +73,7 @@ def check(
     results = []
     for form in launch_files.forms_of(command):
         state = State(command=command, options=options or Options())
-        bare = form.command if form else None
-        context = Context(command, state.options, frontend or Frontend(), bare=bare, form=form)
+        context = Context(command, state.options, frontend or Frontend(), form=form)
         inspect(state, context)
         predict(state, context)
         results.append(answer(state))

@@ -43,8 +43,7 @@ def gather(run: Run) -> Bundle:
         log = read_file(str(run.log(failed[-1 if result.status == "not-fixed" else 0])))
     with suppress(DoctorError, OSError):
         form = launch_files.forms_of(record.command)[0]
-        bare = form.command if form else None
-        context = Context(record.command, Options(), Frontend(), bare=bare, form=form)
+        context = Context(record.command, Options(), Frontend(), form=form)
         facts += _described(context.inspector.facts())
     return Bundle(result, record.command, facts, log)
 

@@ -1,4 +1,4 @@
-"""How a run deals with a launch that is more than a bare command."""
+"""Reads, edits and tries a launch that is written in a script, container or manifest."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 
 def forms_of(command: Command) -> Sequence[Form | None]:
-    """One None for a bare command, and for one that reading cannot see through."""
+    """The command's launches, or [None] if it is a plain engine command or cannot be read."""
     bare = without_assignments(command).argv
     return [form for form in chosen_forms(command) if form.launch.argv != bare] or [None]
 
@@ -35,7 +35,7 @@ def forms_of(command: Command) -> Sequence[Form | None]:
 def to_repair(
     command: Command, options: Options, frontend: Frontend
 ) -> tuple[Command, Form | None]:
-    """The engine's own command and its form. A wrapper is run where reading cannot tell."""
+    """The engine's command and its form. Runs a wrapper if reading cannot resolve it."""
     from load_doctor.tools.launchers.trials import learn
 
     form, *others = forms_of(command)
@@ -43,14 +43,12 @@ def to_repair(
         if options.branch:
             raise DoctorError("--branch needs a launch that is written in a file; give --file")
         bare = without_assignments(command)
-        return bare if engine_of(bare) else learn.opaque(
-            bare, options.timeout, frontend.notice
-        ), None
+        if not engine_of(bare):
+            bare = learn.opaque(bare, options.timeout, frontend.notice)
+        return bare, None
     if others and form.launch.location:
-        name, lines = (
-            os.path.relpath(form.launch.location.path),
-            [f.line for f in (form, *others) if f],
-        )
+        name = os.path.relpath(form.launch.location.path)
+        lines = [f.line for f in (form, *others) if f]
         raise DoctorError(
             f"engines start on lines {units.some(lines, 9)}; "
             f"choose one, as in --file {name}:{lines[0]}"
@@ -61,7 +59,7 @@ def to_repair(
         from load_doctor.tools.launchers.branch import repository
 
         repository(next(iter(form.files.read), Path(command.cwd, "its file")))
-    # What a check only warns of would keep the repaired script from running here.
+    # `check` only warns about CRLF line ends, but a script that has them cannot run here.
     flaws = tuple(replace(flaw, fatal=True) for flaw in form.launch.flaws)
     form = replace(form, launch=replace(form.launch, flaws=flaws))
     if form.can_launch:
@@ -70,7 +68,7 @@ def to_repair(
 
 
 def _written(inspector: Inspector, call: Invocation, changes: Sequence[Change]) -> Form | None:
-    """The user's launch with the repair in it. None where only the bare command can carry it."""
+    """The user's launch with the repair in it. None if the launch cannot be edited."""
     form = inspector.form
     if form is None:
         return None
@@ -88,10 +86,11 @@ def _written(inspector: Inspector, call: Invocation, changes: Sequence[Change]) 
 
 
 def preview(inspector: Inspector, call: Invocation, changes: Sequence[Change]) -> str:
-    form, repaired = inspector.form, _written(inspector, call, changes)
-    return (
-        str(Vault.of(form.command).masked(file_diff(form, repaired))) if form and repaired else ""
-    )
+    return _diff(inspector.form, _written(inspector, call, changes))
+
+
+def _diff(form: Form | None, edited: Form | None) -> str:
+    return str(Vault.of(form.command).masked(file_diff(form, edited))) if form and edited else ""
 
 
 def edited_files(
@@ -106,7 +105,7 @@ def edited_files(
 
 
 def open_trial(state: State, inspector: Inspector, call: Invocation, log: Path) -> Trial:
-    """Of a shell script or a unit, only the engine's command is run, with their variables."""
+    """For a shell script or a unit, only the engine's command is run, with its variables."""
     from load_doctor.tools.launchers.trials.container import ContainerTrial
     from load_doctor.tools.launchers.trials.script import ScriptTrial
     from load_doctor.tools.trial.trial import Trial
@@ -135,17 +134,14 @@ def hand_over(state: State, inspector: Inspector, call: Invocation) -> None:
         state.notes.append(f"The repair cannot be written into the launch: {error}.")
         return
     state.final = repaired.to_run if repaired else call.command
-    state.edits = preview(inspector, call, changes)
-    if (
-        changes
-        and not repaired
-        and (inspector.form or (state.command and not engine_of(state.command)))
-    ):
+    state.edits = _diff(inspector.form, repaired)
+    wrapped = inspector.form or (state.command and not engine_of(state.command))
+    if changes and wrapped and not repaired:
         state.notes.append("Your launch could not be edited. Run the engine's own command below.")
 
 
 def deliver(state: State, inspector: Inspector, call: Invocation) -> None:
-    """The end of a run whose changes stay."""
+    """Finish a run whose changes are kept: report the edits, and commit them if asked."""
     hand_over(state, inspector, call)
     if (form := inspector.form) is None:
         return
@@ -184,7 +180,7 @@ def _commit(state: State, form: Form, contents: dict[Path, bytes]) -> str:
 
 
 def doubt(state: State, facts: Facts) -> None:
-    """Say what reading could not tell."""
+    """Add a note for each value that reading could not resolve."""
     if (form := facts.form) is None:
         return
     state.notes += [f"Not known without running it: {unknown.what}." for unknown in form.unknown]

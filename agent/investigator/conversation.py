@@ -108,8 +108,7 @@ def _planner(state: State, frontend: Frontend) -> Planner | None:
         return None
     frontend.progress("inspecting")
     form = launch_files.forms_of(state.command)[0]
-    bare = form.command if form else None
-    context = Context(state.command, state.options, frontend, bare=bare, form=form)
+    context = Context(state.command, state.options, frontend, form=form)
     try:
         planner = Planner(context.inspector, state.options, [], state.refuted, state.report)
     except DoctorError:

@@ -23,7 +23,7 @@ class Context:
     planner: Planner | None = None
     """Kept from one inspection until the next."""
     bare: Command | None = None
-    """The engine's own command, where `command` only leads to it."""
+    """The engine's command as observed, for a wrapper that cannot be read into a form."""
     form: Form | None = None
 
     @cached_property
@@ -34,7 +34,7 @@ class Context:
 
             described = describe_machine(options.gpus)
         return Inspector(
-            self.bare or without_assignments(self.command),
+            self.form.command if self.form else self.bare or without_assignments(self.command),
             "deep" if options.deep else "sample",
             described,
             options.engine_version or version_at(self.form),
