@@ -19,10 +19,6 @@ def package(engine: str | None) -> str | None:
     return profile.package if profile else None
 
 
-def upgrade_command(engine: str | None) -> str | None:
-    return f"pip install -U {engine}" if package(engine) else None
-
-
 def flag(engine: str | None, role: str) -> str:
     profiles = filter(None, map(profile_named, (engine, _WRITTEN_FOR)))
     return next(filter(None, (profile.option(role) for profile in profiles)))

@@ -61,9 +61,8 @@ def _failed_start(report: Report, matches: list[Match]) -> Explanation:
     if direct:
         findings = _findings(direct, report)
         sure = findings[0].confidence == "likely"
-        return Explanation(
-            status="explained", findings=findings, needs=[] if sure else _questions(report)
-        )
+        needs = [] if sure else questions.for_unknown(report)
+        return Explanation(status="explained", findings=findings, needs=needs)
     # An unmatched root error outranks a case that matched only a warning or a wrapper.
     hints = _findings([m for m in matches if not (m.case.generic and report.error)], report)
     suspicion = suspect(report)
@@ -72,12 +71,14 @@ def _failed_start(report: Report, matches: list[Match]) -> Explanation:
     undecided = suspicion is None or suspicion.finding.family == "engine-bug"
     if undecided and (near := match_bare_error(report, load_entries())):
         findings = [_finding(near, report, sure=False)]
-        return Explanation(status="explained", findings=findings, needs=_questions(report))
+        return Explanation(
+            status="explained", findings=findings, needs=questions.for_unknown(report)
+        )
     guess = [suspicion.finding] if suspicion and (report.engine or weight >= _ON_TOPIC) else []
     return Explanation(
         status="explained" if weight >= _EXPLAINS else "unknown",
         findings=[*guess, *hints] if report.error else [*hints, *guess],
-        needs=_questions(report),
+        needs=questions.for_unknown(report),
     )
 
 
@@ -108,11 +109,6 @@ def _after_start(report: Report, matches: list[Match]) -> Explanation:
 def _strong_guess(report: Report) -> list[Finding]:
     suspicion = suspect(report)
     return [suspicion.finding] if suspicion and suspicion.weight >= _EXPLAINS else []
-
-
-def _questions(report: Report) -> list[str]:
-    hang = report.error is None and report.engine
-    return questions.for_hang(report) if hang else questions.for_unknown(report)
 
 
 def _findings(matches: list[Match], report: Report) -> list[Finding]:

@@ -2,7 +2,7 @@
 
 import re
 
-from packaging.requirements import InvalidRequirement, Requirement
+from packaging.requirements import Requirement
 from pydantic import JsonValue
 
 from load_doctor.knowledge.matching import engines
@@ -54,7 +54,7 @@ def _fix(fix: CaseFix, values: Values) -> Fix | None:
     try:
         changes = _changes(fix, values)
         call = fix.operator and _call(fix.operator, values)
-    except _NotApplicableError:
+    except ValueError:
         changes, call = [], None  # Half of a fix must not be applied.
     return Fix(
         kind=fix.kind,
@@ -86,21 +86,16 @@ def _call(call: OperatorCall, values: Values) -> OperatorCall:
         return _filled(given, values, _FLAG if name in ("flag", "to") else _PLAIN_VALUE)
 
     if not call.name.isidentifier():
-        raise _NotApplicableError
-    return OperatorCall(
-        name=call.name, arguments={k: filled(k, v) for k, v in call.arguments.items()}
-    )
-
-
-class _NotApplicableError(Exception):
-    pass
+        raise ValueError(call.name)
+    arguments = {name: filled(name, given) for name, given in call.arguments.items()}
+    return OperatorCall(name=call.name, arguments=arguments)
 
 
 def _filled(template: str, values: Values, shape: re.Pattern[str]) -> str:
     """Renders a template. Text that came from a log must match `shape`."""
     text = render_whole(template, values)
     if text is None or (text != template.strip() and not shape.fullmatch(text)):
-        raise _NotApplicableError
+        raise ValueError(template)
     return text
 
 
@@ -121,16 +116,13 @@ def _edit_args(args: dict[str, str | bool], values: Values) -> EditArgs:
 
 def _set_env(name: str, value: str | None, values: Values) -> SetEnv:
     if not name.isidentifier():
-        raise _NotApplicableError
+        raise ValueError(name)
     return SetEnv(name=name, value=value and _filled(value, values, _PLAIN_VALUE))
 
 
 def _requirement(template: str, values: Values) -> str:
     """A version may come from the log. The package's name must be written in the case."""
     text = _filled(template, values, re.compile(r"[\w.,<>=!~*+\[\] -]+"))
-    try:
-        if _LITERAL_NAME.match(template) and not Requirement(text).url:
-            return text
-    except InvalidRequirement:
-        pass
-    raise _NotApplicableError
+    if not _LITERAL_NAME.match(template) or Requirement(text).url:
+        raise ValueError(text)
+    return text

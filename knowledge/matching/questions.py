@@ -30,6 +30,8 @@ def for_hang(report: Report) -> list[str]:
 
 def for_unknown(report: Report) -> list[str]:
     """Asks for the facts that the report omits."""
+    if report.error is None and report.engine:
+        return for_hang(report)
     wanted = {
         "the whole log from the engine's start": not (report.error and report.error.frames),
         "the command": not report.command,

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache
+from functools import cache, partial
 
 from load_doctor.knowledge.matching.case import Case
 from load_doctor.knowledge.matching.library import LoadedCase
@@ -33,6 +33,8 @@ _OUTSIDE_RANGE = -14
 _UNCERTAIN = -5
 _PER_CONTEXT = 9
 _OWN_CASE = 12
+
+_compiled = cache(partial(re.compile, flags=re.IGNORECASE))
 
 
 @dataclass(frozen=True)
@@ -195,8 +197,3 @@ def _suits_engine(case: Case, engine: str | None) -> bool:
 
 def _flat(text: str) -> str:
     return " ".join(text.split())
-
-
-@cache
-def _compiled(pattern: str) -> re.Pattern[str]:
-    return re.compile(pattern, re.IGNORECASE)

@@ -35,7 +35,7 @@ def template_values(report: Report, engine: str | None, groups: Mapping[str, str
         "engine": engine,
         "engine_name": engines.name(engine),
         "engine_package": engines.package(engine),
-        "upgrade": engines.upgrade_command(engine),
+        "upgrade": f"pip install -U {engine}" if engines.package(engine) else None,
         "version": report.version,
         "model": report.model,
         "gpus": report.gpus,

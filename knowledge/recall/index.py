@@ -22,18 +22,11 @@ _BATCH = 200
 
 
 def put(store: Store, entries: Sequence[Recallable], embeddings: Sequence[Any]) -> None:
-    def upsert(collection: "Collection") -> None:
-        collection.upsert(
-            ids=[entry.id for entry in entries],
-            embeddings=list(embeddings),
-            metadatas=[{"entry": entry.model_dump_json()} for entry in entries],
-            # Only a team's server is searched by keyword; locally, SQLite does that.
-            documents=[e.text.lower() for e in entries]
-            if isinstance(store, vectors.Server)
-            else None,
-        )
-
-    store.use(upsert, write=True)
+    metadatas = [{"entry": entry.model_dump_json()} for entry in entries]
+    # Only a team's server is searched by keyword; locally, SQLite does that.
+    texts = [e.text.lower() for e in entries] if isinstance(store, vectors.Server) else None
+    ids = [entry.id for entry in entries]
+    store.use(methodcaller("upsert", ids, list(embeddings), metadatas, texts), write=True)
 
 
 def share(entry: Recallable) -> bool:
@@ -67,7 +60,7 @@ def nearest(store: Store, vector: Any, also: Sequence[Recallable]) -> Near:
     return store.use(query)
 
 
-def containing(server: vectors.Server, terms: Sequence[str]) -> list[Recallable]:
+def containing(server: Store, terms: Sequence[str]) -> list[Recallable]:
     def query(collection: "Collection") -> list[Recallable]:
         pages = [collection.get(where_document={"$contains": t}, limit=NEIGHBOURS) for t in terms]
         return [entry for page in pages for entry in _entries(page["metadatas"])]

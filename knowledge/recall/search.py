@@ -101,9 +101,8 @@ class Search:
                 model = embedder.load()
             except embedder.NoModel as error:
                 self.problems.append(f"the embedding model is not available ({error})")
-                if isinstance(store, vectors.Server):
-                    return index.containing(store, self._keywords.rarest(4))
-                return []
+                shared = isinstance(store, vectors.Server)
+                return index.containing(store, self._keywords.rarest(4)) if shared else []
             (vector,) = model.embed([self._text])
             near += index.nearest_cases(model, vector, cases)
             if store.exists():

@@ -19,7 +19,7 @@ def excerpt(pieces: Iterable[str]) -> str:
     """Keeps both ends of a long text, and the first of each kind of error in between."""
     head, held = None, ""
     middle = _Middle()
-    for piece in _steps(pieces):
+    for piece in (p[at : at + _STEP] for p in pieces for at in range(0, len(p), _STEP)):
         held += piece
         if head is None and len(held) > HEAD + MIDDLE + TAIL:
             cut = _boundary(held, HEAD)
@@ -66,12 +66,6 @@ class _Middle:
                     self._seen.add(kind)
                     yield at, marker
                 at = lowered.find(marker, at + 20, end)
-
-
-def _steps(pieces: Iterable[str]) -> Iterator[str]:
-    for piece in pieces:
-        for start in range(0, len(piece), _STEP):
-            yield piece[start : start + _STEP]
 
 
 def _boundary(text: str, at: int) -> int:
