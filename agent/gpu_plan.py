@@ -1,6 +1,6 @@
 """The layouts in which a model fits some GPUs: the answer of `doctor plan`."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -8,19 +8,15 @@ from load_doctor.agent.result import EngineId
 from load_doctor.knowledge.rules.config import precision
 from load_doctor.knowledge.sizing.launch import Launch
 from load_doctor.knowledge.sizing.memory import Memory
-from load_doctor.knowledge.sizing.solver import Plan, fewest_gpus, plans
+from load_doctor.knowledge.sizing.solver import fewest_gpus, plans
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Finding
+from load_doctor.tools.engines.catalog import all_engines
 from load_doctor.tools.engines.versions import release
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.host.gpu_models import describe_machine
 from load_doctor.tools.inspector import Inspector
-
-_LAUNCHERS = {
-    "vllm": ["vllm", "serve"],
-    "sglang": ["python", "-m", "sglang.launch_server", "--model-path"],
-}
 
 
 class Option(BaseModel, frozen=True):
@@ -80,43 +76,39 @@ def plan(model: str, gpus: str | None, engine: str, engine_version: str | None) 
 
 
 def _inspect(model: str, gpus: str | None, engine: str, version: str | None) -> Facts:
-    if engine not in _LAUNCHERS:
-        raise DoctorError(f"--engine takes {' or '.join(_LAUNCHERS)}, not `{engine}`")
+    launchers = {e.name: e.syntax.launcher for e in all_engines() if not e.loader.uses_ggml}
+    if engine not in launchers:
+        raise DoctorError(f"--engine takes {' or '.join(launchers)}, not `{engine}`")
     if version is not None and release(version) is None:
         raise DoctorError(f"--engine-version takes a release such as 0.10.2, not `{version}`")
     described = describe_machine(gpus) if gpus is not None else None
-    facts = Inspector(
-        Command(argv=[*_LAUNCHERS[engine], model]), "headers", described, version
-    ).facts()
+    command = Command(argv=[*launchers[engine], model])
+    facts = Inspector(command, "headers", described, version).facts()
     source, config = facts.checkpoint.source, facts.checkpoint.document("config.json")
     if source.problem or config.damage or not config.data:
-        why = (
-            f"its config.json {config.damage.detail}" if config.damage else "it has no config.json"
-        )
+        damage = config.damage
+        why = f"its config.json {damage.detail}" if damage else "it has no config.json"
         why = (source.detail or "there is no such folder") if source.problem else why
         raise DoctorError(f"cannot plan for {model}: {why}")
     return facts
 
 
-def _option(base: Launch, found: Plan) -> Option:
+def _option(base: Launch, found: Memory) -> Option:
     layout, call = found.launch.layout, base.facts.call
+    servers = len(base.gpus) // layout.ranks
     return Option(
+        **asdict(layout) | {"ep": layout.ep or 1},
         name=str(layout),
-        tp=layout.tp,
-        pp=layout.pp,
-        dp=layout.dp,
-        ep=layout.ep or 1,
-        nodes=layout.nodes,
-        servers=found.servers,
-        gpus=found.gpus,
-        weights_bytes=int(found.memory.weights),
-        cache_bytes=int(found.memory.cache),
+        servers=servers,
+        gpus=servers * layout.ranks,
+        weights_bytes=int(found.weights),
+        cache_bytes=int(found.cache),
         context=found.launch.context,
         command=call.edited(found.launch.changes_from(base)).command.argv,
     )
 
 
-def _notes(launch: Launch, fitting: list[Plan], findings: list[Finding]) -> list[str]:
+def _notes(launch: Launch, fitting: list[Memory], findings: list[Finding]) -> list[str]:
     notes = []
     if not fitting and not findings:
         enough = f" It fits on {count} such GPUs." if (count := fewest_gpus(launch)) else ""

@@ -34,8 +34,7 @@ def rebinding(launch: Launch) -> list[SetEnv] | None:
         return []
     value = traits.unbound if ranks > (machine.numa_nodes or 1) else None
     if value == "":
-        each = len(machine.cpus) // ranks
-        if not each:
+        if not (each := len(machine.cpus) // ranks):
             return None
         groups = (machine.cpus[rank * each : (rank + 1) * each] for rank in range(ranks))
         value = "|".join(",".join(map(str, group)) for group in groups)

@@ -98,6 +98,5 @@ def all_ranks_hold_experts(call: Invocation) -> bool:
 
 
 def _number(call: Invocation, *flags: str) -> int:
-    argument = call.named(*flags)
-    value = argument.values[0] if argument and argument.values else ""
+    value = next(filter(None, map(call.value, flags)), "")
     return int(value) if value.isdecimal() and len(value) < 10 else 0

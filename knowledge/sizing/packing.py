@@ -117,19 +117,12 @@ def _integers(checkpoint: Checkpoint, prefixes: list[str], example: str) -> Pack
 
 def _gptq_settings(checkpoint: Checkpoint, prefix: str, bits: int) -> dict[str, JsonValue] | None:
     """Known only for symmetric weights, whose zero points are all 2**(bits - 1) - 1."""
-    zeros, order = (payload(checkpoint, prefix + part) for part in ("qzeros", "g_idx"))
+    stored = (checkpoint.tensors.get(prefix + part) for part in ("qzeros", "g_idx"))
+    zeros, order = (
+        checkpoint.read(t.file, t.start, min(1 << 20, t.end - t.start)) if t else b""
+        for t in stored
+    )
     if not zeros or set(zeros) != {{4: 0x77, 8: 0x7F}.get(bits)}:
         return None
     groups = [index for (index,) in struct.iter_unpack("<i", order[: len(order) // 4 * 4])]
     return {"sym": True, "desc_act": groups != sorted(groups)}
-
-
-def payload(checkpoint: Checkpoint, name: str, most: int = 1 << 20) -> bytes:
-    """The start of a tensor in a file on this machine; empty for any other."""
-    tensor = checkpoint.tensors.get(name)
-    if tensor and checkpoint.files[tensor.file].path:
-        with suppress(OSError):
-            return checkpoint.files[tensor.file].read(
-                tensor.start, min(most, tensor.end - tensor.start)
-            )
-    return b""

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from load_doctor.tools.checkpoint.shape import Shape
 from load_doctor.tools.facts import Facts
 
 FLOATS = ("BF16", "F16", "F32", "F64")
@@ -76,8 +77,7 @@ def _read(key: str, settings: Mapping[str, Any]) -> Quantization:
 
 
 def _positive(section: Mapping[str, Any], *keys: str) -> int:
-    values = (section.get(key) for key in keys)
-    return next((value for value in values if type(value) is int and value > 0), 0)
+    return next(filter(None, map(Shape(section).integer, keys)), 0)
 
 
 def _implied_bits(method: str, settings: Mapping[str, Any]) -> int:

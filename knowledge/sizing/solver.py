@@ -1,7 +1,7 @@
 """Searches the parallel layouts that divide a model and fit its devices."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from math import ceil, gcd
 
 from load_doctor.knowledge.sizing.cpu_binding import binding_problem, rebinding
@@ -78,22 +78,10 @@ def nearest(launch: Launch, *, grow: bool = False) -> list[Launch]:
     return sorted(found, key=distance)
 
 
-@dataclass(frozen=True)
-class Plan:
-    launch: Launch
-    memory: Memory
-    servers: int
-    """Copies of the command that the GPUs have room for."""
-
-    @property
-    def gpus(self) -> int:
-        return self.launch.layout.ranks * self.servers
-
-
-def plans(launch: Launch) -> list[Plan]:
+def plans(launch: Launch) -> list[Memory]:
     """Layouts that fit, each with the longest context that it holds, best first."""
     count = len(launch.gpus)
-    found: dict[tuple[int, int, bool], Plan] = {}
+    found: dict[tuple[int, int, bool], Memory] = {}
     for option in valid(launch, count, range(1, 2)):
         ranks, traits = option.layout.ranks, launch.traits
         nodes, dp = ceil(ranks / NODE), max(1, min(count, NODE) // ranks) if traits.replicas else 1
@@ -105,10 +93,9 @@ def plans(launch: Launch) -> list[Plan]:
         context = min(launch.context or longest, longest)
         context = context if context == launch.context else rounded(context)
         if context and ranks % nodes == 0:
-            servers = count // option.layout.ranks
             # Of several expert-parallel sizes, the largest comes last and stands for all.
             kind = (option.layout.tp, option.layout.pp, bool(option.layout.ep))
-            found[kind] = Plan(replace(option, context=context), memory, servers)
+            found[kind] = Memory(replace(option, context=context))
     return sorted(found.values(), key=_merit)
 
 
@@ -118,13 +105,13 @@ def fewest_gpus(launch: Launch) -> int | None:
     return next((n for n in counts if plans(replace(launch, gpus=launch.gpus[:1] * n))), None)
 
 
-def _merit(plan: Plan) -> tuple[int, ...]:
+def _merit(plan: Memory) -> tuple[int, ...]:
     layout, context = plan.launch.layout, plan.launch.context
-    roomy = plan.memory.cache >= ROOMY * plan.memory.cache_for(context)
+    roomy = plan.cache >= ROOMY * plan.cache_for(context)
     # Contexts within a factor of two are a tie, so that a few tokens do not outweigh speed.
     return (
         -(context - 1).bit_length(),
-        -plan.gpus,
+        len(plan.launch.gpus) % layout.ranks,
         layout.tp > NODE,
         layout.pp,
         not roomy,

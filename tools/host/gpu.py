@@ -40,9 +40,6 @@ def read_gpus(cuda_visible_devices: str | None) -> Gpus:
 
     try:
         pynvml.nvmlInit()
-    except pynvml.NVMLError as error:
-        return Gpus(problem=str(error))
-    try:
         every = [_read(pynvml, index) for index in range(pynvml.nvmlDeviceGetCount())]
         cuda = pynvml.nvmlSystemGetCudaDriverVersion()
         return Gpus(
@@ -54,7 +51,8 @@ def read_gpus(cuda_visible_devices: str | None) -> Gpus:
     except pynvml.NVMLError as error:
         return Gpus(problem=str(error))
     finally:
-        pynvml.nvmlShutdown()
+        with suppress(pynvml.NVMLError):
+            pynvml.nvmlShutdown()
 
 
 def _read(nvml: Any, index: int) -> Gpu:

@@ -1,4 +1,4 @@
-"""The host: its GPUs, memory, shared memory, disk and ports."""
+"""The host: its GPUs, memory, shared memory and ports."""
 
 import errno
 import os
@@ -21,7 +21,6 @@ class Machine:
     memory_available: int | None = None
     cgroup_limit: int | None = None
     shm_free: int | None = None
-    disk_free: int | None = None
     here: bool = True
     """False for a machine that the user described, of which only the GPUs are known."""
     cpus: tuple[int, ...] = ()
@@ -44,7 +43,6 @@ def read_machine(environ: Mapping[str, str]) -> Machine:
         memory_available=memory.available,
         cgroup_limit=cgroup_limit(),
         shm_free=free_space(shm) if shm.is_dir() else None,
-        disk_free=free_space(Path.cwd()),
     )
 
 

@@ -143,7 +143,7 @@ class Layouts(Tool):
         return listed(
             (
                 f"{plan.launch.layout}: context up to {plan.launch.context}, "
-                f"{units.size(plan.memory.weights)} of weights on a GPU"
+                f"{units.size(plan.weights)} of weights on a GPU"
                 for plan in plans(launch)
             ),
             "no layout fits",
