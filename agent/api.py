@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from load_doctor.agent.answer import answer
 from load_doctor.agent.frontend import Frontend, Notices, Proposal
-from load_doctor.agent.investigator.llm.settings import read_settings
 from load_doctor.agent.merge import with_log, worst_of
+from load_doctor.agent.model_settings import read_settings
 from load_doctor.agent.result import Result
 from load_doctor.agent.state import Options, State
 from load_doctor.tools.domain.command import Command

@@ -13,11 +13,11 @@ from load_doctor.agent.runs.context import Context
 from load_doctor.agent.runs.record import Run
 from load_doctor.agent.state import Options
 from load_doctor.tools import units
+from load_doctor.tools.cluster.nodes import PACKAGES
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.report import Report
 from load_doctor.tools.facts import Facts
-from load_doctor.tools.host.nodes import PACKAGES
 from load_doctor.tools.logs.read import read_file
 
 _CONFIG_KEYS = ("architectures", "model_type", "torch_dtype", "dtype", "quantization_config")

@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import BaseModel, JsonValue
 
-from load_doctor.agent.investigator.llm.settings import ModelSettings
+from load_doctor.agent.model_settings import ModelSettings
 from load_doctor.agent.result import Attempt, EngineId, ErrorLine, Status, Usage
 from load_doctor.knowledge.policy.permissions import needs_of
 from load_doctor.tools.domain.change import Change
@@ -123,3 +123,10 @@ class State(BaseModel):
     @property
     def progress(self) -> list[int]:
         return [len(self.attempts), len(self.refuted)]
+
+    def take_report(self, report: Report) -> None:
+        self.report = report
+        if report.engine and not self.engine:
+            self.engine = EngineId(name=report.engine, version=report.version)
+        if report.error and not self.error:
+            self.error = ErrorLine(type=report.error.type, message=report.error.message)

@@ -19,8 +19,8 @@ import psutil
 
 from load_doctor.evals.demo import ON_A_CPU
 from load_doctor.evals.engines import VLLM_ENV
-from load_doctor.evals.faults.checkpoint import Copy, Stored
 from load_doctor.evals.models import smollm
+from load_doctor.evals.models.editable import Copy, Stored
 from tests.support.loopback import free_port, listens, running, wait_until
 
 DOCTOR = Path(sys.executable).with_name("doctor")

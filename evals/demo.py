@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from load_doctor.evals.engines import VLLM_ENV
-from load_doctor.evals.faults.checkpoint import Copy, Stored
 from load_doctor.evals.models import smollm
+from load_doctor.evals.models.editable import Copy, Stored
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.host.machine import spare_port
 

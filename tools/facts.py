@@ -12,6 +12,7 @@ from typing import Any
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint
 from load_doctor.tools.checkpoint.shape import Shape
 from load_doctor.tools.checkpoint.source import other_cache
+from load_doctor.tools.cluster.nodes import Node
 from load_doctor.tools.domain.report import Report
 from load_doctor.tools.engines.abilities import Abilities
 from load_doctor.tools.engines.base import Device, Engine
@@ -24,7 +25,6 @@ from load_doctor.tools.host.machine import (
     address_problem,
     socket_problem,
 )
-from load_doctor.tools.host.nodes import Node
 from load_doctor.tools.launchers.form import Form
 
 

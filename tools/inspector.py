@@ -10,6 +10,7 @@ from load_doctor.tools.checkpoint import files
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint, Depth
 from load_doctor.tools.checkpoint.hub import Hub
 from load_doctor.tools.checkpoint.source import Source, locate
+from load_doctor.tools.cluster.nodes import Node, read_nodes
 from load_doctor.tools.domain.change import Change
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
@@ -24,7 +25,6 @@ from load_doctor.tools.host.machine import (
     Machine,
     read_machine,
 )
-from load_doctor.tools.host.nodes import Node, read_nodes
 from load_doctor.tools.launchers.form import Form
 from load_doctor.tools.launchers.target import machine_at
 

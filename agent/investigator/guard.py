@@ -12,8 +12,7 @@ from pathlib import Path
 from packaging.requirements import InvalidRequirement, Requirement
 
 from load_doctor.agent.investigator import patches
-from load_doctor.agent.investigator.sources import locate
-from load_doctor.agent.investigator.tools.checkpoint_tools import inside, leads_outside
+from load_doctor.agent.investigator.bounds import inside, leads_outside, locate
 from load_doctor.knowledge.matching.library import load_entries
 from load_doctor.knowledge.models.leftovers import is_leftover
 from load_doctor.knowledge.policy.permissions import needs_of

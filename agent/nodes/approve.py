@@ -26,7 +26,7 @@ def approve(state: State, context: RepairContext) -> Phase:
         _refuse(state, proposal)
     else:
         objection = Objection.model_validate_json(context.vault.revealed(said))
-        user_limits.object_to(state, context, objection)
+        user_limits.object_to(state, objection, context.inspector, context.frontend)
     return "conclude" if state.status else "inspect"
 
 

@@ -3,8 +3,8 @@
 from concurrent.futures import ThreadPoolExecutor
 
 from load_doctor.agent import launch_files
-from load_doctor.agent.attempts import note_failure, note_lost_error
 from load_doctor.agent.nodes.recall import recall
+from load_doctor.agent.runs.attempts import note_failure, note_lost_error
 from load_doctor.agent.runs.repair_context import RepairContext
 from load_doctor.agent.state import State
 from load_doctor.tools.trial.symptoms import Rejected

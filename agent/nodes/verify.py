@@ -1,6 +1,6 @@
 """Tests that the engine which started really serves the model."""
 
-from load_doctor.agent.attempts import note_attempt, note_failure
+from load_doctor.agent.runs.attempts import note_attempt, note_failure
 from load_doctor.agent.runs.repair_context import RepairContext
 from load_doctor.agent.state import Phase, State, changes_of
 from load_doctor.tools.launchers.trials.script import ScriptTrial

@@ -3,9 +3,8 @@
 import re
 
 from load_doctor.agent.answer import with_fix_first
-from load_doctor.agent.frontend import Objection
+from load_doctor.agent.frontend import Frontend, Objection
 from load_doctor.agent.planning.planner import Planner
-from load_doctor.agent.runs.context import Context
 from load_doctor.agent.state import Options, State, Step
 from load_doctor.tools.domain.change import Change
 from load_doctor.tools.domain.errors import DoctorError
@@ -55,13 +54,13 @@ def unlimited(options: Options) -> Options:
     return options.model_copy(update={"wishes": [], "keep": [], "forbid": []})
 
 
-def object_to(state: State, context: Context, objection: Objection) -> None:
+def object_to(state: State, objection: Objection, inspector: Inspector, frontend: Frontend) -> None:
     """Take the proposal back, so that the next one respects the objection."""
     if objection.edited:
         try:
-            suggestions = _edited(state, context.inspector, objection.edited)
+            suggestions = _edited(state, inspector, objection.edited)
         except (DoctorError, OSError) as error:
-            context.frontend.notice(f"That edit cannot be made: {error}.")
+            frontend.notice(f"That edit cannot be made: {error}.")
             suggestions = [with_fix_first(step) for step in state.proposal]
         state.options = state.options.model_copy(update={"suggestions": suggestions})
         state.refuted += [state.proposal[at] for at, new in objection.edited.items() if not new]

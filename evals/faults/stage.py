@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from load_doctor.evals.faults import installation
-from load_doctor.evals.faults.checkpoint import Copy
+from load_doctor.evals.models.editable import Copy
 
 GGUF = "model.gguf"
 

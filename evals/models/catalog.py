@@ -3,8 +3,8 @@
 import shutil
 from pathlib import Path
 
-from load_doctor.evals.faults.checkpoint import Copy
 from load_doctor.evals.models import smollm
+from load_doctor.evals.models.editable import Copy
 from load_doctor.evals.models.tiny import Tiny
 
 VERSION = 1

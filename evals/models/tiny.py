@@ -8,9 +8,9 @@ import gguf
 import numpy as np
 from numpy.typing import NDArray
 
-from load_doctor.evals.faults.checkpoint import Copy, Stored
-from load_doctor.evals.faults.gguf import finish
+from load_doctor.evals.models.editable import Copy, Stored
 from load_doctor.evals.models.gguf import add_dimensions
+from load_doctor.evals.models.gguf_writer import finish
 from load_doctor.tools.checkpoint.shape import Shape
 
 END = "<|endoftext|>"

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from load_doctor.agent import api
-from load_doctor.agent.investigator.llm.settings import how_to_add
+from load_doctor.agent.model_settings import how_to_add
 from load_doctor.agent.planning import user_limits
 from load_doctor.agent.result import Result
 from load_doctor.agent.state import Options, State

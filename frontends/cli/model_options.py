@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from load_doctor.agent.investigator.llm.settings import ModelSettings, how_to_add, read_settings
+from load_doctor.agent.model_settings import ModelSettings, how_to_add, read_settings
 from load_doctor.tools.domain.errors import DoctorError
 
 ModelName = Annotated[

@@ -10,8 +10,8 @@ import pytest
 
 from load_doctor.evals.demo import ON_A_CPU
 from load_doctor.evals.engines import VLLM_ENV
-from load_doctor.evals.faults.checkpoint import INDEX, Copy
 from load_doctor.evals.models import smollm
+from load_doctor.evals.models.editable import INDEX, Copy
 from tests.support.loopback import free_port
 from tests.support.patients import VLLM, fingerprint, weights
 

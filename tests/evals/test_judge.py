@@ -9,8 +9,8 @@ import pytest
 from load_doctor.evals import baselines, doctor
 from load_doctor.evals.case import Case
 from load_doctor.evals.doctor import Repair
-from load_doctor.evals.faults.gguf import rewrite
 from load_doctor.evals.models.catalog import TINY
+from load_doctor.evals.models.gguf_writer import rewrite
 from load_doctor.evals.runner import Job, run_case
 
 pytestmark = pytest.mark.engine

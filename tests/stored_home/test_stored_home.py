@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from load_doctor.agent.investigator.llm.settings import api_key, read_settings
+from load_doctor.agent.model_settings import api_key, read_settings
 from load_doctor.chat.session import load_session
 from load_doctor.cli.app import main
 from load_doctor.evals.results import read_results

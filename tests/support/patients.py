@@ -13,7 +13,7 @@ from load_doctor.agent import api, graph
 from load_doctor.agent.frontend import Frontend
 from load_doctor.agent.runs.record import find_run
 from load_doctor.agent.state import Options
-from load_doctor.evals.faults.checkpoint import Copy, Stored
+from load_doctor.evals.models.editable import Copy, Stored
 from load_doctor.tools.domain.command import Command
 from tests.support.loopback import free_port
 

@@ -1,1 +1,1 @@
-"""Readers of the machine: its GPUs, memory, packages and Ray nodes."""
+"""Readers of the machine: its GPUs, memory and packages."""

@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator, Sequence
 import openai
 
 from load_doctor.agent.investigator.llm import wire
-from load_doctor.agent.investigator.llm.settings import ModelSettings, api_key
 from load_doctor.agent.investigator.llm.transcript import CHARS_PER_TOKEN, Message, fitted
 from load_doctor.agent.investigator.tools.base import Tool
+from load_doctor.agent.model_settings import ModelSettings, api_key
 from load_doctor.agent.result import Usage
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.vault import Vault

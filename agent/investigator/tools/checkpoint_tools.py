@@ -1,8 +1,8 @@
 """Read-only tools for the checkpoint's files and tensors."""
 
 import re
-from pathlib import Path
 
+from load_doctor.agent.investigator.bounds import leads_outside
 from load_doctor.agent.investigator.tools.base import Scene, Tool, listed, page
 from load_doctor.tools import units
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint
@@ -12,20 +12,6 @@ from load_doctor.tools.domain.errors import DoctorError
 READ_LIMIT = 4 << 20
 _TEXT = (".json", ".md", ".txt", ".py", ".jinja")
 _NUMPY = {"F64": "<f8", "F32": "<f4", "F16": "<f2", "I64": "<i8", "I32": "<i4", "I8": "i1"}
-
-
-def inside(checkpoint: Checkpoint, path: Path) -> bool:
-    """Links count where they lead. The Hub's cache keeps a snapshot's files in `blobs`."""
-    if checkpoint.source.root is None:
-        return False
-    root = checkpoint.source.root.resolve()
-    blobs = [up.parent / "blobs" for up in root.parents[:2] if up.name == "snapshots"]
-    return any(path.resolve().is_relative_to(folder) for folder in (root, *blobs))
-
-
-def leads_outside(checkpoint: Checkpoint, name: str) -> bool:
-    entry = checkpoint.source.files.get(name)
-    return bool(entry and entry.path and not inside(checkpoint, entry.path))
 
 
 def _names(checkpoint: Checkpoint) -> list[str]:

@@ -8,7 +8,7 @@ from pathlib import Path
 from pydantic import Field
 
 from load_doctor.agent.investigator import guard
-from load_doctor.agent.investigator.sources import is_installed, locate
+from load_doctor.agent.investigator.bounds import is_installed, locate
 from load_doctor.agent.investigator.tools.base import MOST_HITS, PAGE, Scene, Tool, listed, page
 from load_doctor.knowledge.operators.options import edit_args
 from load_doctor.knowledge.sizing.launch import Launch

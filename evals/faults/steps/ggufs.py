@@ -5,28 +5,27 @@ from typing import Any
 import numpy as np
 from gguf import GGUFReader, GGUFWriter
 
-from load_doctor.evals.faults import gguf
 from load_doctor.evals.faults.stage import GGUF, Scene
-from load_doctor.evals.models import catalog
+from load_doctor.evals.models import catalog, gguf_writer
 
 
 def metadata(scene: Scene, **values: Any) -> None:
     """Set metadata keys of the GGUF file. Null removes a key."""
-    gguf.rewrite(scene.model.path / GGUF, metadata=values)
+    gguf_writer.rewrite(scene.model.path / GGUF, metadata=values)
 
 
 def gguf_tensors(scene: Scene, **shapes: list[int] | None) -> None:
     """Null removes all tensors with that prefix, and a shape adds a tensor."""
-    gguf.rewrite(scene.model.path / GGUF, tensors=shapes)
+    gguf_writer.rewrite(scene.model.path / GGUF, tensors=shapes)
 
 
 def split(scene: Scene, tensors_per_part: int) -> None:
-    gguf.rewrite(scene.model.path / GGUF, per_part=tensors_per_part)
+    gguf_writer.rewrite(scene.model.path / GGUF, per_part=tensors_per_part)
 
 
 def unstack_experts(scene: Scene) -> None:
     """`blk.0.ffn_up_exps.weight` becomes `blk.0.ffn_up.0.weight` and so on."""
-    gguf.rewrite(scene.model.path / GGUF, unstack=True)
+    gguf_writer.rewrite(scene.model.path / GGUF, unstack=True)
 
 
 def rename_architecture(scene: Scene, name: str) -> None:
@@ -36,7 +35,7 @@ def rename_architecture(scene: Scene, name: str) -> None:
     keys = [key for key in fields if key.startswith(f"{old}.")]
     moved = {name + key.removeprefix(old): fields[key].contents() for key in keys}
     values = dict.fromkeys(keys) | moved | {"general.architecture": name}
-    gguf.rewrite(scene.model.path / GGUF, metadata=values)
+    gguf_writer.rewrite(scene.model.path / GGUF, metadata=values)
 
 
 def cut_bytes(scene: Scene, parts: int) -> None:
@@ -50,7 +49,7 @@ def cut_bytes(scene: Scene, parts: int) -> None:
 
 
 def add_projector(scene: Scene, kind: str) -> None:
-    gguf.write_projector(scene.model.path / "mmproj-f16.gguf", kind)
+    gguf_writer.write_projector(scene.model.path / "mmproj-f16.gguf", kind)
 
 
 def add_adapter(scene: Scene, file: str, rank: int = 4) -> None:
@@ -68,7 +67,7 @@ def add_adapter(scene: Scene, file: str, rank: int = 4) -> None:
             for half, shape in (("a", (rank, columns)), ("b", (rows, rank))):
                 values = random.normal(0, shape[1] ** -0.5, shape).astype(np.float32)
                 writer.add_tensor(f"{tensor.name}.lora_{half}", values)
-    gguf.finish(writer)
+    gguf_writer.finish(writer)
 
 
 def add_model(scene: Scene, model: str, file: str) -> None:

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from load_doctor.evals.faults.checkpoint import Stored
 from load_doctor.evals.faults.stage import Scene
+from load_doctor.evals.models.editable import Stored
 
 
 def config(scene: Scene, remove: tuple[str, ...] = (), **values: Any) -> None:

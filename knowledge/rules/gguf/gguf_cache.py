@@ -10,7 +10,6 @@ from load_doctor.knowledge.rules.verdict import finding
 from load_doctor.tools.checkpoint.formats.gguf import block_of
 from load_doctor.tools.domain.findings import Finding, Fix
 from load_doctor.tools.engines.arguments import parse_size
-from load_doctor.tools.engines.llamacpp.program import FLASH_OFF
 from load_doctor.tools.facts import Facts
 
 STAGE = Stage.LAYOUT
@@ -45,7 +44,7 @@ def _has_flash_attention(facts: Facts) -> bool:
     call = facts.call
     if _is_switch(facts):
         return bool(call.named("--flash-attn") or call.from_variable("--flash-attn"))
-    return call.value("--flash-attn") not in FLASH_OFF
+    return call.value("--flash-attn") not in ("off", "disabled", "false", "0")
 
 
 def _is_switch(facts: Facts) -> bool:

@@ -7,9 +7,9 @@ from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.knowledge.sizing.launch import Launch
 from load_doctor.tools import units
+from load_doctor.tools.cluster.nodes import Node
 from load_doctor.tools.domain.findings import Family, Finding, Fix
 from load_doctor.tools.facts import Facts
-from load_doctor.tools.host.nodes import Node
 
 STAGE = Stage.HOST
 CODES = {

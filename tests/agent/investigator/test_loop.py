@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from load_doctor.agent import api
-from load_doctor.agent.investigator.llm.settings import ModelSettings
+from load_doctor.agent.model_settings import ModelSettings
 from load_doctor.agent.state import Options
 from load_doctor.knowledge.recall import api as knowledge
 from load_doctor.knowledge.recall.repairs import Repair

@@ -1,6 +1,6 @@
 import pytest
 
-from load_doctor.agent.investigator.llm.settings import api_key, config_path, read_settings
+from load_doctor.agent.model_settings import api_key, config_path, read_settings
 from load_doctor.tools.domain.errors import DoctorError
 
 FILE = """format = 1

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from load_doctor.evals.faults.checkpoint import INDEX, write_safetensors
+from load_doctor.evals.models.editable import INDEX, write_safetensors
 from tests.support.hub_server import COMMIT
 from tests.support.patients import Patient, fingerprint, weights
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from load_doctor.knowledge.rules.host import nodes
-from load_doctor.tools.host.nodes import Node
+from load_doctor.tools.cluster.nodes import Node
 from load_doctor.tools.inspector import Inspector
 from tests.support.patients import Patient
 

@@ -6,10 +6,10 @@ from pathlib import Path
 import gguf
 import pytest
 
-from load_doctor.evals.faults.checkpoint import Copy
 from load_doctor.evals.faults.stage import Scene
 from load_doctor.evals.faults.steps import ggufs, tensors
 from load_doctor.evals.models.catalog import place
+from load_doctor.evals.models.editable import Copy
 from load_doctor.knowledge.rules import run_rules
 from load_doctor.tools.apply.overlay import write_overlay
 from load_doctor.tools.domain.command import Command

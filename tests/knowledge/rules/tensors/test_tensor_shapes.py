@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from load_doctor.evals.faults.checkpoint import Stored
+from load_doctor.evals.models.editable import Stored
 from tests.support.patients import Patient, config_of, tiny, weights
 
 UP = "model.layers.{}.mlp.up_proj.weight"

@@ -1,6 +1,6 @@
 import pytest
 
-from load_doctor.evals.faults.checkpoint import Stored
+from load_doctor.evals.models.editable import Stored
 from tests.support.patients import Patient, fingerprint, tiny, weights
 
 Q_PROJ = "model.layers.1.self_attn.q_proj"

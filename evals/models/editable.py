@@ -1,4 +1,4 @@
-"""A working copy of a safetensors checkpoint, with methods that damage it."""
+"""A working copy of a safetensors checkpoint, with methods that edit or damage it."""
 
 import hashlib
 import json

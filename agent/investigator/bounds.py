@@ -1,7 +1,8 @@
-"""The bounds of the engine's installed source, which a model may read and propose to patch."""
+"""The files that a model may read or change: the checkpoint's, and the engine's source."""
 
 from pathlib import Path
 
+from load_doctor.tools.checkpoint.checkpoint import Checkpoint
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.host.environment import Environment
 
@@ -12,7 +13,7 @@ def _roots(environment: Environment) -> list[Path]:
 
 
 def is_installed(environment: Environment, path: Path) -> bool:
-    """Links count where they lead."""
+    """A symlink is judged by its target."""
     return any(path.resolve().is_relative_to(root.resolve()) for root in _roots(environment))
 
 
@@ -28,3 +29,17 @@ def locate(environment: Environment, given: str) -> tuple[str, Path]:
     if path is None or not is_installed(environment, path):
         raise DoctorError(f"{given or 'Python source'} is not in the engine's environment")
     return str(relative), path
+
+
+def inside(checkpoint: Checkpoint, path: Path) -> bool:
+    """A symlink is judged by its target. The Hub's cache keeps a snapshot's files in `blobs`."""
+    if checkpoint.source.root is None:
+        return False
+    root = checkpoint.source.root.resolve()
+    blobs = [up.parent / "blobs" for up in root.parents[:2] if up.name == "snapshots"]
+    return any(path.resolve().is_relative_to(folder) for folder in (root, *blobs))
+
+
+def leads_outside(checkpoint: Checkpoint, name: str) -> bool:
+    entry = checkpoint.source.files.get(name)
+    return bool(entry and entry.path and not inside(checkpoint, entry.path))

@@ -1,6 +1,5 @@
 """What a launch has taught: a new error keeps a change, and the same error takes it back."""
 
-from load_doctor.agent.nodes.intake import intake
 from load_doctor.agent.result import Attempt, Outcome
 from load_doctor.agent.runs.repair_context import RepairContext
 from load_doctor.agent.state import State
@@ -52,8 +51,7 @@ def note_failure(
         outcome = "same-error" if same else "new-error"
     fresh = [step for step in state.steps if step not in (state.launched or [])]
     note_attempt(state, trial, outcome, str(report.error)[:400])
-    state.report = report
-    intake(state)
+    state.take_report(report)
     if rejected and rejected.kind == symptoms.DEGENERATE:
         _take_back_choice(state)
     guessed = [step for step in fresh if step.finding.confidence != "proven"]

@@ -1,0 +1,1 @@
+"""The nodes of an engine's Ray cluster."""
