@@ -5,12 +5,10 @@ from load_doctor.tools import units
 from load_doctor.tools.domain.change import EditLaunch
 from load_doctor.tools.domain.findings import Fix
 from load_doctor.tools.facts import Facts
+from load_doctor.tools.launchers.launch import Flaw
 
 
-def edit_launch(summary: str, change: EditLaunch | None) -> list[Fix]:
-    """Without a change, the summary is advice."""
-    if change is None:
-        return [Fix(kind="other", safety="manual", summary=summary)]
+def edit_launch(summary: str, change: EditLaunch) -> list[Fix]:
     return [Fix(kind="other", safety="safe", summary=summary, changes=[change])]
 
 
@@ -18,8 +16,9 @@ def mount(folder: str) -> list[Fix]:
     return edit_launch(f"Mount {folder} into the container", EditLaunch(mounts=[folder]))
 
 
-def mend(flaw: str, summary: str, possible: bool) -> list[Fix]:
-    return edit_launch(summary, EditLaunch(mend=[flaw]) if possible else None)
+def mend(flaw: Flaw, summary: str) -> list[Fix]:
+    by_hand = [Fix(kind="other", safety="manual", summary=summary)]
+    return edit_launch(summary, EditLaunch(mend=[flaw.kind])) if flaw.mend else by_hand
 
 
 def give_gpus(count: int) -> list[Fix]:

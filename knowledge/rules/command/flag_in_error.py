@@ -5,11 +5,9 @@ import re
 import shlex
 from collections.abc import Iterator
 
-from load_doctor.knowledge.operators.options import (
-    drop_option,
-    unset_variable,
-)
+from load_doctor.knowledge.operators.options import drop_option, unset_variable
 from load_doctor.knowledge.operators.values import respell_value
+from load_doctor.knowledge.policy.arguments import is_essential
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import finding
 from load_doctor.tools.domain.findings import Finding, Fix
@@ -23,14 +21,7 @@ CODES = {
     "flag-in-error": "The engine's error names a flag of the command, or its value.",
     "variable-in-error": "The engine's error names a variable that is set, or its value.",
 }
-# Without one of these the server would be another model's, or open to anyone.
-_NEEDED = re.compile(
-    r"^--(model(-path|-id)?|tokenizer(-path)?|config)$|^-m$"
-    r"|lora|revision|ssl|key|token$|host|port|served|alias|mmproj|hf-|middleware|remote-code"
-    r"|control-vector|allowed-|^--uds$"
-)
 _TUNING = re.compile(r"(VLLM|SGL|SGLANG|LLAMA|GGML|NCCL|GLOO|TORCH|PYTORCH|TRITON|OMP|MKL)_\w+")
-_NEEDED_VARIABLE = re.compile(r"KEY|TOKEN$|SECRET|HOST|MODELSCOPE|OFFLINE|NO_USAGE|PLUGINS")
 # Words in flag names that are too common in error messages to mean anything.
 _COMMON = re.compile(
     r"enable|disable|model|config|size|type|cache|path|file|mode|format|backend|memory|tensor|auto"
@@ -43,7 +34,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     error = facts.report and facts.report.error
     if not error or error.type in symptoms.SYMPTOMS:
         return
-    optional = [a for a in facts.call.arguments if a.flag and not _NEEDED.search(a.name)]
+    optional = [a for a in facts.call.arguments if a.flag and not is_essential(a.name)]
     named = [argument for argument in optional if _names(error.message, argument)]
     variables = list(_variables(facts, error))
     hinted = [] if named or variables else [a for a in optional if _hints_at(error.message, a)]
@@ -87,8 +78,7 @@ def _variables(facts: Facts, error: RootError) -> Iterator[Finding]:
     # An engine that cannot convert a variable quotes its value, and often not its name.
     converting = any(re.search(r"/env(s|iron)\.py$", frame.path) for frame in error.frames)
     for name, value in facts.variables.items():
-        needed = _NEEDED_VARIABLE.search(name) or _NEEDED.search(flags.get(name, ""))
-        if needed or not _TUNING.fullmatch(name):
+        if is_essential(name) or is_essential(flags.get(name, "")) or not _TUNING.fullmatch(name):
             continue
         if _has_word(error.message, name) or (converting and repr(value) in error.message):
             shown = f"{name}={shlex.quote(value)}"

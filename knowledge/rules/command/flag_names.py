@@ -1,4 +1,4 @@
-"""Words on the command line that the engine's parser does not know."""
+"""Words on the command line that the engine's parser does not know, or refuses as removed."""
 
 import shlex
 from collections.abc import Iterator
@@ -18,6 +18,7 @@ CODES = {
     "flag-replaced": "A flag was renamed or removed, or belongs to another engine.",
     "flag-unknown": "The engine has no such flag, and none like it.",
     "switch-given-value": "A flag that takes no value was given one.",
+    "option-retired": "The engine stops on a flag or variable that it has removed.",
     "stray-argument": "A word belongs to no flag.",
 }
 
@@ -38,6 +39,7 @@ def check(facts: Facts) -> Iterator[Finding]:
             else:
                 yield _unquoted_path(facts, before) or _stray(facts, argument.values[0])
         before = argument
+    yield from _retired(facts)
 
 
 def _finding(code: str, cause: str, shown: str, fixes: list[Fix], sure: bool = True) -> Finding:
@@ -78,3 +80,13 @@ def _unquoted_path(facts: Facts, start: Argument | None) -> Finding | None:
 def _stray(facts: Facts, word: str) -> Finding:
     cause = f"The word {word!r} belongs to no flag"
     return _finding("stray-argument", cause, repr(word), spelling.place_word(facts, word))
+
+
+def _retired(facts: Facts) -> Iterator[Finding]:
+    title, used = facts.engine.title, {a.name: a.typed for a in facts.call.arguments}
+    used |= {name: name for name in facts.variables if facts.machine.here}
+    for name, typed in used.items():
+        if advice := facts.abilities.retired.get(name):
+            cause = f"{title} has removed {typed}, and stops when it is set"
+            fixes = spelling.replace_retired(facts, typed)
+            yield finding("option-retired", "arguments", cause, [f"{title}: {advice}"], fixes)

@@ -2,14 +2,11 @@
 
 from collections.abc import Iterator
 
-from load_doctor.knowledge.operators.options import (
-    edit_args,
-    edit_settings,
-)
+from load_doctor.knowledge.operators.options import edit_args, edit_settings
 from load_doctor.knowledge.operators.paths import resolve_path
 from load_doctor.knowledge.rules import Stage
-from load_doctor.knowledge.rules.evidence import stated
-from load_doctor.knowledge.rules.verdict import finding
+from load_doctor.knowledge.rules.evidence import in_config, stated
+from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.tools import units
 from load_doctor.tools.checkpoint.hub import REPO_ID
 from load_doctor.tools.domain.findings import Finding
@@ -18,6 +15,7 @@ from load_doctor.tools.facts import Facts
 
 STAGE = Stage.LAYOUT
 CODES = {
+    "context-beyond-model": "The context asked for is longer than the model's.",
     "quantization-flag-mismatch": "--quantization names another method than the checkpoint's.",
     "load-format-mismatch": "--load-format asks for files that the checkpoint does not have.",
     "dummy-weights": "The command loads random numbers in place of the weights.",
@@ -28,11 +26,31 @@ _METHOD_FAMILIES = ("awq", "gptq", "bitsandbytes", "compressed", "fp8", "gguf")
 
 
 def check(facts: Facts) -> Iterator[Finding]:
+    yield from _context(facts)
     if facts.checkpoint.config:
         yield from _quantization(facts)
     yield from _load_format(facts)
     if facts.machine.here:
         yield from _paths(facts)
+
+
+def _context(facts: Facts) -> Iterator[Finding]:
+    call, config = facts.call, facts.shape.config
+    asked, limit = call.number("context"), facts.engine.loader.context_limit(config)
+    allowed = facts.variables.get(facts.engine.loader.allow_long_context or "", "").lower()
+    if not limit or asked <= limit or allowed in ("1", "true"):
+        return
+    key = next((k for k, value in config.items() if value == limit), "max_position_embeddings")
+    summary = f"Serve a context of {limit:,} tokens; longer requests are refused"
+    scale = "If the model's card describes RoPE scaling (YaRN) for this length, set it up so"
+    yield finding(
+        "context-beyond-model",
+        "model-config",
+        f"The command asks for {asked:,} tokens of context, and the model has {limit:,}",
+        [f"command: {call.shown('context')}", stated(facts, key)],
+        [edit_settings(facts, summary, "tradeoff", context=limit), advice("config", scale)],
+        location=in_config(facts, key),
+    )
 
 
 def _quantization(facts: Facts) -> Iterator[Finding]:

@@ -41,11 +41,6 @@ def check(facts: Facts) -> Iterator[Finding]:
         if flaw.kind == "service-sets-vllm-port" and facts.engine.variable_prefix != "VLLM_":
             continue
         (cause, summary), where = _TEXTS[flaw.kind], flaw.location
-        evidence = [f"{Path(where.path).name}:{where.line}: {flaw.shown}"]
-        fixes, severity = (
-            mend(flaw.kind, summary, bool(flaw.mend)),
-            "error" if flaw.fatal else "warning",
-        )
-        yield finding(
-            flaw.kind, "arguments", cause, evidence, fixes, severity=severity, location=where
-        )
+        shown = [f"{Path(where.path).name}:{where.line}: {flaw.shown}"]
+        fixes, level = mend(flaw, summary), "error" if flaw.fatal else "warning"
+        yield finding(flaw.kind, "arguments", cause, shown, fixes, severity=level, location=where)

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from load_doctor.knowledge.operators.launch import extend_startup_probe, give_gpus, mount
-from load_doctor.knowledge.operators.options import (
-    edit_settings,
-)
+from load_doctor.knowledge.operators.options import edit_settings
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import advice, finding, verdict
 from load_doctor.knowledge.sizing.launch import Launch

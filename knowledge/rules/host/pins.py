@@ -27,20 +27,14 @@ def check(facts: Facts) -> Iterator[Finding]:
     environment = facts.environment
     if facts.engine.package in environment.moving:
         return
-    owner = facts.engine.package or ""
-    broken = [r for r in environment.required_by(owner) if _broken(environment, r)]
-    error = facts.report.error if facts.report else None
-    blamed = [requirement for requirement in broken if error and _blames(error, requirement)]
-    needer = f"{facts.engine.title} {facts.version}"
-    for name in _in_traceback(environment, error) if error and not blamed else ():
-        unmet = (r for r in environment.required_by(name) if _broken(environment, r))
-        if blamed := [
-            requirement for requirement in unmet if error and _blames(error, requirement)
-        ]:
-            needer = f"{name} {environment.version(name)}"
+    owner, error = facts.engine.package or "", facts.report.error if facts.report else None
+    needer, blamed = f"{facts.engine.title} {facts.version}", []
+    for name in [owner, *_in_traceback(environment, error)] if error else ():
+        if blamed := [r for r in _unmet(environment, name) if error and _blames(error, r)]:
+            needer = needer if name == owner else f"{name} {environment.version(name)}"
             break
     # Builds for other devices leave packages out on purpose, so absence alone says nothing.
-    shown = blamed or [r for r in broken if environment.version(r.name)]
+    shown = blamed or [r for r in _unmet(environment, owner) if environment.version(r.name)]
     if not shown:
         return
     fixes = install_packages(facts, [f"{r.name}{r.specifier}" for r in shown])
@@ -63,13 +57,13 @@ def _in_traceback(environment: Environment, error: RootError) -> list[str]:
     return [name for name in names if name not in environment.moving]
 
 
-def _broken(environment: Environment, requirement: Requirement) -> bool:
-    if requirement.url or normalized(requirement.name) in environment.moving:
-        return False
-    installed = environment.version(requirement.name)
-    with suppress(InvalidVersion):
-        return not installed or not requirement.specifier.contains(installed, prereleases=True)
-    return False
+def _unmet(environment: Environment, package: str) -> Iterator[Requirement]:
+    for wanted in environment.required_by(package):
+        if not wanted.url and normalized(wanted.name) not in environment.moving:
+            installed = environment.version(wanted.name)
+            with suppress(InvalidVersion):
+                if not installed or not wanted.specifier.contains(installed, prereleases=True):
+                    yield wanted
 
 
 def _blames(error: RootError, requirement: Requirement) -> bool:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from load_doctor.knowledge.rules.command import flag_names, flag_values, retired
+from load_doctor.knowledge.rules.command import flag_names, flag_values
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.engines.sglang import ENGINE
 from load_doctor.tools.inspector import Inspector
@@ -49,7 +49,7 @@ def repaired(inspector):
     changes = []
     for _ in range(4):
         facts = inspector.facts(changes)
-        found = [f for rule in (flag_names, flag_values, retired) for f in rule.check(facts)]
+        found = [f for rule in (flag_names, flag_values) for f in rule.check(facts)]
         if not found:
             return facts.call.command
         changes += found[0].fixes[0].changes
