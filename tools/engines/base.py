@@ -10,12 +10,9 @@ from load_doctor.tools.checkpoint.files import Files
 from load_doctor.tools.checkpoint.hub import Hub
 from load_doctor.tools.checkpoint.source import Source, nearby
 from load_doctor.tools.domain.command import Command
-from load_doctor.tools.engines.abilities import Abilities as Abilities
+from load_doctor.tools.engines.abilities import Abilities
 from load_doctor.tools.engines.parsed import ParsedCommand
 from load_doctor.tools.engines.profile import Profile
-from load_doctor.tools.engines.successors import Successor as Successor
-from load_doctor.tools.engines.syntax import KEPT as KEPT
-from load_doctor.tools.engines.syntax import Setting as Setting
 from load_doctor.tools.engines.syntax import Syntax
 from load_doctor.tools.engines.traits import Traits
 from load_doctor.tools.host.environment import Environment
@@ -128,14 +125,3 @@ class Engine(Profile):
     def option(self, setting: str) -> str | None:
         spelled = (flags[0] for name, flags in self.syntax.spellings.items() if name == setting)
         return self.options.get(setting) or next(spelled, None)
-
-    def __getattr__(self, name: str) -> Any:
-        """Temporary: the old member names."""
-        part, name = {
-            "gguf_only": ("loader", "uses_ggml"),
-            "loses_log_end": ("logs", "loses_end"),
-        }.get(name, ("", name))
-        for each in [part] if part else ["syntax", "loader", "server", "resources", "logs"]:
-            if not name.startswith("_") and hasattr(getattr(self, each), name):
-                return getattr(getattr(self, each), name)
-        raise AttributeError(name)

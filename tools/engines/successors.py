@@ -1,32 +1,33 @@
 """Replacements for flags that an engine has removed or never had."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 # For each purpose, the flags that people bring along from each engine.
 _FOREIGN = {
     "model": {"SGLang": "--model-path", "llama.cpp": "-m", "TGI": "--model-id"},
     "tokenizer": {"vLLM": "--tokenizer", "SGLang": "--tokenizer-path"},
-    "name": {"vLLM": "--served-model-name", "llama.cpp": "--alias", "": "--model-name"},
+    "served_name": {"vLLM": "--served-model-name", "llama.cpp": "--alias", "": "--model-name"},
     "context": {
         "vLLM": "--max-model-len",
         "SGLang": "--context-length",
         "llama.cpp": "--ctx-size --n-ctx -c",
         "": "--max-seq-len --max-length --max-context-length --session-len",
     },
-    "requests": {
+    "max_seqs": {
         "vLLM": "--max-num-seqs",
         "SGLang": "--max-running-requests",
         "llama.cpp": "--parallel -np",
         "TGI": "--max-concurrent-requests",
         "": "--max-batch-size",
     },
-    "batch": {
+    "batched_tokens": {
         "vLLM": "--max-num-batched-tokens",
         "SGLang": "--chunked-prefill-size",
         "TGI": "--max-batch-prefill-tokens",
     },
-    "memory": {
+    "memory_fraction": {
         "vLLM": "--gpu-memory-utilization",
         "SGLang": "--mem-fraction-static",
         "TGI": "--cuda-memory-fraction",
@@ -68,12 +69,15 @@ class Successor:
     """The replacement depends on a config that is not available, so it is only advised."""
 
 
-def translated(title: str, **own: str) -> dict[str, Successor]:
-    """Other engines' flags, from this engine's words for each purpose. "" drops the flag."""
+def translated(
+    title: str, spellings: Mapping[Any, Sequence[str]], own: Mapping[str, str]
+) -> dict[str, Successor]:
+    """Other engines' flags in this one's spellings. `own` has other words, or "" to drop one."""
+    valued = {setting: f"{flags[0]} {{}}" for setting, flags in spellings.items()}
     return {
         flag: borrowed(origin or "another server", words)
-        for purpose, words in {"tuning": "", **own}.items()
-        for origin, flags in _FOREIGN[purpose].items()
+        for purpose, words in {"tuning": "", **valued, **own}.items()
+        for origin, flags in _FOREIGN.get(purpose, {}).items()
         for flag in (flags.split() if origin != title else ())
     }
 

@@ -51,6 +51,23 @@ KEPT: dict[Keep, tuple[Setting, ...]] = {
 }
 """The settings behind each thing that a user may ask to keep."""
 Spellings = Mapping[Setting, tuple[str, ...]]
+SHARED_SPELLINGS: Spellings = {
+    "revision": ("--revision",),
+    "download_dir": ("--download-dir",),
+    "skip_tokenizer": ("--skip-tokenizer-init",),
+    "chat_template": ("--chat-template",),
+    "served_name": ("--served-model-name",),
+    "trust_remote_code": ("--trust-remote-code",),
+    "load_format": ("--load-format",),
+    "dtype": ("--dtype",),
+    "kv_dtype": ("--kv-cache-dtype",),
+    "cpu_offload": ("--cpu-offload-gb",),
+    "nodes": ("--nnodes",),
+    "host": ("--host",),
+    "port": ("--port",),
+    "api_key": ("--api-key",),
+}
+"""What vLLM and SGLang spell alike."""
 
 
 class Syntax(ABC):

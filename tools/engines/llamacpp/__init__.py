@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -19,13 +19,12 @@ from load_doctor.tools.checkpoint.hub import Hub
 from load_doctor.tools.checkpoint.source import Source
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.engines.arguments import Argument, parse_size
-from load_doctor.tools.engines.base import Device, Engine, Loader, Resources, Server
-from load_doctor.tools.engines.llamacpp.conflicts import conflicts
+from load_doctor.tools.engines.base import Conflict, Device, Engine, Loader, Resources, Server
 from load_doctor.tools.engines.llamacpp.logs import LOGS
 from load_doctor.tools.engines.llamacpp.program import read_abilities
-from load_doctor.tools.engines.llamacpp.successors import SUCCESSORS
+from load_doctor.tools.engines.llamacpp.successors import EQUIVALENTS, SUCCESSORS
 from load_doctor.tools.engines.parsed import ParsedCommand
-from load_doctor.tools.engines.successors import Successor
+from load_doctor.tools.engines.successors import Successor, translated
 from load_doctor.tools.engines.syntax import Spellings, Syntax
 
 if TYPE_CHECKING:
@@ -39,7 +38,6 @@ _FORCED = 1000
 class LlamaCppSyntax(Syntax):
     abbreviates = False
     launcher = ("llama-server", "--model")
-    successors = SUCCESSORS
     spellings: ClassVar[Spellings] = {
         "model": ("--model", "-m"),
         "chat_template": ("--chat-template",),
@@ -53,6 +51,7 @@ class LlamaCppSyntax(Syntax):
         "port": ("--port",),
         "api_key": ("--api-key",),
     }
+    successors = translated("llama.cpp", spellings, EQUIVALENTS) | SUCCESSORS
 
     def find(self, argv: Sequence[str]) -> tuple[int, int] | None:
         for index, word in enumerate(argv):
@@ -78,6 +77,17 @@ class LlamaCppSyntax(Syntax):
         if found and number is not None and found.words[:1] in (("--ctx-size",), ("--batch-size",)):
             return replace(found, words=(found.words[0], str(max(0, number))))
         return found
+
+
+def conflicts(call: ParsedCommand) -> Iterator[Conflict]:
+    for argument in call.arguments:
+        joined = argument.typed and argument.values and argument.end - argument.start == 1
+        if joined and argument.flag and argument.flag.takes != "none":
+            yield Conflict(
+                f"llama.cpp does not read {argument.typed}=VALUE as a flag and its value",
+                f"Put a space after {argument.typed}",
+                add=(argument.typed, *argument.values),
+            )
 
 
 class LlamaCppLoader(Loader):

@@ -1,10 +1,19 @@
 """Flags that llama.cpp lost or never had. One applies only if the installed build lacks it."""
 
-from load_doctor.tools.engines.successors import Successor, borrowed, dropped, renamed, translated
+from load_doctor.tools.engines.successors import Successor, borrowed, dropped, renamed
 
 _AUTOMATIC = Successor("llama.cpp splits a model over the visible GPUs by itself")
 _IN_THE_FILE = Successor("a GGUF file holds its own types, tokenizer and config")
 
+EQUIVALENTS = {
+    "memory_fraction": "",
+    "eager": "",
+    "seed": "--seed {}",
+    "tools": "--jinja",
+    "embedding": "--embedding",
+    "metrics": "--metrics",
+    "no_warmup": "--no-warmup",
+}
 SUCCESSORS: dict[str, Successor] = {
     "--n-ctx": renamed("--ctx-size", "{}"),
     "--n-batch": renamed("--batch-size", "{}"),
@@ -24,21 +33,6 @@ SUCCESSORS: dict[str, Successor] = {
         "only llama-cli takes it",
         *("--color", "-i", "--interactive", "--interactive-first", "-cnv", "--conversation"),
         *("-no-cnv", "--no-conversation", "--no-display-prompt", "--multiline-input"),
-    ),
-    **translated(
-        "llama.cpp",
-        model="--model {}",
-        name="--alias {}",
-        context="--ctx-size {}",
-        requests="--parallel {}",
-        batch="--batch-size {}",
-        memory="",
-        eager="",
-        seed="--seed {}",
-        tools="--jinja",
-        embedding="--embedding",
-        metrics="--metrics",
-        no_warmup="--no-warmup",
     ),
     **dropped("it is vLLM's flag", "--kv-cache-memory-bytes", "--tool-call-parser"),
     "--trust-remote-code": borrowed("vLLM"),

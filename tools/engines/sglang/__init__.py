@@ -11,8 +11,9 @@ from load_doctor.tools.engines.sglang.conflicts import conflicts
 from load_doctor.tools.engines.sglang.logs import LOGS
 from load_doctor.tools.engines.sglang.registry import read_abilities
 from load_doctor.tools.engines.sglang.resources import SglangResources
-from load_doctor.tools.engines.sglang.successors import SUCCESSORS
-from load_doctor.tools.engines.syntax import Spellings, Syntax, find_python_engine
+from load_doctor.tools.engines.sglang.successors import EQUIVALENTS, SUCCESSORS
+from load_doctor.tools.engines.successors import translated
+from load_doctor.tools.engines.syntax import SHARED_SPELLINGS, Spellings, Syntax, find_python_engine
 
 # The first of these that a config has is the one that counts.
 _LENGTH_KEYS = (
@@ -25,37 +26,24 @@ _BINARY = {"Ki": 1 << 10, "Mi": 1 << 20, "Gi": 1 << 30, "Ti": 1 << 40}
 
 class SglangSyntax(Syntax):
     launcher = ("python", "-m", "sglang.launch_server", "--model-path")
-    successors = SUCCESSORS
     spellings: ClassVar[Spellings] = {
+        **SHARED_SPELLINGS,
         "model": ("--model-path", "--model"),
-        "revision": ("--revision",),
-        "download_dir": ("--download-dir",),
         "tokenizer": ("--tokenizer-path",),
-        "skip_tokenizer": ("--skip-tokenizer-init",),
-        "chat_template": ("--chat-template",),
         "overrides": ("--json-model-override-args",),
-        "served_name": ("--served-model-name",),
-        "trust_remote_code": ("--trust-remote-code",),
-        "load_format": ("--load-format",),
-        "dtype": ("--dtype",),
         "quantization": ("--quantization",),
         "context": ("--context-length",),
         "max_seqs": ("--max-running-requests",),
         "batched_tokens": ("--chunked-prefill-size",),
-        "kv_dtype": ("--kv-cache-dtype",),
         "memory_fraction": ("--mem-fraction-static",),
-        "cpu_offload": ("--cpu-offload-gb",),
         "eager": ("--disable-decode-cuda-graph", "--disable-cuda-graph"),
         "tp": ("--tp-size", "--tensor-parallel-size", "--tp"),
         "pp": ("--pp-size", "--pipeline-parallel-size"),
         "dp": ("--dp-size", "--data-parallel-size", "--dp"),
         "ep": ("--ep-size", "--expert-parallel-size", "--ep"),
-        "nodes": ("--nnodes",),
         "device": ("--device",),
-        "host": ("--host",),
-        "port": ("--port",),
-        "api_key": ("--api-key",),
     }
+    successors = translated("SGLang", spellings, EQUIVALENTS) | SUCCESSORS
 
     def find(self, argv: Sequence[str]) -> tuple[int, int] | None:
         return find_python_engine(argv, "sglang", r"sglang\.launch_server")

@@ -1,7 +1,14 @@
 """Flags that SGLang lost or never had. One applies only if the installed version lacks the flag."""
 
-from load_doctor.tools.engines.successors import Successor, borrowed, dropped, renamed, translated
+from load_doctor.tools.engines.successors import Successor, borrowed, dropped, renamed
 
+EQUIVALENTS = {
+    "eager": "--disable-cuda-graph",
+    "no_prefix_cache": "--disable-radix-cache",
+    "page": "--page-size {}",
+    "seed": "--random-seed {}",
+    "tools": "",
+}
 SUCCESSORS: dict[str, Successor] = {
     "--enable-flashinfer-mla": renamed("--attention-backend", "flashinfer"),
     "--enable-flashmla": renamed("--attention-backend", "flashmla"),
@@ -21,27 +28,6 @@ SUCCESSORS: dict[str, Successor] = {
         "it is now the default or gone",
         *("--enable-flashinfer", "--enable-mla", "--enable-overlap-schedule"),
         *("--disable-jump-forward", "--disable-regex-jump-forward", "--disable-disk-cache"),
-    ),
-    **translated(
-        "SGLang",
-        model="--model-path {}",
-        tokenizer="--tokenizer-path {}",
-        name="--served-model-name {}",
-        context="--context-length {}",
-        requests="--max-running-requests {}",
-        batch="--chunked-prefill-size {}",
-        memory="--mem-fraction-static {}",
-        tp="--tp-size {}",
-        pp="--pp-size {}",
-        dp="--dp-size {}",
-        quantization="--quantization {}",
-        eager="--disable-cuda-graph",
-        no_prefix_cache="--disable-radix-cache",
-        overrides="--json-model-override-args {}",
-        page="--page-size {}",
-        seed="--random-seed {}",
-        tools="",
-        host="--host {}",
     ),
     "--no-enable-chunked-prefill": borrowed("vLLM", "--chunked-prefill-size -1"),
     "--lora-modules": borrowed("vLLM", "--lora-paths {}"),

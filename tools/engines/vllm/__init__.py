@@ -6,13 +6,13 @@ from typing import Any, ClassVar
 from load_doctor.tools.engines.arguments import Argument
 from load_doctor.tools.engines.base import Engine, Loader, Server
 from load_doctor.tools.engines.parsed import ParsedCommand
-from load_doctor.tools.engines.successors import Successor
-from load_doctor.tools.engines.syntax import Spellings, Syntax, find_python_engine
+from load_doctor.tools.engines.successors import Successor, translated
+from load_doctor.tools.engines.syntax import SHARED_SPELLINGS, Spellings, Syntax, find_python_engine
 from load_doctor.tools.engines.vllm.conflicts import conflicts
 from load_doctor.tools.engines.vllm.logs import LOGS
 from load_doctor.tools.engines.vllm.registry import read_abilities
 from load_doctor.tools.engines.vllm.resources import VllmResources
-from load_doctor.tools.engines.vllm.successors import SUCCESSORS, rope_successor
+from load_doctor.tools.engines.vllm.successors import EQUIVALENTS, SUCCESSORS, rope_successor
 
 _LENGTH_KEYS = (
     *("max_position_embeddings", "n_positions", "max_seq_len", "seq_length"),
@@ -24,39 +24,26 @@ _MODULES = r"vllm\.entrypoints\.((openai|launchers)\.api_server(\.entry)?|cli\.m
 
 class VllmSyntax(Syntax):
     launcher = ("vllm", "serve")
-    successors = SUCCESSORS
     spellings: ClassVar[Spellings] = {
+        **SHARED_SPELLINGS,
         "model": ("--model",),
-        "revision": ("--revision",),
-        "download_dir": ("--download-dir",),
         "tokenizer": ("--tokenizer",),
-        "skip_tokenizer": ("--skip-tokenizer-init",),
-        "chat_template": ("--chat-template",),
         "config_path": ("--hf-config-path",),
         "overrides": ("--hf-overrides",),
-        "served_name": ("--served-model-name",),
-        "trust_remote_code": ("--trust-remote-code",),
-        "load_format": ("--load-format",),
-        "dtype": ("--dtype",),
         "quantization": ("--quantization", "-q"),
         "context": ("--max-model-len",),
         "max_seqs": ("--max-num-seqs",),
         "batched_tokens": ("--max-num-batched-tokens",),
-        "kv_dtype": ("--kv-cache-dtype",),
         "kv_bytes": ("--kv-cache-memory-bytes",),
         "memory_fraction": ("--gpu-memory-utilization",),
-        "cpu_offload": ("--cpu-offload-gb",),
         "eager": ("--enforce-eager",),
         "tp": ("--tensor-parallel-size", "-tp"),
         "pp": ("--pipeline-parallel-size", "-pp"),
         "dp": ("--data-parallel-size", "-dp"),
         "ep": ("--enable-expert-parallel", "-ep"),
-        "nodes": ("--nnodes",),
         "executor": ("--distributed-executor-backend",),
-        "host": ("--host",),
-        "port": ("--port",),
-        "api_key": ("--api-key",),
     }
+    successors = translated("vLLM", spellings, EQUIVALENTS) | SUCCESSORS
 
     def find(self, argv: Sequence[str]) -> tuple[int, int] | None:
         return find_python_engine(argv, "vllm", _MODULES)

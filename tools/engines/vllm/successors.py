@@ -6,10 +6,19 @@ from contextlib import suppress
 from typing import Any
 
 from load_doctor.tools.engines.arguments import Argument
-from load_doctor.tools.engines.successors import Successor, borrowed, dropped, renamed, translated
+from load_doctor.tools.engines.successors import Successor, borrowed, dropped, renamed
 
 _POOLING = ("--runner", "pooling")
 
+EQUIVALENTS = {
+    "eager": "--enforce-eager",
+    "no_prefix_cache": "--no-enable-prefix-caching",
+    "page": "--block-size {}",
+    "seed": "--seed {}",
+    "embedding": "--runner pooling",
+    "metrics": "",
+    "no_warmup": "",
+}
 SUCCESSORS: dict[str, Successor] = {
     "--task": Successor(
         "it was replaced by --runner and --convert",
@@ -42,31 +51,6 @@ SUCCESSORS: dict[str, Successor] = {
         *("--disable-async-output-proc", "--disable-frontend-multiprocessing"),
         *("--scheduler-delay-factor", "--tokenizer-pool-size", "--tokenizer-pool-type"),
         *("--max-paddings", "--lora-extra-vocab-size", "--disable-logprobs-during-spec-decoding"),
-    ),
-    **translated(
-        "vLLM",
-        model="--model {}",
-        tokenizer="--tokenizer {}",
-        name="--served-model-name {}",
-        context="--max-model-len {}",
-        requests="--max-num-seqs {}",
-        batch="--max-num-batched-tokens {}",
-        memory="--gpu-memory-utilization {}",
-        tp="--tensor-parallel-size {}",
-        pp="--pipeline-parallel-size {}",
-        dp="--data-parallel-size {}",
-        quantization="--quantization {}",
-        eager="--enforce-eager",
-        no_prefix_cache="--no-enable-prefix-caching",
-        overrides="--hf-overrides {}",
-        page="--block-size {}",
-        seed="--seed {}",
-        embedding="--runner pooling",
-        metrics="",
-        no_warmup="",
-        host="--host {}",
-        port="--port {}",
-        dtype="--dtype {}",
     ),
     "--enable-ep-moe": borrowed("SGLang", "--enable-expert-parallel"),
     "--max-total-tokens": Successor(
