@@ -107,8 +107,8 @@ def _other_ways(launch: Launch, fault: Violation) -> Iterator[Fix]:
     elif fault.code == "too-few-gpus":
         yield from expose_gpus(facts, launch.local_ranks)
     elif (
-        (summary := launch.traits.dense_layers_advice)
+        (remedy := launch.traits.dense_layers_advice)
         and launch.model.shape.experts
         and DENSE in fault.cause
     ):
-        yield advice("args", summary)
+        yield advice("args", remedy)
