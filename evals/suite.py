@@ -12,15 +12,8 @@ from load_doctor.evals.methods import METHODS
 from load_doctor.evals.results import Record
 from load_doctor.evals.runner import Job, Progress, run_case
 
-LOOPBACK_ONLY = (
-    "unshare",
-    "--net",
-    "--map-root-user",
-    "sh",
-    "-c",
-    'ip link set lo up && exec "$@"',
-    "-",
-)
+_RAISE_LOOPBACK = 'ip link set lo up && exec "$@"'
+LOOPBACK_ONLY = ("unshare", "--net", "--map-root-user", "sh", "-c", _RAISE_LOOPBACK, "-")
 
 
 def run_jobs(jobs: Sequence[Job], path: Path, resume: bool, progress: Progress) -> Iterator[Record]:

@@ -19,15 +19,11 @@ LAUNCHER = Path(__file__).with_name("launcher.py")
 
 def clone(source: Path, target: Path) -> Path:
     """Copy an environment. Run it with `python -m`: its `bin` scripts point to the original."""
-    _link(source, target)
-    return target
-
-
-def _link(source: Path, target: Path) -> None:
     done = subprocess.run(["cp", "-al", source, target], capture_output=True, text=True)
     if done.returncode:
         why = done.stderr.partition("\n")[0]
         raise DoctorError(f"{source} cannot be copied with hard links: {why}")
+    return target
 
 
 def site_packages(environment: Path) -> Path:
@@ -40,7 +36,7 @@ def install(requirement: str, site: Path) -> None:
         is_info = entry.suffix == ".dist-info"
         for old in site.glob(f"{entry.name.split('-')[0]}-*.dist-info" if is_info else entry.name):
             shutil.rmtree(old) if old.is_dir() else old.unlink()
-        _link(entry, site / entry.name)
+        clone(entry, site / entry.name)
 
 
 def _unpacked(requirement: str, python: str) -> Path:

@@ -40,7 +40,11 @@ def build(only: str | None = None) -> typer.Typer:
     found = [module.name for module in pkgutil.iter_modules(commands.__path__)]
     found.sort(key=lambda name: FIRST.index(name) if name in FIRST else len(FIRST))
     for name in [only] if only in found else found:
-        importlib.import_module(f"{commands.__name__}.{name}").register(app)
+        module = importlib.import_module(f"{commands.__name__}.{name}")
+        if hasattr(module, "register"):
+            module.register(app)
+        else:
+            app.command()(getattr(module, name))
     return app
 
 

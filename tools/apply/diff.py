@@ -1,7 +1,6 @@
 """Renders changes as a diff for review."""
 
 import difflib
-import json
 import shlex
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -25,6 +24,7 @@ from load_doctor.tools.domain.change import (
 )
 from load_doctor.tools.engines.invocation import Invocation
 from load_doctor.tools.facts import Facts
+from load_doctor.tools.text import decode
 
 MOST_LINES = 24
 SHOWN_TENSORS = 2
@@ -100,9 +100,9 @@ def _surroundings(change: EditLaunch) -> Iterator[str]:
 def _text(before: Facts, entry: CheckpointFile, name: str) -> Iterator[str]:
     stored, document = before.checkpoint.files.get(name), before.checkpoint.document(name)
     # Reformat valid JSON like the new file, so that the diff shows only changed values.
-    old = dump_json(document.data) if document.data else _decoded(stored)
+    old = dump_json(document.data) if document.data else decode(stored.read() if stored else b"")
     new = entry.text or ""
-    if old == new and not document.data:
+    if old.replace("\r\n", "\n") == new and not document.data:
         yield f"+ {name}, saved as UTF-8"
     elif len(old) + len(new) > 1 << 20:
         yield f"+ {name}, written anew ({units.size(len(new))})"
@@ -112,11 +112,6 @@ def _text(before: Facts, entry: CheckpointFile, name: str) -> Iterator[str]:
         yield from (line[:200] for line in lines[:MOST_LINES])
         if len(lines) > MOST_LINES:
             yield f"  and {len(lines) - MOST_LINES} more lines"
-
-
-def _decoded(entry: CheckpointFile | None) -> str:
-    raw = entry.read() if entry else b""
-    return raw.decode(json.detect_encoding(raw), "replace").replace("\r\n", "\n")
 
 
 def _tensors(change: EditTensors) -> Iterator[str]:

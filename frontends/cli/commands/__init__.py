@@ -1,1 +1,1 @@
-"""One module per command. Each has `register(app)` and imports its heavy parts when it runs."""
+"""One module per command, with a function of the same name or its own `register(app)`."""

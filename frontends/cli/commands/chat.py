@@ -11,10 +11,6 @@ from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Allow
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(chat)
-
-
 def chat(
     name: Annotated[
         str | None, typer.Argument(metavar="[CHAT]", help="With --resume; by default the latest.")

@@ -11,10 +11,6 @@ import typer
 from load_doctor.tools.domain.errors import DoctorError
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(demo)
-
-
 def demo(
     vllm: Annotated[str, typer.Option(metavar="PROGRAM", help="The vllm program.")] = "vllm",
 ) -> int:

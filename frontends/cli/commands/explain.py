@@ -21,10 +21,6 @@ from load_doctor.tools.secrets import printable
 _LAUNCH_FILES = (".sh", ".py", ".service", ".yaml", ".yml")
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(explain)
-
-
 def explain(
     files: Annotated[
         list[str] | None,

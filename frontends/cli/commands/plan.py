@@ -8,10 +8,6 @@ from load_doctor.cli.output import Json
 from load_doctor.tools.secrets import printable
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(plan)
-
-
 def plan(
     model: Annotated[str, typer.Argument(metavar="MODEL", help="A folder or a Hub id.")],
     gpus: Annotated[

@@ -8,10 +8,6 @@ import typer
 from load_doctor.cli.output import notice
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(report)
-
-
 def report(
     run: Annotated[str | None, typer.Argument(help="By default, the latest.")] = None,
     output: Annotated[

@@ -27,7 +27,7 @@ def run(words: Words = None) -> int:
         _say(f"{words[0]} cannot be run: {error.strerror}")
         return 127 if isinstance(error, FileNotFoundError) else 126
     if ending.code and not ending.stopped:
-        # The exit code is the command's, whatever becomes of the explanation.
+        # Keep the command's exit code even if the explanation fails.
         with suppress(KeyboardInterrupt, OSError):
             try:
                 _explain(Command(argv=words), ending.output.decode(errors="replace"), ending.code)
@@ -45,7 +45,7 @@ def _explain(command: Command, log: str, code: int) -> None:
     from load_doctor.agent.merge import with_log
     from load_doctor.render import terminal
 
-    # A shell would add this line, and after a crash or the OOM killer it may be the only clue.
+    # Shells print the signal's name. After a crash or an OOM kill it may be the only clue.
     last = signal.strsignal(-code) if code < 0 else None
     typer.echo(err=True)
     _say(f"the command died: {last}" if last else f"the command ended with exit code {code}")

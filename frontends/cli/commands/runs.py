@@ -10,10 +10,6 @@ from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.secrets import printable
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(runs)
-
-
 def runs(
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON list.")] = False,
 ) -> None:

@@ -9,10 +9,6 @@ from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.secrets import printable
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(show)
-
-
 def show(
     run: Annotated[str | None, typer.Argument(help="By default, the latest.")] = None,
     patch: Annotated[

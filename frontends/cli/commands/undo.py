@@ -7,10 +7,6 @@ import typer
 from load_doctor.tools.secrets import printable
 
 
-def register(app: typer.Typer) -> None:
-    app.command()(undo)
-
-
 def undo(
     run: Annotated[
         str | None, typer.Argument(help="By default, the latest that is in effect.")
