@@ -1,16 +1,19 @@
 """Which model to ask: from flags, else the environment, else the config file."""
 
 import os
+import tomllib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from load_doctor.tools.domain.errors import DoctorError
-from load_doctor.tools.home import home
+from load_doctor.tools.home import home, replacing
 
 OPENAI = "https://api.openai.com/v1"
 NO_MODEL = "none"
+LEAST_CONTEXT = 2048
 VARIABLES = {
     "name": "DOCTOR_MODEL",
     "base_url": "OPENAI_BASE_URL",
@@ -29,7 +32,7 @@ class ModelSettings(BaseModel):
 
     name: str
     base_url: str = OPENAI
-    context: int = Field(default=32_768, ge=2048)
+    context: int = Field(default=32_768, ge=LEAST_CONTEXT)
     max_steps: int = Field(default=16, ge=1)
     """Replies in one investigation, or in one turn of a chat."""
     max_tokens: int = Field(default=300_000, ge=1)
@@ -37,6 +40,14 @@ class ModelSettings(BaseModel):
     timeout: float = Field(default=120, gt=0)
     calls: Literal["tools", "json"] = "tools"
     """How it calls tools at first. A server without tool calling moves it to `json`."""
+    max_reply: int = Field(default=16_384, ge=1)
+    """Tokens in one reply. It falls when the server names a lower limit."""
+    omit: list[str] = []
+    """Optional fields that the server has refused."""
+
+    @property
+    def reply_tokens(self) -> int:
+        return min(self.context // 4, self.max_reply)
 
 
 def config_path() -> Path:
@@ -66,6 +77,13 @@ def read_settings(name: str | None = None, base_url: str | None = None) -> Model
     return settings
 
 
+def is_named_for(base_url: str) -> bool:
+    """Whether a model is named, and not just for another server in the config file."""
+    stored = _from_file()
+    saved = "name" in stored and stored.get("base_url", base_url) == base_url
+    return saved or bool(os.environ.get(VARIABLES["name"], "").strip())
+
+
 def api_key(settings: ModelSettings) -> str | None:
     """The file's key goes only to the file's server."""
     stored = _from_file()
@@ -74,23 +92,42 @@ def api_key(settings: ModelSettings) -> str | None:
     return os.environ.get("OPENAI_API_KEY", "").strip() or None
 
 
+def save_choice(choice: Mapping[str, object]) -> None:
+    """Sets these keys in the [model] table, or removes those given as None. The rest stays."""
+    import tomlkit
+
+    stored, path = _from_file(), config_path()
+    server = stored.get("base_url", OPENAI)
+    if "api_key" in stored and choice.get("base_url", server) != server:
+        raise DoctorError(f"{path} holds the key of {server}; remove model.api_key there first")
+    document = tomlkit.parse(_text(path) or "format = 1\n")
+    table = document.setdefault("model", tomlkit.table())
+    for key, value in choice.items():
+        if value is None:
+            table.pop(key, None)
+        else:
+            table[key] = value
+    with replacing(path.resolve()) as scratch:
+        scratch.touch(mode=0o600)
+        scratch.write_text(tomlkit.dumps(document), encoding="utf-8", newline="")
+
+
 def how_to_add() -> str:
-    return (
-        "set DOCTOR_MODEL, OPENAI_BASE_URL and OPENAI_API_KEY, give --model and --base-url, "
-        f"or write a [model] table in {config_path()}"
-    )
+    return "run `doctor model`, give --base-url, or set DOCTOR_MODEL and OPENAI_BASE_URL"
+
+
+def _text(path: Path) -> str:
+    if not path.is_file() or not path.stat().st_size:
+        return ""
+    from load_doctor.tools.logs.source import pieces
+
+    return "".join(pieces(str(path)))
 
 
 def _from_file() -> dict[str, Any]:
     path = config_path()
-    if not path.is_file() or not path.stat().st_size:
-        return {}
-    import tomllib
-
-    from load_doctor.tools.logs.source import pieces
-
     try:
-        data = tomllib.loads("".join(pieces(str(path))))
+        data = tomllib.loads(_text(path))
     except tomllib.TOMLDecodeError as error:
         raise DoctorError(f"{path} is not valid TOML: {error}") from error
     if data.pop("format", 1) != 1:

@@ -91,7 +91,7 @@ def converse(
         loop.run()
     except ModelError as error:
         problem = f"The model {settings.name} {error}."
-    state.options = state.options.model_copy(update={"model": model.learned})
+    state.options = state.options.model_copy(update={"model": model.settings})
     proposal = scene.planning.proposal if scene.planner is not planner else []
     return Turn(
         history=history if problem else fitted(loop.messages, REMEMBERED)[1:],

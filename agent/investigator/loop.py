@@ -58,7 +58,7 @@ class Loop:
     def _remind(self, reply: Message, idle: int) -> bool:
         """Some servers take tools and never show them to the model."""
         if idle or not self._asked:
-            self.model.calls = "json"
+            self.model.settings = self.model.settings.model_copy(update={"calls": "json"})
         said = reply.model_copy(update={"text": clipped(reply.text, 1000) or "(nothing)"})
         self.messages += [said, Message(role="user", text=render("reminder"))]
         return False
@@ -104,7 +104,7 @@ class Loop:
     def _bounded(self, text: str) -> str:
         """Masked first: half of a secret would no longer be recognized."""
         lines = (clipped(line, MOST_LINE) for line in self.model.masked(text).splitlines())
-        return clipped("\n".join(lines), min(MOST_RESULT, self.model.context // 2))
+        return clipped("\n".join(lines), min(MOST_RESULT, self.model.settings.context // 2))
 
     def _show(self, call: Call, problem: str) -> None:
         final = any(tool.final and tool.name == call.tool for tool in self.tools)

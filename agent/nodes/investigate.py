@@ -69,5 +69,5 @@ def _consult(scene: Scene) -> None:
         state.notes.append(f"The model {settings.name} {error}, so the rules went on without it.")
         learned = None
     else:
-        learned = model.learned
+        learned = model.settings
     state.options = state.options.model_copy(update={"model": learned})

@@ -56,6 +56,7 @@ class Hang:
 class Script:
     replies: list
     url: str = ""
+    models: list = field(default_factory=lambda: [{"id": "scripted"}])
     requests: list = field(default_factory=list)
     keys: list = field(default_factory=list)
     over: threading.Event = field(default_factory=threading.Event)
@@ -75,6 +76,9 @@ class Script:
 
 
 class Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.send(200, "application/json", json.dumps({"data": self.server.script.models}))
+
     def do_POST(self):
         script = self.server.script
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))

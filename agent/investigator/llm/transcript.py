@@ -16,6 +16,8 @@ class Call(BaseModel, frozen=True):
     tool: str
     arguments: dict[str, JsonValue] | None
     """None when the model's were no JSON object."""
+    attached: dict[str, JsonValue] = {}
+    """The provider's own fields, such as Gemini's thought signature."""
 
     @property
     def action(self) -> str:
@@ -28,10 +30,19 @@ class Message(BaseModel, frozen=True):
     calls: list[Call] = []
     answers: str = ""
     """The id of the call whose result this is."""
+    attached: dict[str, JsonValue] = {}
+    """The provider's own fields, such as `reasoning_content`. It may insist on them next turn."""
+    author: str = ""
+    """The model and server that attached them. No other is sent them."""
+
+    def plain(self) -> "Message":
+        calls = [call.model_copy(update={"attached": {}}) for call in self.calls]
+        return self.model_copy(update={"attached": {}, "calls": calls})
 
     @property
     def size(self) -> int:
-        return len(self.text) + sum(len(call.action) for call in self.calls) + 40
+        calls = sum(len(call.action) for call in self.calls)
+        return len(self.text) + calls + len(json.dumps(self.attached)) + 40
 
 
 def clipped(text: str, most: int) -> str:
