@@ -26,6 +26,8 @@ class Flag(BaseModel, frozen=True):
     """Of a numeric flag, the words that it takes besides numbers."""
     minimum: float | None = None
     maximum: float | None = None
+    default: str | None = None
+    """None unless the source states a number, a word or a boolean."""
     variable: str | None = None
     """The environment variable that gives its value when the command does not."""
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from load_doctor.tools.engines.arguments import Flag
+from load_doctor.tools.engines.source import scalar
 
 Keywords = dict[str, ast.expr]
 _TYPES = {"int": "int", "float": "float", "human_readable_int": "size", "json.loads": "json"}
@@ -19,24 +20,13 @@ _TYPES = {"int": "int", "float": "float", "human_readable_int": "size", "json.lo
 _OF_SERVE = (Flag(name="--model-type"), Flag(name="--dry-run", takes="none"))
 
 
-def constants(module: ast.Module) -> dict[str, Any]:
-    """The module's names that are bound to plain literals."""
-    found = {}
-    for node in module.body:
-        if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
-            target = node.targets[0] if isinstance(node, ast.Assign) else node.target
-            with suppress(ValueError, TypeError):
-                found[ast.unparse(target)] = ast.literal_eval(node.value)
-    return found
-
-
 def read_flags(srt: Path, server_args: ast.Module, named: Mapping[str, Any]) -> list[Flag]:
-    flags = list(_added(server_args, named))
-    for module in (server_args, *_field_modules(srt, server_args)):
-        classes = (node for node in module.body if isinstance(node, ast.ClassDef))
-        for item in (item for owner in classes for item in owner.body):
-            if isinstance(item, ast.AnnAssign) and (flag := _annotated(item, named)):
-                flags.append(flag)
+    modules = (server_args, *_field_modules(srt, server_args))
+    classes = [node for module in modules for node in module.body if isinstance(node, ast.ClassDef)]
+    fields = [(c.name, item) for c in classes for item in c.body if isinstance(item, ast.AnnAssign)]
+    defaults = {f"{owner}.{ast.unparse(item.target)}": item.value for owner, item in fields}
+    flags = list(_added(server_args, named, defaults))
+    flags += filter(None, (_annotated(item, named) for _, item in fields))
     return list({flag.name: flag for flag in (*flags, *_OF_SERVE)}.values()) if flags else []
 
 
@@ -55,12 +45,17 @@ def _keywords(call: ast.expr) -> Keywords:
     return {k.arg: k.value for k in call.keywords if k.arg} if isinstance(call, ast.Call) else {}
 
 
-def _added(module: ast.Module, named: Mapping[str, Any]) -> Iterator[Flag]:
+def _added(
+    module: ast.Module, named: Mapping[str, Any], defaults: Mapping[str, ast.expr | None]
+) -> Iterator[Flag]:
     for call in ast.walk(module):
         if isinstance(call, ast.Call) and getattr(call.func, "attr", "") == "add_argument":
             names = [str(a.value) for a in call.args if isinstance(a, ast.Constant)]
             if names and names[0].startswith("-"):
-                yield _flag(names, _keywords(call), named)
+                stated = _keywords(call)
+                if "default" in stated and (value := defaults.get(ast.unparse(stated["default"]))):
+                    stated["default"] = value
+                yield _flag(names, stated, named)
 
 
 def _annotated(item: ast.AnnAssign, named: Mapping[str, Any]) -> Flag | None:
@@ -82,6 +77,7 @@ def _annotated(item: ast.AnnAssign, named: Mapping[str, Any]) -> Flag | None:
         return _flag(names, {"action": stated["action"], **passed}, named)
     kind = re.sub(r"^Optional\[(.*)\]$|^(.*) \| None$", r"\1\2", ast.unparse(hint))
     implied: Keywords = {"type": stated.get("type_parser", ast.Name(kind))}
+    implied |= {"default": item.value} if item.value else {}
     if kind == "bool":
         implied["action"] = ast.Constant("store_true")
     elif kind.startswith("Literal["):
@@ -92,8 +88,8 @@ def _annotated(item: ast.AnnAssign, named: Mapping[str, Any]) -> Flag | None:
 
 
 def _literal(node: ast.expr | None, named: Mapping[str, Any]) -> Any:
-    if isinstance(node, ast.Name):
-        return named.get(node.id)
+    if isinstance(node, ast.Name | ast.Call):
+        return named.get(ast.unparse(node))
     with suppress(ValueError, TypeError):
         return ast.literal_eval(node) if node else None
     return None
@@ -113,6 +109,9 @@ def _flag(names: list[str], stated: Keywords, named: Mapping[str, Any]) -> Flag:
         traits["negations"] = tuple(f"--no-{name[2:]}" for name in names)
     if choices := _literal(stated.get("choices"), named):
         traits |= {"type": "text", "choices": tuple(str(c) for c in choices if c is not None)}
+    traits["default"] = scalar(stated.get("default")) or (
+        "False" if action == "store_true" else None
+    )
     if names[0] == "--port":
         traits |= {"minimum": 0, "maximum": 65535}
     return Flag(name=names[0], aliases=tuple(names[1:]), **traits)

@@ -12,10 +12,12 @@ from pathlib import Path
 from typing import Any
 
 from load_doctor.tools.engines.arguments import Flag
+from load_doctor.tools.engines.source import scalar
 
 PARSERS = (
     "engine/arg_utils.py",
     "entrypoints/common/cli_args.py",
+    "entrypoints/launchers/cli_args.py",
     "entrypoints/openai/cli_args.py",
     "entrypoints/cli/serve.py",
     "scripts.py",
@@ -57,6 +59,19 @@ class Definitions:
             return
         for part in parts:
             yield from self.members(part, depth + 1)
+
+    def default(self, node: ast.expr | None, depth: int = 0) -> str | None:
+        """Follows `Config.field`, `get_field(Config, "field")` and `Field(default=...)`."""
+        match node:
+            case ast.Attribute(ast.Name(owner), name) | ast.Call(
+                ast.Name("get_field"), [ast.Name(owner), ast.Constant(str(name))]
+            ) if depth < 5:
+                item = self.fields.get(owner, {}).get(name)
+                return self.default(item.value, depth + 1) if item else None
+            case ast.Call(ast.Name("Field" | "field"), given, keywords):
+                named = (keyword.value for keyword in keywords if keyword.arg == "default")
+                return self.default(next(named, given[0] if given else None), depth + 1)
+        return scalar(node)
 
 
 def _is_enum_or_protocol(node: ast.ClassDef) -> bool:
@@ -103,8 +118,19 @@ def _declared(module: ast.Module, definitions: Definitions) -> Iterator[Flag]:
             used = re.search(r"(\w+)\['(\w+)'\]", ast.unparse(spread))
             item = used and definitions.fields.get(owners.get(used[1], ""), {}).get(used[2])
             traits = _derived(item, definitions) if item else {"takes": "many"}
+            stated = _overridden(spread) | stated
+        if "default" in stated:
+            traits["default"] = definitions.default(stated["default"])
+        elif "store_true" in ast.unparse(stated.get("action", ast.Constant(""))):
+            traits["default"] = "False"
         if spelled:
             yield _flag(spelled, traits | _stated(stated))
+
+
+def _overridden(spread: ast.expr) -> dict[str | None, ast.expr]:
+    """The keywords that `**{**derived, "default": None}` puts over the derived ones."""
+    pairs = zip(spread.keys, spread.values, strict=True) if isinstance(spread, ast.Dict) else ()
+    return {scalar(key): value for key, value in pairs if key}
 
 
 def _flag(spelled: list[str], traits: dict[str, Any]) -> Flag:
@@ -140,6 +166,10 @@ def _stated(keywords: dict[str | None, ast.expr]) -> dict[str, Any]:
 
 
 def _derived(item: ast.AnnAssign, definitions: Definitions) -> dict[str, Any]:
+    return {"default": definitions.default(item.value), **_from_annotation(item, definitions)}
+
+
+def _from_annotation(item: ast.AnnAssign, definitions: Definitions) -> dict[str, Any]:
     """As `_compute_kwargs` in vLLM's arg_utils decides."""
     name, members = ast.unparse(item.target), list(definitions.members(item.annotation))
     options = [str(m.value) for m in members if isinstance(m, ast.Constant) and m.value is not None]

@@ -1,13 +1,16 @@
-"""What an installed vLLM supports, read from the tables in its source."""
+"""What a vLLM supports, read from the tables in its source."""
 
 import ast
 import re
 from contextlib import suppress
 from pathlib import Path
 
+from load_doctor.tools.engines import source
 from load_doctor.tools.engines.abilities import Abilities
+from load_doctor.tools.engines.quantizations import read_needs
 from load_doctor.tools.engines.transformers_types import model_types
 from load_doctor.tools.engines.vllm.declarations import Definitions, read_flags
+from load_doctor.tools.engines.vllm.parsers import parser_classes
 from load_doctor.tools.host.environment import Environment
 
 
@@ -15,32 +18,37 @@ def read_abilities(environment: Environment) -> Abilities:
     root = environment.engine_root
     if root is None:
         return Abilities()
-    version = environment.version("vllm")
-    registry = _definitions(root, "model_executor/models/registry.py")
+    version, executor = environment.version("vllm"), root / "model_executor"
+    registry = _definitions(executor / "models/__init__.py", executor / "models/registry.py")
+    architectures = _table(registry, "_VLLM_MODELS") or _table(registry, "_MODELS")
     flags = []
     with suppress(OSError, SyntaxError, ValueError):
         flags = read_flags(root)
-    own_types = _definitions(root, "transformers_utils/config.py").aliases.get("_CONFIG_REGISTRY")
-    known_types = model_types(environment)
+    own_types = _definitions(root / "transformers_utils/config.py").aliases.get("_CONFIG_REGISTRY")
     return Abilities(
         version=version,
         flags=flags,
-        architectures=list(_table(registry, "_VLLM_MODELS")),
+        variables=source.found(r"""["'](VLLM_[A-Z0-9_]+)["']""", root.rglob("*.py")),
+        architectures=list(architectures),
         dropped_architectures=_table(registry, "_PREVIOUSLY_SUPPORTED_MODELS"),
         plugin_architectures=_table(registry, "_OOT_SUPPORTED_MODELS"),
-        model_types=known_types and dict.fromkeys(_keys(own_types), "") | known_types,
-        quantizations=_literal(root, "layers/quantization", "QuantizationMethods"),
-        load_formats=_literal(root, "model_loader", "LoadFormats"),
+        own_model_types=_keys(own_types),
+        transformers_types=model_types(environment),
+        quantizations=_quantizations(executor / "layers/quantization/__init__.py"),
+        quantization_needs=read_needs(executor / "layers/quantization"),
+        load_formats=_literal(_definitions(executor / "model_loader/__init__.py"), "LoadFormats"),
+        tool_parsers=list(parser_classes(root, "tool")),
+        reasoning_parsers=list(parser_classes(root, "reasoning")),
         plugins=environment.plugins("vllm"),
         runs_on_cpu="cpu" in (version or "") or any(root.glob("_C_AVX*.so")),
-        prefers_stored_head=(root / "model_executor/model_loader/weight_tying.py").exists(),
+        prefers_stored_head=(executor / "model_loader/weight_tying.py").exists(),
     )
 
 
-def _definitions(root: Path, name: str) -> Definitions:
+def _definitions(*paths: Path) -> Definitions:
     definitions = Definitions()
-    with suppress(OSError, SyntaxError, ValueError):
-        definitions.read(ast.parse((root / name).read_bytes()))
+    for path in paths:
+        definitions.read(source.parsed(path))
     return definitions
 
 
@@ -50,7 +58,9 @@ def _table(definitions: Definitions, name: str) -> dict[str, str]:
     if not isinstance(node, ast.Dict):
         return table
     for key, value in zip(node.keys, node.values, strict=True):
-        if key is None:
+        if isinstance(value, ast.DictComp):
+            table |= _table(definitions, ast.unparse(value.generators[0].iter).partition(".")[0])
+        elif key is None:
             table |= _table(definitions, ast.unparse(value))
         elif isinstance(key, ast.Constant):
             table[str(key.value)] = str(value.value) if isinstance(value, ast.Constant) else ""
@@ -62,7 +72,13 @@ def _keys(table: ast.expr | None) -> list[str]:
     return [bare or quoted for bare, quoted in re.findall(r"(\w+)=|'([\w.-]+)':", text)]
 
 
-def _literal(root: Path, package: str, name: str) -> list[str]:
-    definitions = _definitions(root, f"model_executor/{package}/__init__.py")
+def _literal(definitions: Definitions, name: str) -> list[str]:
     members = definitions.members(ast.Name(name))
     return [str(member.value) for member in members if isinstance(member, ast.Constant)]
+
+
+def _quantizations(path: Path) -> list[str]:
+    """Over the releases this has been a dictionary, a list and a Literal."""
+    definitions, name = _definitions(path), "QUANTIZATION_METHODS"
+    listed = _literal(definitions, "QuantizationMethods") or list(_table(definitions, name))
+    return listed or list(source.constants(source.parsed(path)).get(name, []))

@@ -1,0 +1,1 @@
+"""What each published release of an engine accepts, known without installing it."""
