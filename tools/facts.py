@@ -26,6 +26,7 @@ from load_doctor.tools.host.machine import (
     socket_problem,
 )
 from load_doctor.tools.launchers.form import Form
+from load_doctor.tools.releases.history import TRANSFORMERS, History, history
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class Facts:
     form: Form | None = None
     """The script, container or manifest that the command was read from."""
     nodes: tuple[Node, ...] = ()
+    upgrading_from: Abilities | None = None
+    """The release that runs this launch today, when the user asks about another."""
 
     @property
     def engine(self) -> Engine:
@@ -51,9 +54,24 @@ class Facts:
         return self.call.abilities
 
     @cached_property
+    def releases(self) -> History:
+        return history(self.engine.package)
+
+    @cached_property
+    def transformers_releases(self) -> History:
+        return history(TRANSFORMERS)
+
+    @cached_property
     def variables(self) -> Mapping[str, str]:
         """The environment variables that the engine would start with."""
         return self.call.command.environ()
+
+    @property
+    def own_variables(self) -> list[str]:
+        """The names that are set. On another machine, only those that the launch itself sets."""
+        return [
+            name for name in self.variables if self.machine.here or name in self.call.command.env
+        ]
 
     # Unlike pathlib, os.path answers False for a name that is too long or may not be read.
     def exists(self, path: str) -> bool:

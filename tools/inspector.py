@@ -26,7 +26,8 @@ from load_doctor.tools.host.machine import (
     read_machine,
 )
 from load_doctor.tools.launchers.form import Form
-from load_doctor.tools.launchers.target import machine_at
+from load_doctor.tools.launchers.target import machine_at, version_at
+from load_doctor.tools.releases.history import history
 
 _FORMATS = {"safetensors": "safetensors", "pt": "pickle", "npcache": "pickle", "gguf": "gguf"}
 # Load formats whose weights come from somewhere, or in a layout, that the doctor cannot read.
@@ -77,10 +78,19 @@ class Inspector:
     def original(self) -> Invocation:
         abilities = abilities_of(self.engine, self.environment)
         if self.engine_version not in (None, abilities.version):
-            abilities = Abilities()
+            abilities = history(self.engine.package).abilities(self.engine_version) or Abilities()
         if self.form and self.form.contained:
             abilities = self.form.abilities or abilities.model_copy(update={"runs_on_cpu": False})
         return Invocation(self.engine, abilities, self.command)
+
+    @cached_property
+    def _upgrading_from(self) -> Abilities | None:
+        if self.engine_version is None:
+            return None
+        if self.form and self.form.contained:
+            return history(self.engine.package).abilities(version_at(self.form))
+        installed = abilities_of(self.engine, self.environment)
+        return installed if installed.flags else None
 
     def facts(self, changes: Sequence[Change] = (), report: Report | None = None) -> Facts:
         call = self.original.edited(changes)
@@ -97,11 +107,22 @@ class Inspector:
         )
         machine = self.described or read_machine(call.command.environ())
         version = self.engine_version or call.abilities.version
-        environment = self.environment if version == call.abilities.version else Environment()
+        installed = version == call.abilities.version and not call.abilities.published
+        environment = self.environment if installed else Environment()
         environment = Environment() if form and form.contained else environment.after(changes)
         machine = machine_at(form.site if form else None, machine)
         nodes = self._nodes(call, source)
-        return Facts(call, environment, machine, checkpoint, version, report, form, nodes)
+        return Facts(
+            call,
+            environment,
+            machine,
+            checkpoint,
+            version,
+            report,
+            form,
+            nodes,
+            self._upgrading_from,
+        )
 
     def _nodes(self, call: Invocation, source: Source) -> tuple[Node, ...]:
         key = ("nodes", source.reference)

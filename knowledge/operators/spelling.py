@@ -22,10 +22,21 @@ _CLOSE = 0.82
 def respell_option(facts: Facts, flag: str) -> list[Fix]:
     """Replace a flag that the engine lacks with its successor or nearest spelling, or drop it."""
     argument = facts.call.named(flag)
-    if argument and (successor := facts.engine.syntax.successor(argument, facts.config)):
+    if argument and (successor := successor_of(facts, argument)):
         return [_replace(facts, argument, successor)]
     meant = nearest_flag(facts, flag)
     return rename_option(facts, flag, meant) if meant else drop_option(facts, flag)
+
+
+def successor_of(facts: Facts, argument: Argument) -> Successor | None:
+    """None for a flag that this release does not have yet, or whose successor it lacks."""
+    successor = facts.engine.syntax.successor(argument, facts.config)
+    if not (successor and facts.abilities.flags):
+        return successor
+    if successor.words:
+        return successor if facts.call.resolve(successor.words[0])[1] else None
+    too_early = facts.version and facts.releases.first_with("flags", argument.name, facts.version)
+    return None if too_early else successor
 
 
 def _replace(facts: Facts, argument: Argument, successor: Successor) -> Fix:
@@ -56,6 +67,9 @@ def nearest_flag(facts: Facts, typed: str) -> str | None:
     known = [] if " " in typed else [*facts.abilities.spellings, *facts.engine.syntax.successors]
     if same := [flag for flag in known if bare(flag) == bare(typed) or words(flag) == words(typed)]:
         return same[0]
+    if facts.releases.having("flags", facts.call.resolve(typed)[0]):
+        # Another release has this very flag, so a close spelling is a different option.
+        return None
     # A close spelling with the opposite meaning is not a typo.
     fitting = {bare(flag): flag for flag in known if negative(flag) == negative(typed)}
     close = difflib.get_close_matches(bare(typed), fitting, n=1, cutoff=_CLOSE)

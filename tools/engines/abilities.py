@@ -40,11 +40,14 @@ class Abilities(BaseModel, frozen=True):
     """Those that its Transformers knows, each with its causal model's class, or ""."""
     quantizations: list[str] = []
     quantization_needs: dict[str, Needs] = {}
+    deprecated_quantizations: list[str] = []
     tool_parsers: list[str] = []
     reasoning_parsers: list[str] = []
     load_formats: list[str] = []
     plugins: list[str] = []
     """Installed plugins, which may add flags, architectures and formats."""
+    needs_positional_model: bool = False
+    """Whether its `serve` command refuses the flag for the model."""
     runs_on_cpu: bool = False
     prefers_stored_head: bool = False
     """Whether it reads a stored output matrix although the config ties it to the embedding."""

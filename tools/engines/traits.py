@@ -3,23 +3,11 @@
 None marks a behaviour that changed at an unknown release: it gives a warning, never an error.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-
-HALVES = ("bfloat16", "float16")
-ANY = (*HALVES, "float32")
-
-
-@dataclass(frozen=True)
-class Needs:
-    capability: int
-    dtypes: tuple[str, ...] = HALVES
 
 
 @dataclass(frozen=True)
 class Kernels:
-    needs: Mapping[str, Needs]
-    """By quantization method."""
     least_capability: int = 0
     falls_back_to_float16: bool = False
     """Whether a GPU without bfloat16 runs in float16, whatever dtype is asked for."""
@@ -28,7 +16,7 @@ class Kernels:
     overflow_in_float16: tuple[str, ...] = ()
     """The model types that it refuses to run in float16."""
     refuses_variants: bool = False
-    """Whether it refuses deprecated methods, and GPTQ or AWQ with unusual settings."""
+    """Whether it refuses GPTQ or AWQ with unusual settings."""
     bitsandbytes_plugin: str | None = None
 
 

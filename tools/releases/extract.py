@@ -80,10 +80,10 @@ def unpacked(package: str, version: str, keep_in: Path | None = None) -> Iterato
         yield kept or site
 
 
-def sync(package: str, notice: Callable[[str], None]) -> list[str]:
-    """Add the releases that came after the shipped table began and are not known yet."""
+def sync(package: str, notice: Callable[[str], None]) -> tuple[list[str], list[str]]:
+    """Read the releases that are not known yet. Gives those added, and those that failed."""
     known, path = history(package).releases, synced_folder() / f"{package}.json"
-    table, added = Table.load(path), []
+    table, added, unread = Table.load(path), [], []
     read = {version: table.abilities(version) for version in table.releases}
     for version in download.published(package):
         if version in known or (known and Version(version) < Version(known[0])):
@@ -94,7 +94,8 @@ def sync(package: str, notice: Callable[[str], None]) -> list[str]:
                 read[version] = read_release(package, version, site)
         except DoctorError as error:
             notice(f"Skipped: {error}")
+            unread.append(version)
             continue
         Table.of(read).save(path)
         added.append(version)
-    return added
+    return added, unread

@@ -81,8 +81,21 @@ def add(
         typer.echo(f"Added {code}{' and shared it with the team' if shared else ''}.")
 
 
+def _sync_releases() -> None:
+    from load_doctor.tools.releases import extract
+    from load_doctor.tools.releases.history import history
+
+    skipped = []
+    for package in extract.packages():
+        added, unread = extract.sync(package, _notice)
+        skipped += [f"{package} {version}" for version in unread]
+        typer.echo(f"{package}: {len(added)} added, known up to {history(package).newest}.")
+    if skipped:
+        raise DoctorError(f"these releases could not be read: {', '.join(skipped)}")
+
+
 def sync(
-    repository: Annotated[str, typer.Argument(metavar="OWNER/REPO")],
+    repository: Annotated[str | None, typer.Argument(metavar="[OWNER/REPO]")] = None,
     since: Annotated[
         datetime | None,
         typer.Option(
@@ -91,7 +104,13 @@ def sync(
     ] = None,
     wait: Annotated[bool, typer.Option(help="Wait when GitHub's rate limit is used up.")] = True,
 ) -> None:
-    """Index a tracker's solved issues. Reads GITHUB_TOKEN and GITHUB_API_URL."""
+    """Add the engines' new releases from pip's index, or index a tracker's solved issues.
+
+    For a tracker, it reads GITHUB_TOKEN and GITHUB_API_URL.
+    """
+    if repository is None:
+        _sync_releases()
+        return
     import time
 
     from rich import progress

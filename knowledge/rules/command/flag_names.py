@@ -7,7 +7,7 @@ from itertools import takewhile
 from load_doctor.knowledge.operators import spelling
 from load_doctor.knowledge.operators.paths import rejoin_path
 from load_doctor.knowledge.rules import Stage
-from load_doctor.knowledge.rules.verdict import finding
+from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.tools.domain.findings import Finding, Fix
 from load_doctor.tools.engines.arguments import Argument
 from load_doctor.tools.facts import Facts
@@ -51,10 +51,16 @@ def _unknown(facts: Facts, argument: Argument) -> Finding:
     typed = argument.typed
     lacks = f"{facts.engine.title} {facts.version or ''}".strip() + f" has no flag {typed}"
     shown, fixes = shlex.join([typed, *argument.values]), spelling.respell_option(facts, typed)
-    if successor := facts.engine.syntax.successor(argument, facts.config):
+    if successor := spelling.successor_of(facts, argument):
         return _finding("flag-replaced", f"{lacks}: {successor.why}", shown, fixes)
     if meant := spelling.nearest_flag(facts, typed):
         return _finding("flag-misspelt", f"{lacks}, but it has {meant}", shown, fixes)
+    title, releases = facts.engine.title, facts.releases
+    if first := facts.version and releases.first_with("flags", argument.name, facts.version):
+        lacks += f": it was added in {first}"
+        fixes = [*fixes, advice("package", f"Upgrade to {title} {first} or later")]
+    elif last := releases.last_with("flags", argument.name, facts.version):
+        lacks += f": {last} was the last release that had it"
     # A platform plugin can add flags of its own.
     return _finding("flag-unknown", lacks, shown, fixes, sure=not facts.abilities.plugins)
 
@@ -84,9 +90,9 @@ def _stray(facts: Facts, word: str) -> Finding:
 
 def _retired(facts: Facts) -> Iterator[Finding]:
     title, used = facts.engine.title, {a.name: a.typed for a in facts.call.arguments}
-    used |= {name: name for name in facts.variables if facts.machine.here}
+    used |= {name: name for name in facts.own_variables}
     for name, typed in used.items():
-        if advice := facts.abilities.retired.get(name):
+        if remedy := facts.abilities.retired.get(name):
             cause = f"{title} has removed {typed}, and stops when it is set"
             fixes = spelling.replace_retired(facts, typed)
-            yield finding("option-retired", "arguments", cause, [f"{title}: {advice}"], fixes)
+            yield finding("option-retired", "arguments", cause, [f"{title}: {remedy}"], fixes)

@@ -43,6 +43,7 @@ def check(facts: Facts) -> Iterator[Finding]:
         yield _alias(facts, model_type, "config.json names no architecture that writes text")
     elif type_known and name_known:
         yield from _contradiction(facts, model_type)
+        yield from _not_native_yet(facts, name)
     elif not code and (meant := _meant_type(facts, model_type, name)):
         cause = f"{model_type if name_known else name} is unknown to the engine"
         cause = cause if model_type or not name_known else "config.json has no model_type"
@@ -66,6 +67,8 @@ def _is_known(facts: Facts, name: str) -> bool:
         return True
     if name in abilities.dropped_architectures or name in abilities.plugin_architectures:
         return False
+    if abilities.version and not abilities.falls_back_to_transformers:
+        return False
     stem, known = _TASK.sub("", name), (*abilities.architectures, *abilities.model_types.values())
     if stem == name:
         return False
@@ -88,6 +91,9 @@ def _type_named(name: str, types: Iterable[tuple[str, str]]) -> str | None:
 def _meant_type(facts: Facts, model_type: str, name: str) -> str | None:
     """Goes by the config alone: architectures with the same tensors can compute differently."""
     types = facts.abilities.model_types
+    if facts.version and facts.releases.first_with("architectures", name, facts.version):
+        # A later release has this very name, so it is no misnomer.
+        return None if not _is_known(facts, name) else _type_named(name, types.items())
     if name in facts.abilities.dropped_architectures and not types.get(model_type):
         return None
     if types.get(model_type):
@@ -148,14 +154,39 @@ def _needs_trust(facts: Facts, code: list[str]) -> Finding:
     return _finding(facts, "remote-code-needed", cause, [fix])
 
 
+def _not_native_yet(facts: Facts, name: str) -> Iterator[Finding]:
+    """Which Transformers an uninstalled release has is not known, so its fallback may fail."""
+    abilities, title = facts.abilities, facts.engine.title
+    if not abilities.published or name in abilities.architectures or facts.pools:
+        return
+    if first := facts.releases.first_with("architectures", name, facts.version):
+        cause = (
+            f"{title} {facts.version} does not implement {name}. It loads only if the "
+            "Transformers back end, and the installed Transformers, support it"
+        )
+        fix = advice("package", f"Use {title} {first} or later, which implements it")
+        yield _finding(facts, "architecture-unknown", cause, [fix], sure=False)
+
+
 def _unknown(facts: Facts, name: str, has_code: bool) -> Finding:
-    abilities, engine = facts.abilities, facts.engine
-    cause = f"{engine.title} {facts.version} does not know {name}"
-    summary = f"Upgrade {engine.title} and transformers to releases that list {name}"
-    if last := abilities.dropped_architectures.get(name):
-        cause, summary = f"{cause} any more", f"Use {engine.title} {last}, the last that had it"
+    """`name` is the architecture, or the model type if only that is unknown."""
+    abilities, title, releases = facts.abilities, facts.engine.title, facts.releases
+    cause = f"{title} {facts.version} does not know {name}"
+    last = abilities.dropped_architectures.get(name)
+    last = last or releases.last_with("architectures", name, facts.version)
+    typed = facts.transformers_releases.having("transformers_types", name)
+    if first := facts.version and releases.first_with("architectures", name, facts.version):
+        summary = f"Upgrade to {title} {first} or later, the first release that has {name}"
     elif plugin := abilities.plugin_architectures.get(name):
         summary = f"Install the plugin that it moved to: {plugin}"
+    elif last:
+        cause, summary = f"{cause} any more", f"Use {title} {last}, the last that had it"
+    elif typed:
+        since = "or later" if typed[-1] == facts.transformers_releases.newest else f"to {typed[-1]}"
+        summary = f"Use a {title} that runs on transformers {typed[0]} {since}, which has {name}"
+    else:
+        summary = f"No {title} up to {releases.newest} lists {name}: use a later one if it does"
     # Plugins register architectures, and a checkpoint's own code may run through Transformers.
-    sure = not abilities.plugins and not (has_code and not last)
+    own_code_runs = has_code and not last and abilities.falls_back_to_transformers
+    sure = not abilities.plugins and not own_code_runs
     return _finding(facts, "architecture-unknown", cause, [advice("package", summary)], sure)

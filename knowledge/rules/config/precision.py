@@ -8,7 +8,8 @@ from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import advice, verdict
 from load_doctor.knowledge.sizing.quantization import Quantization, quantization_of
 from load_doctor.tools.domain.findings import Family, Finding, Fix
-from load_doctor.tools.engines.traits import ANY, Kernels
+from load_doctor.tools.engines.abilities import Abilities, Needs
+from load_doctor.tools.engines.traits import Kernels
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.host.gpu import Gpu
 
@@ -21,10 +22,19 @@ CODES = {
     "gpu-too-old": "The GPU's compute capability is below what the launch needs.",
     "dtype-unsupported": "The dtype does not go with the GPU, the model or the quantization.",
 }
+ANY = ("bfloat16", "float16", "float32")
 _SPELLINGS = {"half": "float16", "float": "float32"}
 _NEVER_BUILT_IN = ("quip", "exl2", "exl3", "eetq", "higgs", "vptq", "spqr", "quanto")
 # Names that engines translate before they look for a loader.
 _TRANSLATED = ("auto-round", "auto_round", "modelopt", "mxfp", "nvfp", "fp8", "gptq", "awq", "w8a8")
+# Methods that an engine switches to by itself, where the GPU allows, unless a flag names one.
+_UPGRADES = {
+    "awq": ("auto_awq", "awq_marlin"),
+    "gptq": ("auto_gptq", "gptq_marlin"),
+    "mxfp4": ("gpt_oss_mxfp4",),
+}
+# ModelOpt checkpoints share one quant_method, and quant_algo selects the kernels.
+_MODELOPT = {"FP4": "modelopt_fp4", "MXFP8": "modelopt_mxfp8", "MIXED": "modelopt_mixed"}
 
 
 def check(facts: Facts) -> Iterator[Finding]:
@@ -39,10 +49,40 @@ def check(facts: Facts) -> Iterator[Finding]:
     kernels = traits.kernels
     if quantization and method:
         yield from _loader(facts, quantization, kernels)
+        yield from _deprecated(facts, quantization)
         if kernels.refuses_variants:
             yield from _variant(facts, quantization)
-    yield from _capability(facts, gpu, method, kernels)
-    yield from _dtype(facts, gpu, method, kernels)
+    method = method or facts.call.get("quantization") or ""
+    needs = _needs(facts, method, quantization, gpu) if method else None
+    yield from _capability(facts, gpu, method, needs, kernels)
+    yield from _dtype(facts, gpu, method, needs, kernels)
+
+
+def _described(facts: Facts) -> Abilities:
+    """The engine's own abilities, or else those of the nearest known release."""
+    if facts.abilities.quantization_needs:
+        return facts.abilities
+    return facts.releases.abilities(facts.releases.nearest(facts.version)) or facts.abilities
+
+
+def _needs(
+    facts: Facts, method: str, quantization: Quantization | None, gpu: Gpu | None
+) -> Needs | None:
+    """What the most lenient of the kernels that the engine may choose needs."""
+    known, asked = _described(facts).quantization_needs, facts.call.get("quantization")
+    if quantization and method == "modelopt":
+        algorithm = str(quantization.settings.get("quant_algo"))
+        names = [next((m for mark, m in _MODELOPT.items() if mark in algorithm), method)]
+    else:
+        names = [asked] if asked and asked in known else [method, *_UPGRADES.get(method, ())]
+    choices = [known[name] for name in names if name in known]
+    # The class of the stored method may lie in another package, where it was not read.
+    if not choices or (names[0] not in known and names[0] in _described(facts).quantizations):
+        return None
+    least = min(choice.capability for choice in choices)
+    has = max(least, gpu.capability or 0) if gpu else None
+    usable = [choice for choice in choices if has is None or choice.capability <= has]
+    return Needs(least, tuple(d for d in ANY if any(d in choice.dtypes for choice in usable)))
 
 
 def _other_checkpoint(kind: str) -> Fix:
@@ -74,13 +114,18 @@ def _is_foreign(method: str, known: list[str]) -> bool:
     return method not in known and not method.startswith(_TRANSLATED)
 
 
-def _variant(facts: Facts, quantization: Quantization) -> Iterator[Finding]:
-    method, bits, settings = quantization.method, quantization.bits, quantization.settings
+def _deprecated(facts: Facts, quantization: Quantization) -> Iterator[Finding]:
+    method = quantization.method
     where, switch = f"config.json: {quantization.key}", "--allow-deprecated-quantization"
-    if method in ("fbgemm_fp8", "fp_quant") and not facts.call.named(switch):
+    if method in _described(facts).deprecated_quantizations and not facts.call.named(switch):
         cause = f"vLLM has deprecated {method} and refuses it without {switch}"
         seen, fix = f"{where}.quant_method = {method}", edit_args(f"Add {switch}", add=[switch])
         yield verdict("quantization-deprecated", "quantization", cause, [seen], [fix])
+
+
+def _variant(facts: Facts, quantization: Quantization) -> Iterator[Finding]:
+    method, bits, settings = quantization.method, quantization.bits, quantization.settings
+    where = f"config.json: {quantization.key}"
     # Another back end may take what the default one refuses.
     if facts.call.get("quantization") in ("humming", "moe_wna16", "inc") or facts.abilities.plugins:
         return
@@ -101,8 +146,10 @@ def _named(gpu: Gpu) -> str:
     return f"gpu{gpu.index}: {gpu.name}, compute capability {(gpu.capability or 0) / 10}"
 
 
-def _capability(facts: Facts, gpu: Gpu | None, method: str, kernels: Kernels) -> Iterator[Finding]:
-    floor, needs = kernels.least_capability, kernels.needs.get(method)
+def _capability(
+    facts: Facts, gpu: Gpu | None, method: str, needs: Needs | None, kernels: Kernels
+) -> Iterator[Finding]:
+    floor = kernels.least_capability
     least = max(floor, needs.capability if needs else 0)
     if gpu is None or (has := gpu.capability or 0) >= least:
         return
@@ -117,7 +164,9 @@ def _capability(facts: Facts, gpu: Gpu | None, method: str, kernels: Kernels) ->
         yield verdict("gpu-too-old", "quantization", cause, [_named(gpu)], fixes, certain=certain)
 
 
-def _dtype(facts: Facts, gpu: Gpu | None, method: str, kernels: Kernels) -> Iterator[Finding]:
+def _dtype(
+    facts: Facts, gpu: Gpu | None, method: str, needs: Needs | None, kernels: Kernels
+) -> Iterator[Finding]:
     asked = facts.call.get("dtype") or "auto"
     asked, evidence = _SPELLINGS.get(asked, asked), [f"command: {facts.call.shown('dtype')}"]
     # Later releases pick a dtype that suits the GPU and the model.
@@ -125,7 +174,7 @@ def _dtype(facts: Facts, gpu: Gpu | None, method: str, kernels: Kernels) -> Iter
         stored = facts.config.get("dtype") or facts.config.get("torch_dtype")
         asked = "bfloat16" if stored == "bfloat16" else "float16"
         evidence = [f"config.json: torch_dtype = {stored}"]
-    refusals = dict(_refusals(facts, gpu, method, kernels))
+    refusals = dict(_refusals(facts, gpu, method, needs, kernels))
     if asked not in refusals:
         return
     family, reason = refusals[asked]
@@ -138,10 +187,10 @@ def _dtype(facts: Facts, gpu: Gpu | None, method: str, kernels: Kernels) -> Iter
 
 
 def _refusals(
-    facts: Facts, gpu: Gpu | None, method: str, kernels: Kernels
+    facts: Facts, gpu: Gpu | None, method: str, needs: Needs | None, kernels: Kernels
 ) -> Iterator[tuple[str, tuple[Family, str]]]:
     """Dtypes that would be refused, each with the reason."""
-    needs, kind = kernels.needs.get(method), facts.config.get("model_type")
+    kind = facts.config.get("model_type")
     lacks_bfloat16 = gpu and (gpu.capability or 0) < 80
     if needs and not (lacks_bfloat16 and kernels.falls_back_to_float16):
         reason = f"the {method} kernels take {' or '.join(needs.dtypes)}"

@@ -2,19 +2,10 @@
 
 from load_doctor.tools.engines.base import Device, Resources
 from load_doctor.tools.engines.parsed import ParsedCommand
-from load_doctor.tools.engines.traits import Kernels, Needs, Traits
+from load_doctor.tools.engines.traits import Kernels, Traits
 from load_doctor.tools.engines.versions import between, since
 from load_doctor.tools.host.environment import Environment
 
-_NEEDS = {
-    "gptq": Needs(75),
-    "awq": Needs(75),
-    "fp8": Needs(80),
-    "compressed-tensors": Needs(75),
-    "mxfp4": Needs(80),
-    "w8a8_fp8": Needs(89),
-    "w4afp8": Needs(90, ("bfloat16",)),
-}
 _DENSE_LAYERS = (
     "From SGLang 0.4.5.post2, keep the dense layers whole with --moe-dense-tp-size 1 "
     "and the experts whole with DeepEP; that flag alone leaves the experts misaligned"
@@ -37,7 +28,7 @@ class SglangResources(Resources):
         asked = call.command.environ().get("SGLANG_USE_CPU_ENGINE") == "1"
         cpu_engine = asked or environment.version("sglang-cpu") is not None
         return Traits(
-            Kernels(_NEEDS, least_capability=75, falls_back_to_float16=True),
+            Kernels(least_capability=75, falls_back_to_float16=True),
             dense_layers_advice=_DENSE_LAYERS,
             pads_shapes=device == "cpu" and cpu_engine,
             vocab_multiple=0 if since(version, "0.4.6") else 64,

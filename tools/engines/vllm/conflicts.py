@@ -31,6 +31,12 @@ def conflicts(call: ParsedCommand) -> Iterator[Conflict]:
         cause = "--enable-per-request-metrics needs the statistics that --disable-log-stats stops"
         yield Conflict(cause, "Keep the statistics", remove=("--disable-log-stats",))
     yield from _batch(call)
+    model, serves = call.named("--model"), call.command.argv[call.start - 1] == "serve"
+    if call.abilities.needs_positional_model and serves and model and model.values:
+        cause = f"`vllm serve` refuses --model in {call.abilities.version}"
+        given = any(not argument.typed for argument in call.arguments)
+        summary = "Name the model without the flag"
+        yield Conflict(cause, summary, remove=(model.typed,), add=() if given else model.values)
 
 
 def _batch(call: ParsedCommand) -> Iterator[Conflict]:

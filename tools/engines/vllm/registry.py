@@ -13,6 +13,9 @@ from load_doctor.tools.engines.vllm.declarations import Definitions, read_flags
 from load_doctor.tools.engines.vllm.parsers import parser_classes
 from load_doctor.tools.host.environment import Environment
 
+_PARSER_CLASSES = ("scripts.py", "entrypoints/cli/serve.py", "utils.py", "utils/__init__.py")
+_REFUSES_MODEL_FLAG = r'raise ValueError\(\s*"With `vllm serve`'
+
 
 def read_abilities(environment: Environment) -> Abilities:
     root = environment.engine_root
@@ -21,6 +24,8 @@ def read_abilities(environment: Environment) -> Abilities:
     version, executor = environment.version("vllm"), root / "model_executor"
     registry = _definitions(executor / "models/__init__.py", executor / "models/registry.py")
     architectures = _table(registry, "_VLLM_MODELS") or _table(registry, "_MODELS")
+    methods = executor / "layers/quantization/__init__.py"
+    parsers = (root / name for name in _PARSER_CLASSES)
     flags = []
     with suppress(OSError, SyntaxError, ValueError):
         flags = read_flags(root)
@@ -34,12 +39,14 @@ def read_abilities(environment: Environment) -> Abilities:
         plugin_architectures=_table(registry, "_OOT_SUPPORTED_MODELS"),
         own_model_types=_keys(own_types),
         transformers_types=model_types(environment),
-        quantizations=_quantizations(executor / "layers/quantization/__init__.py"),
-        quantization_needs=read_needs(executor / "layers/quantization"),
+        quantizations=_quantizations(methods),
+        quantization_needs=read_needs(methods.parent),
+        deprecated_quantizations=_listed(methods, "DEPRECATED_QUANTIZATION_METHODS"),
         load_formats=_literal(_definitions(executor / "model_loader/__init__.py"), "LoadFormats"),
         tool_parsers=list(parser_classes(root, "tool")),
         reasoning_parsers=list(parser_classes(root, "reasoning")),
         plugins=environment.plugins("vllm"),
+        needs_positional_model=bool(source.found(_REFUSES_MODEL_FLAG, parsers)),
         runs_on_cpu="cpu" in (version or "") or any(root.glob("_C_AVX*.so")),
         prefers_stored_head=(executor / "model_loader/weight_tying.py").exists(),
     )
@@ -81,4 +88,8 @@ def _quantizations(path: Path) -> list[str]:
     """Over the releases this has been a dictionary, a list and a Literal."""
     definitions, name = _definitions(path), "QUANTIZATION_METHODS"
     listed = _literal(definitions, "QuantizationMethods") or list(_table(definitions, name))
-    return listed or list(source.constants(source.parsed(path)).get(name, []))
+    return listed or _listed(path, name)
+
+
+def _listed(path: Path, name: str) -> list[str]:
+    return list(source.constants(source.parsed(path)).get(name, []))

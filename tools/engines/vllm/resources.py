@@ -2,22 +2,10 @@
 
 from load_doctor.tools.engines.base import Device, Resources
 from load_doctor.tools.engines.parsed import ParsedCommand
-from load_doctor.tools.engines.traits import ANY, Kernels, Needs, Traits
+from load_doctor.tools.engines.traits import Kernels, Traits
 from load_doctor.tools.engines.versions import between, since
 from load_doctor.tools.host.environment import Environment
 
-_NEEDS = {
-    "gptq": Needs(60),
-    "awq": Needs(75),
-    "fp8": Needs(75),
-    "bitsandbytes": Needs(70, ANY),
-    "compressed-tensors": Needs(70, ANY),
-    "torchao": Needs(75, ANY),
-    "experts_int8": Needs(80),
-    "fbgemm_fp8": Needs(80),
-    "mxfp4": Needs(80, ("bfloat16",)),
-    "fp_quant": Needs(100, ("bfloat16",)),
-}
 _OVERFLOWING = ("gemma2", "gemma3", "gemma3_text", "glm4")
 
 
@@ -32,7 +20,6 @@ class VllmResources(Resources):
     ) -> Traits:
         return Traits(
             Kernels(
-                _NEEDS,
                 auto_keeps_bfloat16=not since(version, "0.8"),
                 overflow_in_float16=_OVERFLOWING if since(version, "0.10") else (),
                 refuses_variants=since(version, "0.33"),
