@@ -64,10 +64,12 @@ def nearest_flag(facts: Facts, typed: str) -> str | None:
     def negative(flag: str) -> bool:
         return bool({"no", "disable"} & set(words(flag)))
 
-    known = [] if " " in typed else [*facts.abilities.spellings, *facts.engine.syntax.successors]
+    name, syntax = facts.call.resolve(typed)[0], facts.engine.syntax
+    replaced = [flag for flag in syntax.successors if flag != name]
+    known = [] if " " in typed else [*facts.abilities.spellings, *replaced]
     if same := [flag for flag in known if bare(flag) == bare(typed) or words(flag) == words(typed)]:
         return same[0]
-    if facts.releases.having("flags", facts.call.resolve(typed)[0]):
+    if facts.releases.having("flags", name):
         # Another release has this very flag, so a close spelling is a different option.
         return None
     # A close spelling with the opposite meaning is not a typo.

@@ -124,7 +124,7 @@ def test_fp8_blocks_of_a_large_mixture_on_sglang(tmp_path):
     (finding,) = trial("", "0.4.5").findings()
     assert "18432 over 64 ranks is 288" in finding.cause
     assert "valid: tensor-parallel sizes 1, 2, 4, 8, 16" in finding.evidence
-    assert trial("").repairs() == ["--tp-size 16 --dp-size 16 --nnodes 2 --enable-dp-attention"]
+    assert trial("").repairs() == ["--nnodes 2 --tp 16 --dp 16 --enable-dp-attention"]
     assert "2048 over 64 ranks" in trial("--moe-dense-tp-size 1").findings()[0].cause
     assert trial("--moe-dense-tp-size 1 --enable-deepep-moe").codes == []
 
