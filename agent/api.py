@@ -1,6 +1,7 @@
 """The public Python API: `explain`, `check` and `fix`, with the types that they take and give."""
 
 from collections.abc import Callable
+from contextlib import closing
 
 from load_doctor.agent.answer import answer
 from load_doctor.agent.frontend import Frontend, Notices, Proposal
@@ -74,8 +75,9 @@ def check(
     for form in launch_files.forms_of(command):
         state = State(command=command, options=options or Options())
         context = Context(command, state.options, frontend or Frontend(), form=form)
-        inspect(state, context)
-        predict(state, context)
+        with closing(context.inspector.rehearser):
+            inspect(state, context)
+            predict(state, context)
         results.append(answer(state))
     return worst_of(results)
 

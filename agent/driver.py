@@ -63,9 +63,11 @@ def resume(name: str, command: Command | None, frontend: Frontend) -> tuple[Resu
 def _drive(context: RepairContext, start: State | None) -> tuple[Result, State]:
     """With no `start`, go on from the run's last checkpoint."""
     run = context.run
+    context.inspector.rehearser.live = False
     config: RunnableConfig = {"configurable": {"thread_id": run.name}, "recursion_limit": MAX_NODES}
     with (
         run.locked(),
+        closing(context.inspector.rehearser),
         closing(sqlite3.connect(run.folder / STATE, check_same_thread=False)) as connection,
         # The user's LangSmith variables must not send the state anywhere.
         tracing_context(enabled=False),

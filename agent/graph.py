@@ -14,6 +14,7 @@ from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph import END, START, StateGraph
 from langgraph.graph.state import CompiledStateGraph
 
+from load_doctor.agent import rehearsing
 from load_doctor.agent.nodes.apply import apply
 from load_doctor.agent.nodes.approve import approve
 from load_doctor.agent.nodes.conclude import conclude
@@ -78,6 +79,8 @@ def load(stored: Stored, context: RepairContext) -> State:
 
 def _inspect(state: State, context: RepairContext) -> None:
     context.make(state.steps)
+    context.planner = None
+    rehearsing.start_if_useful(state, context)
     inspect(state, context)
 
 

@@ -11,6 +11,8 @@ import pytest
 def doctor_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("DOCTOR_HOME", str(home))
+    # Importing an engine takes seconds. The tests of rehearsals switch them on again.
+    monkeypatch.setenv("DOCTOR_WITHOUT", "rehearsal")
     for name in ("DOCTOR_MODEL", "DOCTOR_CHROMA_URL"):
         monkeypatch.delenv(name, raising=False)
     return home

@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,6 +13,8 @@ from load_doctor.tools.checkpoint.checkpoint import Checkpoint
 from load_doctor.tools.checkpoint.shape import Shape
 from load_doctor.tools.checkpoint.source import other_cache
 from load_doctor.tools.cluster.nodes import Node
+from load_doctor.tools.domain.change import Change
+from load_doctor.tools.domain.rehearsal import Rehearsal
 from load_doctor.tools.domain.report import Report
 from load_doctor.tools.engines.abilities import Abilities
 from load_doctor.tools.engines.base import Device, Engine
@@ -44,6 +46,12 @@ class Facts:
     nodes: tuple[Node, ...] = ()
     upgrading_from: Abilities | None = None
     """The release that runs this launch today, when the user asks about another."""
+    rehearse: Callable[[Sequence[Change]], Rehearsal] = lambda changes: Rehearsal()
+    """The engine's own verdict on this launch with some more changes. Memoized."""
+
+    @cached_property
+    def rehearsal(self) -> Rehearsal:
+        return self.rehearse(())
 
     @property
     def engine(self) -> Engine:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +14,7 @@ from load_doctor.tools.cluster.nodes import Node, read_nodes
 from load_doctor.tools.domain.change import Change
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.rehearsal import Rehearsal
 from load_doctor.tools.domain.report import Report
 from load_doctor.tools.engines.abilities import Abilities
 from load_doctor.tools.engines.base import Engine
@@ -27,6 +28,8 @@ from load_doctor.tools.host.machine import (
 )
 from load_doctor.tools.launchers.form import Form
 from load_doctor.tools.launchers.target import machine_at, version_at
+from load_doctor.tools.rehearsal.launch import Launch
+from load_doctor.tools.rehearsal.rehearser import Rehearser
 from load_doctor.tools.releases.history import history
 
 _FORMATS = {"safetensors": "safetensors", "pt": "pickle", "npcache": "pickle", "gguf": "gguf"}
@@ -122,7 +125,25 @@ class Inspector:
             form,
             nodes,
             self._upgrading_from,
+            rehearse=partial(self._rehearse, tuple(changes)),
         )
+
+    @cached_property
+    def rehearser(self) -> Rehearser:
+        return Rehearser(live=self.depth == "deep")
+
+    def launch(self, facts: Facts) -> Launch:
+        return Launch(facts.call, facts.environment, facts.checkpoint)
+
+    def _rehearse(self, changes: Sequence[Change], more: Sequence[Change]) -> Rehearsal:
+        try:
+            facts = self.facts([*changes, *more])
+        except (DoctorError, OSError) as error:
+            return Rehearsal(why_not=f"the changes cannot be made: {error}")
+        result = self.rehearser.rehearse(self.launch(facts))
+        # The flags of a script are inferred, and another machine has other devices.
+        elsewhere = not facts.machine.here or (facts.form and facts.form.launch.script)
+        return result.of_tensors_alone() if elsewhere else result
 
     def _nodes(self, call: Invocation, source: Source) -> tuple[Node, ...]:
         key = ("nodes", source.reference)

@@ -6,7 +6,10 @@ from typing import TYPE_CHECKING
 
 from load_doctor.agent.ablation import is_off
 from load_doctor.agent.merge import merge
+from load_doctor.agent.planning.planner import Planner
+from load_doctor.agent.rehearsing import refusal_report
 from load_doctor.agent.state import Phase, State
+from load_doctor.tools.domain.report import Report
 
 if TYPE_CHECKING:
     from load_doctor.agent.runs.context import Context
@@ -22,7 +25,7 @@ def diagnose(state: State, context: Context) -> Phase:
         if suggestion.confidence == "proven" or state.report or planner.blockers:
             planner.adopt(suggestion.model_copy(update={"fixes": suggestion.fixes[:1]}))
     planner.repair_proven()
-    state.findings = list(planner.findings)
+    _answer_refusals(state, planner)
     unlaunched = bool(state.steps) and state.launched != state.steps
     if state.report and not (planner.proposal or planner.blockers or unlaunched):
         if not (state.symptom and state.symptom.code in _NO_ERROR_TO_READ):
@@ -42,6 +45,23 @@ def diagnose(state: State, context: Context) -> Phase:
         surer = [finding for finding in state.findings if finding.confidence != "possible"]
         state.findings = [*surer, state.symptom]
     return after_diagnosis(state)
+
+
+def _answer_refusals(state: State, planner: Planner) -> None:
+    """Treat an error in the rehearsal as a failed launch. Each guess is rehearsed in turn."""
+    state.findings = list(planner.findings)
+    seen: list[Report] = []
+    while (report := refusal_report(planner)) and report.error not in [r.error for r in seen]:
+        seen.append(report)
+        if not (state.report and report.error and report.error.message in state.report.text):
+            state.report = report
+        planner.learn_of(state.report)
+        planner.repair_proven()
+        state.findings = list(planner.findings)
+        if refusal_report(planner) == report:
+            read_report(state, planner.model)
+            if planner.guess([f for f in state.findings if f.severity == "error"]):
+                state.findings = list(planner.findings)
 
 
 def read_report(state: State, model: str | None = None) -> None:

@@ -6,7 +6,6 @@ from load_doctor.agent.state import State
 
 
 def inspect(state: State, context: Context) -> None:
-    context.planner = None
     planner = context.planner_for(state)
     state.engine = EngineId(name=planner.facts.engine.name, version=planner.facts.version)
     state.findings = list(planner.findings)

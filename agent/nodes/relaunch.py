@@ -2,7 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from load_doctor.agent import launch_files
+from load_doctor.agent import launch_files, rehearsing
 from load_doctor.agent.nodes.recall import recall
 from load_doctor.agent.runs.attempts import note_failure, note_lost_error
 from load_doctor.agent.runs.repair_context import RepairContext
@@ -17,6 +17,7 @@ def relaunch(state: State, context: RepairContext) -> None:
     context.trial = trial = launch_files.open_trial(
         state, context.inspector, call, context.run.log(number)
     )
+    rehearsing.start_beside_launch(state, context)
     # Off the main thread: a signal raised inside a native import can end the process
     # before it can roll back.
     with ThreadPoolExecutor(1) as pool:

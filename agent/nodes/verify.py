@@ -1,5 +1,6 @@
 """Tests that the engine which started really serves the model."""
 
+from load_doctor.agent import rehearsing
 from load_doctor.agent.runs.attempts import note_attempt, note_failure
 from load_doctor.agent.runs.repair_context import RepairContext
 from load_doctor.agent.state import Phase, State, changes_of
@@ -14,6 +15,7 @@ def verify(state: State, context: RepairContext) -> Phase:
         return "inspect"
     context.frontend.progress(f"launch {len(state.attempts) + 1}: testing the answers")
     try:
+        rehearsing.confirm(state, context)
         if isinstance(trial, ScriptTrial):
             seen = trial.verify()
         else:

@@ -103,16 +103,27 @@ class Planner:
 
     def guess(self, findings: list[Finding]) -> bool:
         """Try one unproven fix, unless it leads to a fault that cannot be repaired."""
-        before = list(self.proposal)
+        before, refused = list(self.proposal), self.facts if self.blockers else None
         for finding in findings:
             while self.adopt(finding):
                 step = self.proposal[-1]
                 self.repair_proven()
-                if not self.blockers and self._survives_repairs(step):
+                if (not self.blockers or self._got_past(refused)) and self._survives_repairs(step):
                     return True
                 self.proposal, self.refuted = list(before), [*self.refuted, step]
                 self._look()
         return False
+
+    def learn_of(self, report: Report | None) -> None:
+        self.report = report
+        self._look()
+
+    def _got_past(self, refused: Facts | None) -> bool:
+        """Whether the rehearsal's error has given way to another one, at no earlier stage."""
+        if refused is None or any(found.origin != "rehearsal" for found in self.blockers):
+            return False
+        old, new = refused.rehearsal, self.facts.rehearsal
+        return bool(old.refusal and new.refusal != old.refusal) and not old.improves_on(new)
 
     def _survives_repairs(self, step: Step) -> bool:
         """False if the repairs that followed a guess only took it back."""

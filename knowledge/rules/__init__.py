@@ -1,13 +1,15 @@
 """Rules: pure functions from facts to findings.
 
 Each module here has `check(facts) -> Iterable[Finding]`, a `STAGE`, and `CODES`, which gives each
-of its finding codes a one-line meaning. A rule yields an error only when it is certain.
+of its finding codes a one-line meaning. A rule yields an error only when it is certain. A
+module with `review(facts, findings)` runs last instead, and may drop the findings of others.
 """
 
 import importlib
 import pkgutil
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
-from functools import cache
+from functools import cache, partial
 from types import ModuleType
 
 from load_doctor.tools.domain.findings import Finding
@@ -40,23 +42,30 @@ def modules() -> list[ModuleType]:
 
 
 def run_rules(facts: Facts) -> list[Finding]:
-    findings = [finding for module in modules() for finding in _run(module, facts)]
+    reviewers = [module for module in modules() if hasattr(module, "review")]
+    rules = (module for module in modules() if module not in reviewers)
+    findings = [found for module in rules for found in _run(module, partial(module.check, facts))]
+    for module in reviewers:
+        findings = _run(module, partial(module.review, facts, findings), findings)
     return list(map(facts.form.judged, findings)) if facts.form else findings
 
 
-def _run(module: ModuleType, facts: Facts) -> list[Finding]:
+def _run(
+    module: ModuleType, rule: Callable[[], Iterable[Finding]], others: Sequence[Finding] = ()
+) -> list[Finding]:
     """A config can hold anything, and one rule that trips on it must not silence the others."""
     try:
-        return list(module.check(facts))
+        return list(rule())
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
-        rule = module.__name__.rpartition(".")[2]
-        cause = f"The rule {rule} could not judge this launch: {error!r}"
+        name = module.__name__.rpartition(".")[2]
+        cause = f"The rule {name} could not judge this launch: {error!r}"
         return [
+            *others,
             Finding(
                 code=RULE_FAILED,
                 family="model-config",
                 confidence="possible",
                 severity="warning",
                 cause=cause,
-            )
+            ),
         ]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
 
 from load_doctor.tools.checkpoint.files import Files
@@ -46,6 +47,8 @@ class Loader:
     """Whether `tokenizer_class` may overrule the pre-tokenizer stored in tokenizer.json."""
     allow_long_context: str | None = None
     """The variable that lets a context exceed the model's limit."""
+    rehearsal_driver: Path | None = None
+    """The file whose `Driver` rehearses a load in the engine's interpreter."""
 
     def own_source(self, call: ParsedCommand, hub: Hub) -> Source | None:
         """Where its model lies, if it does not look for one as Transformers does."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from pathlib import Path
 from typing import Any, ClassVar
 
 from load_doctor.tools.engines.base import Engine, Loader, Server
@@ -58,6 +59,7 @@ class SglangLoader(Loader):
     formats = ("safetensors", "pickle", "gguf")
     refuses_extra_tensors = False
     allow_long_context = "SGLANG_ALLOW_OVERWRITE_LONGER_CONTEXT_LEN"
+    rehearsal_driver = Path(__file__).with_name("rehearsal_driver.py")
 
     def context_limit(self, config: Mapping[str, Any]) -> int | None:
         length = next((config[key] for key in _LENGTH_KEYS if config.get(key) is not None), None)

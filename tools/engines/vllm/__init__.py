@@ -1,6 +1,7 @@
 """vLLM: `vllm serve`, and `python -m vllm.entrypoints.openai.api_server`."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import Any, ClassVar
 
 from load_doctor.tools.engines.arguments import Argument
@@ -62,6 +63,7 @@ class VllmLoader(Loader):
     override_replaces_rope = True
     obeys_tokenizer_class = True
     allow_long_context = "VLLM_ALLOW_LONG_MAX_MODEL_LEN"
+    rehearsal_driver = Path(__file__).with_name("rehearsal_driver.py")
 
     def context_limit(self, config: Mapping[str, Any]) -> int | None:
         lengths = [config[key] for key in _LENGTH_KEYS if type(config.get(key)) is int]

@@ -1,0 +1,103 @@
+"""Answers whether a launch would load: from memory, from the cache, or by rehearsing it."""
+
+import os
+import threading
+from dataclasses import dataclass, field
+
+from load_doctor.tools import secrets
+from load_doctor.tools.domain.rehearsal import Rehearsal
+from load_doctor.tools.rehearsal import cache, python_engine
+from load_doctor.tools.rehearsal.launch import Launch
+from load_doctor.tools.rehearsal.process import Worker, WorkerError
+from load_doctor.tools.vault import Vault
+
+NOT_ASKED = "the load was not rehearsed; --deep does that"
+
+
+@dataclass
+class Rehearser:
+    """Keeps one worker for a whole run, since importing an engine takes longer than the rest."""
+
+    live: bool = False
+    """Whether it may start the engine's code. If not, only earlier results are used."""
+    _results: dict[object, Rehearsal] = field(default_factory=dict)
+    _worker: tuple[object, Worker] | None = None
+    _broken: str = ""
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def rehearse(self, launch: Launch) -> Rehearsal:
+        if reason := _obstacle(launch):
+            return Rehearsal(why_not=reason)
+        if not self.live:
+            return cache.recall(launch) or Rehearsal(why_not=NOT_ASKED)
+        key = _key(launch)
+        with self._lock:
+            if key not in self._results:
+                earlier = cache.recall(launch)
+                # A fault is confirmed anew, so that `--deep` corrects a result that is out of date.
+                self._results[key] = earlier if earlier and earlier.passed else self._run(launch)
+            return self._results[key]
+
+    def withdraw(self, launch: Launch) -> None:
+        """The engine has started on a launch that the rehearsal refused. It has the last word."""
+        self._broken = "the rehearsal raised an error that the real launch did not"
+        self._results = {_key(launch): Rehearsal(why_not=self._broken)}
+        cache.forget(launch)
+
+    def _run(self, launch: Launch) -> Rehearsal:
+        if self._broken:
+            return Rehearsal(why_not=self._broken)
+        try:
+            result, sources = python_engine.rehearse(self._worker_for(launch), launch)
+        except WorkerError as error:
+            self._broken = str(error)
+            return Rehearsal(why_not=self._broken)
+        except OSError as error:
+            return Rehearsal(why_not=f"the rehearsal could not be set up: {error}")
+        result = _masked(result, Vault.of(launch.call.command))
+        cache.remember(launch, result, sources)
+        return result
+
+    def _worker_for(self, launch: Launch) -> Worker:
+        command, python = launch.call.command, launch.environment.python
+        driver = launch.call.engine.loader.rehearsal_driver
+        assert python and driver
+        # Engines read many variables while they are imported.
+        identity = (python, command.cwd, command.environ())
+        if self._worker is None or self._worker[0] != identity or not self._worker[1].stop.alive:
+            self.close()
+            self._worker = identity, Worker(python, driver, command)
+        return self._worker[1]
+
+    def close(self) -> None:
+        if self._worker:
+            self._worker[1].stop()
+            self._worker = None
+
+
+def _key(launch: Launch) -> object:
+    return launch.command_key, launch.model_key, launch.tensors_key
+
+
+def _obstacle(launch: Launch) -> str:
+    engine, environment = launch.call.engine, launch.environment
+    if "rehearsal" in os.environ.get("DOCTOR_WITHOUT", "").split(","):
+        return "rehearsals are switched off by DOCTOR_WITHOUT"
+    if not environment.has(engine.package):
+        return f"this launch's {engine.title} is not installed here"
+    if not engine.loader.rehearsal_driver:
+        return f"{engine.title} cannot be rehearsed"
+    if environment.patches or environment.moving:
+        return "the engine's installation is about to change"
+    return ""
+
+
+def _masked(result: Rehearsal, vault: Vault) -> Rehearsal:
+    """The engine's messages may quote the command."""
+
+    def mask(text: str) -> str:
+        return secrets.mask(vault.masked(text))
+
+    refusal = result.refusal
+    refusal = refusal and refusal.model_copy(update={"message": mask(refusal.message)})
+    return result.model_copy(update={"refusal": refusal, "why_not": mask(result.why_not)})
