@@ -6,7 +6,7 @@ from load_doctor.agent.planning.planner import Planner
 from load_doctor.agent.runs.context import Context
 from load_doctor.agent.state import State, changes_of
 from load_doctor.knowledge.rules.tensors import rehearsed
-from load_doctor.tools.domain.report import Frame, Report, RootError
+from load_doctor.tools.domain.report import Report, RootError
 from load_doctor.tools.trial.symptoms import SKIPPED, Rejected
 
 
@@ -38,17 +38,16 @@ def refusal_report(planner: Planner) -> Report | None:
     """What a launch would log, if an error in the rehearsal is all that stands in its way."""
     if {finding.code for finding in planner.blockers} != {rehearsed.REFUSED}:
         return None
+    from load_doctor.tools.logs.read import read_text
+
     facts, refusal = planner.facts, planner.facts.rehearsal.refusal
     assert refusal
-    frames = [Frame(path=f.file, line=f.line, function=f.function) for f in refusal.frames]
-    error = RootError(type=refusal.type, message=refusal.message, frames=frames)
     trace = [
-        f'  File "{f.file}", line {f.line}, in {f.function}\n    {f.code}' for f in refusal.frames
+        f'  File "{frame.file}", line {frame.line}, in {frame.function}\n    {frame.code}'
+        for frame in refusal.frames
     ]
-    return Report(
-        engine=facts.engine.name,
-        version=facts.version,
-        command=facts.call.command.argv,
-        error=error,
-        text="\n".join(["Traceback (most recent call last):", *trace, str(error)]),
-    )
+    lines = ["Traceback (most recent call last):", *trace] if trace else []
+    report = read_text("\n".join([*lines, str(refusal)]))
+    error = report.error or RootError(type=refusal.type or None, message=refusal.message)
+    known = {"engine": facts.engine.name, "version": facts.version, "kind": "failure"}
+    return report.model_copy(update={**known, "error": error})

@@ -14,7 +14,7 @@ import torch
 import transformers
 from vllm.model_executor.models.registry import ModelRegistry
 
-MOST_PARAMETERS = 12_000_000
+MOST_PARAMETERS = 30_000_000
 SECONDS = 60
 SIZES = {
     256: "hidden_size n_embd d_model embed_dim dim word_embed_proj_dim embedding_size "
@@ -38,6 +38,10 @@ LAYER_COUNTS = ("num_hidden_layers", "n_layer", "num_layers", "n_layers")
 def shrunk(config):
     """The config's settings with small sizes, and with one layer of each kind that it has."""
     settings = config.to_dict()
+    settings.pop("per_layer_config", None)
+    # Some defaults leave these for a published config to give.
+    unset = {"head_dim": 64, "num_key_value_heads": 2}
+    settings |= {key: size for key, size in unset.items() if settings.get(key, 0) is None}
     for size, keys in SIZES.items():
         settings |= {key: size for key in keys.split() if type(settings.get(key)) is int}
     if "kv_lora_rank" in settings:

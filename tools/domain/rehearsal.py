@@ -21,9 +21,13 @@ class Refusal(BaseModel, frozen=True):
 
     stage: LoadStage
     type: str
+    """The exception's class. Empty for a compiled engine."""
     message: str
     frames: tuple[Frame, ...] = ()
     """The innermost ones, in traceback order."""
+
+    def __str__(self) -> str:
+        return ": ".join(part for part in (self.type, self.message) if part)
 
 
 class Rehearsal(BaseModel, frozen=True):
@@ -51,6 +55,10 @@ class Rehearsal(BaseModel, frozen=True):
         """How many things are wrong. A refusal with no tensor to blame counts as one."""
         tensors = len(self.missing) + len(self.misshapen) + len(self.unexpected)
         return tensors or int(self.refusal is not None)
+
+    @property
+    def lists_faults(self) -> bool:
+        return bool(self.missing or self.misshapen or self.unexpected)
 
     @property
     def passed(self) -> bool:

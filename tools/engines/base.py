@@ -11,6 +11,7 @@ from load_doctor.tools.checkpoint.files import Files
 from load_doctor.tools.checkpoint.hub import Hub
 from load_doctor.tools.checkpoint.source import Source, nearby
 from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.rehearsal import Rehearsal
 from load_doctor.tools.engines.abilities import Abilities
 from load_doctor.tools.engines.parsed import ParsedCommand
 from load_doctor.tools.engines.profile import Profile
@@ -49,6 +50,8 @@ class Loader:
     """The variable that lets a context exceed the model's limit."""
     rehearsal_driver: Path | None = None
     """The file whose `Driver` rehearses a load in the engine's interpreter."""
+    dry_run: Callable[[ParsedCommand, Path, Path, float], Rehearsal] | None = None
+    """For a compiled engine instead. Takes its program, a model file and a time limit."""
 
     def own_source(self, call: ParsedCommand, hub: Hub) -> Source | None:
         """Where its model lies, if it does not look for one as Transformers does."""

@@ -1,14 +1,18 @@
 """Answers whether a launch would load: from memory, from the cache, or by rehearsing it."""
 
 import os
+import tempfile
 import threading
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from load_doctor.tools import secrets
+from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.rehearsal import Rehearsal
 from load_doctor.tools.rehearsal import cache, python_engine
 from load_doctor.tools.rehearsal.launch import Launch
-from load_doctor.tools.rehearsal.process import Worker, WorkerError
+from load_doctor.tools.rehearsal.process import Worker, WorkerError, time_limit
+from load_doctor.tools.rehearsal.view import write_gguf_view
 from load_doctor.tools.vault import Vault
 
 NOT_ASKED = "the load was not rehearsed; --deep does that"
@@ -48,11 +52,14 @@ class Rehearser:
         if self._broken:
             return Rehearsal(why_not=self._broken)
         try:
-            result, sources = python_engine.rehearse(self._worker_for(launch), launch)
+            if launch.call.engine.loader.dry_run:
+                result, sources = _dry_run(launch), list[str]()
+            else:
+                result, sources = python_engine.rehearse(self._worker_for(launch), launch)
         except WorkerError as error:
             self._broken = str(error)
             return Rehearsal(why_not=self._broken)
-        except OSError as error:
+        except (OSError, DoctorError) as error:
             return Rehearsal(why_not=f"the rehearsal could not be set up: {error}")
         result = _masked(result, Vault.of(launch.call.command))
         cache.remember(launch, result, sources)
@@ -75,6 +82,17 @@ class Rehearser:
             self._worker = None
 
 
+def _dry_run(launch: Launch) -> Rehearsal:
+    dry_run, program = launch.call.engine.loader.dry_run, launch.environment.program
+    assert dry_run and program
+    model = launch.checkpoint.source.file
+    if not launch.tensors or not model:
+        return Rehearsal(why_not=launch.unreadable or "the model is not a complete GGUF file")
+    with tempfile.TemporaryDirectory(prefix="doctor-rehearsal-") as folder:
+        write_gguf_view(launch, Path(folder))
+        return dry_run(launch.call, program, Path(folder, model), time_limit())
+
+
 def _key(launch: Launch) -> object:
     return launch.command_key, launch.model_key, launch.tensors_key
 
@@ -85,7 +103,7 @@ def _obstacle(launch: Launch) -> str:
         return "rehearsals are switched off by DOCTOR_WITHOUT"
     if not environment.has(engine.package):
         return f"this launch's {engine.title} is not installed here"
-    if not engine.loader.rehearsal_driver:
+    if not (engine.loader.rehearsal_driver or engine.loader.dry_run):
         return f"{engine.title} cannot be rehearsed"
     if environment.patches or environment.moving:
         return "the engine's installation is about to change"

@@ -3,8 +3,11 @@
 import json
 from pathlib import Path
 
+from load_doctor.tools.checkpoint.formats import gguf
 from load_doctor.tools.checkpoint.weights import WeightFile
 from load_doctor.tools.rehearsal.launch import Launch
+
+GGUF_PADDING = 1 << 16
 
 
 def write_view(launch: Launch, folder: Path) -> None:
@@ -24,6 +27,19 @@ def write_view(launch: Launch, folder: Path) -> None:
     for child in checkpoint.source.root.iterdir() if checkpoint.source.root else ():
         if child.is_dir() and not child.name.startswith(".") and not (folder / child.name).exists():
             (folder / child.name).symlink_to(child.absolute())
+
+
+def write_gguf_view(launch: Launch, folder: Path) -> None:
+    for name in launch.checkpoint.loaded:
+        entry, path = launch.checkpoint.files[name], folder / Path(name).name
+        if entry.path and not entry.edits:
+            path.symlink_to(entry.path.absolute())
+            continue
+        # Room for each tensor and its padding. llama.cpp does not mind a file that is too long.
+        tensors = launch.checkpoint.weights[name].tensors.values()
+        room = sum(tensor.end - tensor.start + GGUF_PADDING for tensor in tensors)
+        with path.open("wb") as file:
+            file.truncate(file.write(next(gguf.rewritten(name, entry))) + room)
 
 
 def _write_header(weights: WeightFile, path: Path) -> None:

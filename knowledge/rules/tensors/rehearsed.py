@@ -47,8 +47,11 @@ def check(facts: Facts) -> Iterator[Finding]:
         return
     refusal = rehearsal.refusal
     early = refusal is not None and refusal.stage != "tensors"
-    listed = rehearsal.missing or rehearsal.misshapen or rehearsal.unexpected
-    found = _refused(facts, refusal) if refusal and (early or not listed) else _tensors(facts)
+    found = (
+        _refused(facts, refusal)
+        if refusal and (early or not rehearsal.lists_faults)
+        else _tensors(facts)
+    )
     fixes = [*(fix for fix in _candidates(facts) if not _harms(facts, fix)), *found.fixes]
     update: dict[str, object] = {"origin": "rehearsal", "fixes": fixes}
     if not rehearsal.exact:
@@ -104,7 +107,7 @@ def _upheld(facts: Facts, found: Finding) -> Finding | None:
     fixes = [fix for fix in found.fixes if not _harms(facts, fix)]
     if any(fix.changes for fix in found.fixes) and not any(fix.changes for fix in fixes):
         return None
-    if found.code == "tensors-missing" and not rehearsal.missing:
+    if found.code == "tensors-missing" and not rehearsal.missing and rehearsal.lists_faults:
         return None
     return found.model_copy(update={"fixes": fixes})
 
@@ -134,7 +137,7 @@ def _raised(refusal: Refusal | None) -> list[str]:
 def _refused(facts: Facts, refusal: Refusal) -> Finding:
     family, _, does = _STAGES[refusal.stage]
     family = "dependency" if refusal.type == "ModuleNotFoundError" else family
-    cause = f"{facts.engine.title} {does}: {refusal.type}: {refusal.message}".removesuffix(": ")
+    cause = f"{facts.engine.title} {does}: {refusal}"
     return finding(REFUSED, family, cause, _raised(refusal))
 
 
@@ -151,7 +154,7 @@ def _tensors(facts: Facts) -> Finding:
     unused = strays if missing else rehearsal.unexpected
     evidence += [f"not used: {units.some(unused)}"] if unused else []
     if refusal:
-        evidence.append(f"{facts.engine.title}: {refusal.type}: {_shortened(refusal.message)}")
+        evidence.append(f"{facts.engine.title}: {_shortened(str(refusal))}")
     silent = "" if refusal else f". {facts.engine.title} would start anyway, on wrong weights"
     restore = [restore_by_hand(facts, "the weights")]
     if rehearsal.misshapen:

@@ -22,6 +22,7 @@ from load_doctor.tools.engines.arguments import Argument, parse_size
 from load_doctor.tools.engines.base import Conflict, Device, Engine, Loader, Resources, Server
 from load_doctor.tools.engines.llamacpp.logs import LOGS
 from load_doctor.tools.engines.llamacpp.program import read_abilities
+from load_doctor.tools.engines.llamacpp.rehearsal import dry_run
 from load_doctor.tools.engines.llamacpp.successors import EQUIVALENTS, SUCCESSORS
 from load_doctor.tools.engines.parsed import ParsedCommand
 from load_doctor.tools.engines.successors import Successor, translated
@@ -93,6 +94,7 @@ def conflicts(call: ParsedCommand) -> Iterator[Conflict]:
 class LlamaCppLoader(Loader):
     formats = ("gguf",)
     uses_ggml = True
+    dry_run = staticmethod(dry_run)
 
     def own_source(self, call: ParsedCommand, hub: Hub) -> Source:
         model, repo = call.get("model"), call.value("--hf-repo") or call.value("-hf")

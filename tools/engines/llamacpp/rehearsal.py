@@ -1,0 +1,62 @@
+"""llama.cpp's nearest thing to a rehearsal: `llama-fit-params` loads a model without its data."""
+
+import re
+import subprocess
+from pathlib import Path
+
+from load_doctor.tools.domain.rehearsal import LoadStage, Refusal, Rehearsal
+from load_doctor.tools.engines.parsed import ParsedCommand
+
+PROGRAM = "llama-fit-params"
+TRIES = 3
+"""It aborts without flushing its log, so the error line is sometimes lost."""
+_ERROR = re.compile(
+    r"llama_model_load: error loading model: .*|gguf_init_from_\w+: .*"
+    r"|(?<=/)(llama-(model|hparams|vocab|arch)[\w-]*|models/[\w-]+)\.cpp:\d+: GGML_ASSERT.*"
+)
+_STAGES: dict[LoadStage, str] = {
+    "config": "hyperparameters|architecture|hparams|gguf_init",
+    "tokenizer": "vocab",
+    "tensors": "",
+}
+"""In the order in which it reads a file, each with the words of its errors."""
+_NO_GPU = {"CUDA_VISIBLE_DEVICES": "", "HIP_VISIBLE_DEVICES": "", "GGML_VK_VISIBLE_DEVICES": ""}
+# It reports a failure by aborting, which would start a debugger and dump core.
+_QUIETLY = ("sh", "-c", 'ulimit -c 0; GGML_NO_BACKTRACE=1 exec "$@"', "-")
+
+
+def dry_run(call: ParsedCommand, server: Path, model: Path, seconds: float) -> Rehearsal:
+    """Only the model is tried. What happens after it has loaded depends on the devices."""
+    program = server.resolve().with_name(PROGRAM)
+    if not program.is_file():
+        return Rehearsal(why_not=f"{PROGRAM} is not installed beside {server.name}")
+    overrides = [a.values[0] for a in call.arguments if a.name == "--override-kv" and a.values]
+    command = [*_QUIETLY, str(program), "--model", str(model), "--fit-print", "on"]
+    command += ["--device", "none", "--ctx-size", "512", "--threads", "1"]
+    command += [word for override in overrides for word in ("--override-kv", override)]
+    environ = {k: v for k, v in call.command.environ().items() if not k.startswith("LLAMA_")}
+    for _ in range(TRIES):
+        try:
+            done = subprocess.run(
+                command,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                cwd=call.command.cwd,
+                env=environ | _NO_GPU,
+                timeout=seconds,
+            )
+        except subprocess.TimeoutExpired:
+            return Rehearsal(why_not=f"{PROGRAM} gave no answer in {seconds:g} s")
+        log = done.stderr.decode(errors="replace")
+        if done.returncode == 0 or "failed to create llama_context" in log:
+            return Rehearsal(checked=("config", "tokenizer", "model", "tensors"))
+        if error := _ERROR.search(log):
+            return _refused(error[0].replace(str(model), call.get("model") or model.name))
+    return Rehearsal(why_not=f"{PROGRAM} ended with exit code {done.returncode}")
+
+
+def _refused(message: str) -> Rehearsal:
+    stage = next(stage for stage, words in _STAGES.items() if re.search(words, message))
+    stages = list(_STAGES)
+    refusal = Refusal(stage=stage, type="", message=" ".join(message.split())[:600])
+    return Rehearsal(checked=tuple(stages[: stages.index(stage) + 1]), refusal=refusal)
