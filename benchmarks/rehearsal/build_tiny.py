@@ -32,6 +32,17 @@ SIZES = {
     64: "head_dim hidden_size_per_layer_input",
     512: "vocab_size vocab_size_per_layer_input max_position_embeddings n_positions",
 }
+PUBLISHED = {
+    "afmoe": {"score_func": "sigmoid", "route_norm": True, "route_scale": 1.0, "n_group": 1}
+    | {"topk_group": 1},
+    "deepseek_v3": {"topk_method": "noaux_tc"},
+    "falcon": {"ffn_hidden_size": 1024},
+    "glm4_moe": {"head_dim": 64},
+    "glm4v_moe_text": {"head_dim": 64},
+    "glm4_moe_lite": {"first_k_dense_replace": 1, "topk_method": "noaux_tc"},
+    "hy_v3": {"first_k_dense_replace": 1},
+}
+"""Keys that vLLM reads and that Transformers' default configs lack."""
 LAYER_COUNTS = ("num_hidden_layers", "n_layer", "num_layers", "n_layers")
 
 
@@ -60,7 +71,7 @@ def shrunk(config):
             settings[name] = 1
         elif isinstance(getattr(config, "__dict__", {}).get(name), transformers.PreTrainedConfig):
             settings[name] = shrunk(getattr(config, name))
-    return settings
+    return settings | PUBLISHED.get(config.model_type, {})
 
 
 def save(architecture, folder):

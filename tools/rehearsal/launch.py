@@ -82,15 +82,23 @@ class Launch:
         return digest(documents, seen, self.checkpoint.loaded)
 
     @cached_property
+    def variables(self) -> dict[str, str | None]:
+        """Those that the command sets, and the inherited ones that an engine may read."""
+        command, engine = self.call.command, self.call.engine
+        prefixes = (*_VARIABLES, engine.variable_prefix or engine.name.upper())
+        inherited = sorted(
+            item for item in command.environ().items() if item[0].startswith(prefixes)
+        )
+        return dict(inherited) | command.env
+
+    @cached_property
     def command_key(self) -> str:
         """Covers the engine's build, and the command except for its model path and its address."""
         call, engine = self.call, self.call.engine
         left_out = [call.argument("port"), None if self.unreadable else call.argument("model")]
         words = [(a.typed, a.values) for a in call.arguments if a not in left_out]
-        prefixes = (*_VARIABLES, engine.variable_prefix or engine.name.upper())
-        variables = sorted(v for v in call.command.environ().items() if v[0].startswith(prefixes))
         build = self.environment.fingerprint(engine.package)
-        return digest(build, words, call.command.env, variables, list(self._named_files(left_out)))
+        return digest(build, words, self.variables, list(self._named_files(left_out)))
 
     def _named_files(self, left_out: Sequence[object]) -> Iterator[object]:
         for argument in self.call.arguments:

@@ -70,7 +70,7 @@ class Rehearser:
         driver = launch.call.engine.loader.rehearsal_driver
         assert python and driver
         # Engines read many variables while they are imported.
-        identity = (python, command.cwd, command.environ())
+        identity = (python, command.cwd, launch.variables)
         if self._worker is None or self._worker[0] != identity or not self._worker[1].stop.alive:
             self.close()
             self._worker = identity, Worker(python, driver, command)

@@ -1,13 +1,12 @@
 """One launch in the worker: its stages in order, and then any number of checkpoints."""
 
 import argparse
-import copy
 import json
-import os
 import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -15,11 +14,12 @@ import torch
 
 from load_doctor.tools.rehearsal_worker import errors
 from load_doctor.tools.rehearsal_worker.audit import Audit
+from load_doctor.tools.rehearsal_worker.child import Child
 from load_doctor.tools.rehearsal_worker.driver import Driver, Unrehearsable
 from load_doctor.tools.rehearsal_worker.feed import Feeder, Header
 from load_doctor.tools.rehearsal_worker.isolation import run_thread_pools_inline
 from load_doctor.tools.rehearsal_worker.meta import Weightless, applied
-from load_doctor.tools.rehearsal_worker.reference import Shapes, saved_shapes
+from load_doctor.tools.rehearsal_worker.reference import saved_shapes
 
 _DTYPES = {
     "F64": "float64",
@@ -58,9 +58,10 @@ class Session:
         self.outcome["exact"] = not own_code - {"AutoTokenizer"}
         if not self._run("config", lambda: driver.configure(folder, whole)):
             return
-        self.config = copy.deepcopy(driver.hf_config)
+        # Forked now, because building the engine's model patches Transformers' classes.
+        self.reference = Child(cache(lambda: saved_shapes(driver.hf_config, folder)))
         # The engine prefers its own config classes to the checkpoint's.
-        self.outcome["exact"] |= type(self.config).__module__.startswith(("vllm.", "sglang."))
+        self.outcome["exact"] |= type(driver.hf_config).__module__.startswith(("vllm.", "sglang."))
         self.outcome |= {"pipeline_stages": driver.pipeline_stages, "is_whole": driver.is_whole}
         if pipeline_stage == 0 and "AutoTokenizer" not in own_code:
             self._run("tokenizer", driver.load_tokenizer)
@@ -112,7 +113,7 @@ class Session:
             headers = {n: Header(getattr(torch, _DTYPES[d]), tuple(s)) for n, d, s in tensors}
             feeder = Feeder(self.driver, self.model)
             if self.driver.is_whole:
-                audit = Audit(feeder, headers, self._reference)
+                audit = Audit(feeder, headers, lambda: self.reference.ask() or {})
                 found, error = audit.result(), audit.error
             else:
                 found, error = {}, feeder.run(headers).error
@@ -122,13 +123,6 @@ class Session:
         if error and "refusal" not in self.outcome:
             found["refusal"] = errors.describe(error, "tensors")
         return found | {"checked": [*self.outcome["checked"], "tensors"]}
-
-    def _reference(self) -> Shapes:
-        """Kept in a file, because each load runs in a process of its own."""
-        note = Path(self.folder).parent / f"reference-{os.getppid()}.json"
-        if not note.exists():
-            note.write_text(json.dumps(saved_shapes(self.config, self.folder)))
-        return {name: tuple(shape) for name, shape in json.loads(note.read_text()).items()}
 
 
 def _reason(error: BaseException) -> str:
