@@ -9,6 +9,7 @@ from load_doctor.agent.result import Attempt, EngineId, ErrorLine, Status, Usage
 from load_doctor.knowledge.policy.permissions import needs_of
 from load_doctor.tools.domain.change import Change
 from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.coverage import Coverage
 from load_doctor.tools.domain.findings import Allow, Finding, Fix, Keep, Similar
 from load_doctor.tools.domain.report import Report
 
@@ -105,6 +106,8 @@ class State(BaseModel):
     launched: list[Step] | None = None
     """The steps with which the engine is known to fail, or None before the first launch."""
     attempts: list[Attempt] = []
+    verified: list[Coverage] = []
+    """The verdicts on the parts of the service, from the last launch that became ready."""
     symptom: Finding | None = None
     """Why the last launch was not accepted although the engine started."""
     final: Command | None = None

@@ -16,6 +16,7 @@ from load_doctor.tools.cluster.nodes import Node
 from load_doctor.tools.domain.change import Change
 from load_doctor.tools.domain.rehearsal import Rehearsal
 from load_doctor.tools.domain.report import Report
+from load_doctor.tools.domain.service import Service
 from load_doctor.tools.engines.abilities import Abilities
 from load_doctor.tools.engines.base import Device, Engine
 from load_doctor.tools.engines.invocation import Invocation
@@ -29,6 +30,7 @@ from load_doctor.tools.host.machine import (
 )
 from load_doctor.tools.launchers.form import Form
 from load_doctor.tools.releases.history import TRANSFORMERS, History, history
+from load_doctor.tools.service import derive_service
 
 
 @dataclass(frozen=True)
@@ -120,6 +122,10 @@ class Facts:
             nested = key.endswith("_config") and isinstance(value, dict)
             merged[key] = {**(merged.get(key) or {}), **value} if nested else value
         return merged
+
+    @cached_property
+    def service(self) -> Service:
+        return derive_service(self.call, self.checkpoint, self.config)
 
     @cached_property
     def shape(self) -> Shape:

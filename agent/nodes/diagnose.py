@@ -10,12 +10,10 @@ from load_doctor.agent.planning.planner import Planner
 from load_doctor.agent.rehearsing import refusal_report
 from load_doctor.agent.state import Phase, State
 from load_doctor.tools.domain.report import Report
+from load_doctor.tools.trial.symptoms import WITHOUT_ERROR_TEXT
 
 if TYPE_CHECKING:
     from load_doctor.agent.runs.context import Context
-
-
-_NO_ERROR_TO_READ = ("output-degenerate", "output-untested", "text-garbled", "address-unusable")
 
 
 def diagnose(state: State, context: Context) -> Phase:
@@ -28,7 +26,7 @@ def diagnose(state: State, context: Context) -> Phase:
     _answer_refusals(state, planner)
     unlaunched = bool(state.steps) and state.launched != state.steps
     if state.report and not (planner.proposal or planner.blockers or unlaunched):
-        if not (state.symptom and state.symptom.code in _NO_ERROR_TO_READ):
+        if not (state.symptom and state.symptom.code in WITHOUT_ERROR_TEXT):
             read_report(state, planner.model)
         suspects = [f for f in state.findings if f.severity == "error"]
         # A mere resemblance is acted on only after the doctor has seen the failure itself.

@@ -87,7 +87,7 @@ def _report(trial: Trial, rejected: Rejected | None, context: RepairContext) -> 
     report = _logged(trial)
     error, text = report.error, report.text
     crashed = error is not None and report.kind == "failure"
-    if rejected and not (crashed and rejected.kind == symptoms.REQUEST):
+    if rejected and not (crashed and rejected.logged):
         error = RootError(type=rejected.kind, message=rejected.detail)
         # Only for a stall does the log say more; elsewhere it is that of a start that went well.
         report = Report(

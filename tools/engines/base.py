@@ -1,26 +1,23 @@
 """An engine that the doctor can check and launch, as small parts with one kind of caller each."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import Any, Literal
 
 from load_doctor.tools.checkpoint.files import Files
 from load_doctor.tools.checkpoint.hub import Hub
 from load_doctor.tools.checkpoint.source import Source, nearby
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.rehearsal import Rehearsal
+from load_doctor.tools.domain.service import Service
 from load_doctor.tools.engines.abilities import Abilities
+from load_doctor.tools.engines.api import Api
 from load_doctor.tools.engines.parsed import ParsedCommand
 from load_doctor.tools.engines.profile import Profile
 from load_doctor.tools.engines.syntax import Syntax
 from load_doctor.tools.engines.traits import Traits
 from load_doctor.tools.host.environment import Environment
-
-if TYPE_CHECKING:
-    import httpx
 
 Device = Literal["cuda", "cpu", "unknown"]
 
@@ -70,7 +67,7 @@ class Loader:
 
 
 class Server:
-    """How it listens and answers. The defaults are those of an OpenAI-compatible server."""
+    """How it listens. The defaults are those of an OpenAI-compatible server."""
 
     default_port = 8000
     default_host = "127.0.0.1"
@@ -78,10 +75,6 @@ class Server:
     key_variable = ""
     tls_flags: tuple[str, ...] = ("--ssl-certfile", "--ssl-keyfile", "--ssl-ca-certs")
     tls_needs_all_flags = False
-    text_fields = ("prompt", "prompt")
-    """The field of the text in a /tokenize request, and in a /detokenize reply."""
-    completion_options: ClassVar[Mapping[str, object]] = {}
-    """Added to the first test request."""
 
     def trial_flags(self, call: ParsedCommand) -> tuple[str, ...]:
         """Flags to leave out of a trial launch, because they would keep the doctor out."""
@@ -90,19 +83,6 @@ class Server:
     def socket_file(self, call: ParsedCommand) -> str | None:
         """The Unix socket that it listens on instead of a port."""
         return None
-
-    def score(self, client: httpx.Client, model: str, text: str) -> list[tuple[int, float]]:
-        """The log-probability of each token of `text` after the first, with its offset there."""
-        request = {"model": model, "prompt": text, "max_tokens": 1, "temperature": 0}
-        reply = client.post("/v1/completions", json={**request, "echo": True, "logprobs": 1})
-        scored = reply.raise_for_status().json()["choices"][0]["logprobs"]
-        tokens, values = scored["tokens"][:-1], scored["token_logprobs"][:-1]
-        # Offsets are spread evenly: engines disagree on a token's text, but not on the order.
-        return [
-            (index * len(text) // len(tokens), float("-inf") if value is None else value)
-            for index, value in enumerate(values)
-            if index
-        ]
 
 
 class Resources:
@@ -126,6 +106,9 @@ class Engine(Profile):
     """Reads its source or its help text, without importing it. The catalog caches the result."""
     loader: Loader
     server: Server
+    requested: Callable[[ParsedCommand, Mapping[str, Any]], Service]
+    """The service that the flags ask for, given the model's config or its GGUF metadata."""
+    api: type[Api]
     resources: Resources
 
     def option(self, setting: str) -> str | None:

@@ -6,10 +6,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-import httpx
-
 from load_doctor.tools.domain.errors import DoctorError
-from load_doctor.tools.trial.symptoms import REQUEST, Rejected
+from load_doctor.tools.trial.symptoms import REQUEST
+from load_doctor.tools.trial.verifiers.session import Session
+from load_doctor.tools.trial.verifiers.verdict import Verdict, failed, passed
 
 LIMIT = 32 << 20
 _ROUTES = {
@@ -40,22 +40,22 @@ def read_request(path: Path) -> dict[str, Any]:
     return body | extra if isinstance(extra, dict) else body
 
 
-def send(client: httpx.Client, body: Mapping[str, Any], models: list[str]) -> None:
+def verify_request(body: Mapping[str, Any], session: Session) -> Verdict:
     route = next(route for key, route in _ROUTES.items() if key in body)
     sent = {k: v for k, v in body.items() if k not in ("stream", "stream_options")}
-    sent.setdefault("model", models[0])
-    reply = client.post(route, json=sent)
+    reply = session.api.client.post(route, json={"model": session.api.model, **sent})
     if not reply.is_success:
-        raise Rejected(REQUEST, f"your request got HTTP {reply.status_code}: {reply.text[:600]}")
+        return failed(REQUEST, f"your request got HTTP {reply.status_code}: {reply.text[:600]}")
     answer = reply.json()
     if not answer.get("choices") and not answer.get("data"):
-        raise Rejected(REQUEST, f"your request got no answer: {reply.text[:600]}")
+        return failed(REQUEST, f"your request got no answer: {reply.text[:600]}")
     for choice in answer.get("choices", []):
         message = choice.get("message") or {}
         text = choice.get("text") or message.get("content") or ""
         if not message.get("tool_calls") and (broken := _violation(body, text)):
             cut = " (it ran out of max_tokens)" * (choice.get("finish_reason") == "length")
-            raise Rejected(REQUEST, f"the reply to your request {broken}{cut}: {text[:200]!r}")
+            return failed(REQUEST, f"the reply to your request {broken}{cut}: {text[:200]!r}")
+    return passed("answered your request")
 
 
 def _violation(body: Mapping[str, Any], text: str) -> str | None:

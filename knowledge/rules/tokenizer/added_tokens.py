@@ -10,7 +10,7 @@ from load_doctor.tools import units
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint
 from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
-from load_doctor.tools.trial.symptoms import REQUEST
+from load_doctor.tools.trial.symptoms import CHAT, REQUEST
 
 STAGE = Stage.SILENT
 CODES = {
@@ -27,7 +27,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     beyond = [f"{t} = {n}" for t, n in _added(checkpoint).items() if n >= rows and t in template]
     if not rows or not beyond:
         return
-    seen = facts.report and facts.report.error and facts.report.error.type == REQUEST
+    seen = facts.report and facts.report.error and facts.report.error.type in (CHAT, REQUEST)
     summary = "Use the tokenizer and template that these weights were trained with, or save the "
     summary += "model again with the embedding that was enlarged for training"
     yield finding(

@@ -59,7 +59,7 @@ def test_the_served_name_outlives_a_new_path():
 def test_the_score_tells_trained_weights_from_zeroed_ones(tmp_path):
     def mean_score(model):
         with serving([LLAMA_SERVER, "-m", model, "-c", "256"], tmp_path / "log") as client:
-            return statistics.mean(value for _, value in ENGINE.server.score(client, "any", TEXT))
+            return statistics.mean(value for _, value in ENGINE.api(client, "any").score(TEXT))
 
     healthy, zeroed = smollm.as_gguf(), tmp_path / "zeroed.gguf"
     shutil.copy(healthy, zeroed)

@@ -43,7 +43,7 @@ def finished(form, folder):
 
 def test_the_script_runs_as_it_would_by_itself(script, folder):
     code = 'LLM("sound").generate("x")\nprint(__name__, sys.argv, __file__)'
-    assert finished(script(code), folder)[0] == "the script ran to its end"
+    assert finished(script(code), folder).seen[0] == "the script ran to its end"
     said = (folder.path / "log").read_text()
     assert said == f"__main__ ['run.py', 'word'] {folder.path}/run.py\n"
 
@@ -63,7 +63,7 @@ def test_it_must_both_load_and_end_well(script, folder, code):
 
 def test_a_model_that_talks_nonsense_is_rejected(script, folder):
     with pytest.raises(Rejected) as rejected:
-        finished(script('LLM("garbled")'), folder)
+        finished(script('LLM("garbled")'), folder).raise_first_failure()
     assert rejected.value.kind == DEGENERATE
 
 

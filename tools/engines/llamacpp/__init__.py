@@ -1,12 +1,10 @@
 """llama.cpp: `llama-server`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from load_doctor.tools.checkpoint.files import Files
 from load_doctor.tools.checkpoint.gguf_source import (
@@ -23,17 +21,13 @@ from load_doctor.tools.engines.base import Conflict, Device, Engine, Loader, Res
 from load_doctor.tools.engines.llamacpp.logs import LOGS
 from load_doctor.tools.engines.llamacpp.program import read_abilities
 from load_doctor.tools.engines.llamacpp.rehearsal import dry_run
+from load_doctor.tools.engines.llamacpp.service import LlamaCppApi, requested
 from load_doctor.tools.engines.llamacpp.successors import EQUIVALENTS, SUCCESSORS
 from load_doctor.tools.engines.parsed import ParsedCommand
 from load_doctor.tools.engines.successors import Successor, translated
 from load_doctor.tools.engines.syntax import Spellings, Syntax
 
-if TYPE_CHECKING:
-    import httpx
-
 _OTHER_DOWNLOADS = ("--model-url", "-mu", "--docker-repo", "-dr")
-_FORCED = 1000
-"""A logit bias large enough to force a token."""
 
 
 class LlamaCppSyntax(Syntax):
@@ -117,9 +111,6 @@ class LlamaCppServer(Server):
     default_port = 8080
     tls_flags = ("--ssl-cert-file", "--ssl-key-file")
     tls_needs_all_flags = True
-    text_fields = ("content", "content")
-    # It answers HTTP 500 when the tokens are no valid UTF-8, as those of untrained weights are.
-    completion_options: ClassVar[Mapping[str, object]] = {"grammar": "root ::= [ -~]+"}
 
     def trial_flags(self, call: ParsedCommand) -> tuple[str, ...]:
         listed = ("--api-key",) if "," in (call.get("api_key") or "") else ()
@@ -128,29 +119,6 @@ class LlamaCppServer(Server):
     def socket_file(self, call: ParsedCommand) -> str | None:
         host = call.get("host") or ""
         return host if host.endswith(".sock") else None
-
-    def score(self, client: httpx.Client, model: str, text: str) -> list[tuple[int, float]]:
-        """It returns no prompt log-probabilities, so each token is forced in its own request.
-
-        The probability that it reports is the model's own, from before the bias, and its prompt
-        cache keeps each request to one step.
-        """
-        reply = client.post(
-            "/tokenize", json={"model": model, "content": text, "add_special": True}
-        )
-        tokens: list[int] = reply.raise_for_status().json()["tokens"]
-        step = {"model": model, "n_predict": 1, "n_probs": 1, "temperature": 0, "id_slot": 0}
-        step |= {"cache_prompt": True, "post_sampling_probs": False}
-        scores = []
-        for index in range(1, len(tokens)):
-            forced = {"prompt": tokens[:index], "logit_bias": [[tokens[index], _FORCED]]}
-            answer = client.post("/completion", json=step | forced).raise_for_status().json()
-            # A token that is part of a character, or the end of the text, comes without a score.
-            for chosen in answer.get("completion_probabilities", []):
-                value = chosen["logprob"] if chosen["id"] == tokens[index] else None
-                offset = index * len(text) // len(tokens)
-                scores.append((offset, float("-inf") if value is None else value))
-        return scores
 
 
 class LlamaCppResources(Resources):
@@ -171,5 +139,7 @@ ENGINE = Engine(
     read_abilities=read_abilities,
     loader=LlamaCppLoader(),
     server=LlamaCppServer(),
+    requested=requested,
+    api=LlamaCppApi,
     resources=LlamaCppResources(),
 )

@@ -12,6 +12,7 @@ from load_doctor.tools.engines.sglang.conflicts import conflicts
 from load_doctor.tools.engines.sglang.logs import LOGS
 from load_doctor.tools.engines.sglang.registry import read_abilities
 from load_doctor.tools.engines.sglang.resources import SglangResources
+from load_doctor.tools.engines.sglang.service import SglangApi, requested
 from load_doctor.tools.engines.sglang.successors import EQUIVALENTS, SUCCESSORS
 from load_doctor.tools.engines.successors import translated
 from load_doctor.tools.engines.syntax import SHARED_SPELLINGS, Spellings, Syntax, find_python_engine
@@ -73,7 +74,6 @@ class SglangLoader(Loader):
 
 class SglangServer(Server):
     default_port = 30000
-    text_fields = ("prompt", "text")
 
     def trial_flags(self, call: ParsedCommand) -> tuple[str, ...]:
         """With a CA, SGLang verifies its own certificate, which may not cover 127.0.0.1."""
@@ -92,5 +92,7 @@ ENGINE = Engine(
     read_abilities=read_abilities,
     loader=SglangLoader(),
     server=SglangServer(),
+    requested=requested,
+    api=SglangApi,
     resources=SglangResources(),
 )

@@ -13,6 +13,7 @@ from load_doctor.tools.engines.vllm.conflicts import conflicts
 from load_doctor.tools.engines.vllm.logs import LOGS
 from load_doctor.tools.engines.vllm.registry import read_abilities
 from load_doctor.tools.engines.vllm.resources import VllmResources
+from load_doctor.tools.engines.vllm.service import VllmApi, requested
 from load_doctor.tools.engines.vllm.successors import EQUIVALENTS, SUCCESSORS, rope_successor
 
 _LENGTH_KEYS = (
@@ -104,5 +105,7 @@ ENGINE = Engine(
     read_abilities=read_abilities,
     loader=VllmLoader(),
     server=VllmServer(),
+    requested=requested,
+    api=VllmApi,
     resources=VllmResources(),
 )

@@ -12,14 +12,16 @@ from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.launchers.form import Form
 from load_doctor.tools.launchers.python.values import as_words
-from load_doctor.tools.trial import verify
 from load_doctor.tools.trial.process import Process
-from load_doctor.tools.trial.symptoms import REQUEST, SKIPPED, UNTESTED, Rejected
+from load_doctor.tools.trial.symptoms import REQUEST, SKIPPED, Rejected
 from load_doctor.tools.trial.trial import Trial
+from load_doctor.tools.trial.verifiers.completion import PASSAGE, judge_language
+from load_doctor.tools.trial.verifiers.pooling import SENTENCES, judge_embeddings
+from load_doctor.tools.trial.verifiers.verdict import Verification, failed, not_checked, passed
 from load_doctor.tools.trial.watch import Watch
 
 PROBE = Path(__file__).with_name("script_probe.py")
-TEXT = (verify.PASSAGE * 2).rstrip()
+TEXT = (PASSAGE * 2).rstrip()
 
 
 class ScriptTrial(Trial):
@@ -37,7 +39,7 @@ class ScriptTrial(Trial):
             "place": [script.line, script.column],
             "learn": learn,
             "text": TEXT if score else "",
-            "sentences": verify.SENTENCES,
+            "sentences": SENTENCES,
         }
         words = [
             *outer.argv[: script.at],
@@ -67,24 +69,23 @@ class ScriptTrial(Trial):
             self._loaded_after, self.watch.stage = self.process.seconds, "running the script"
         return False
 
-    def verify(self) -> list[str]:
-        seen, passed = self.seen, ["the script ran to its end"]
+    def verify(self) -> Verification:
+        seen, verdicts = self.seen, {"script": passed("the script ran to its end")}
         if self.watch.skipped:
-            raise Rejected(SKIPPED, self.watch.skipped[:600])
-        if "problem" in seen:
-            raise Rejected(
-                UNTESTED if "max_model_len" in seen["problem"] else REQUEST,
-                f"a test request failed: {seen['problem'][:600]}",
-            )
+            verdicts["weights"] = failed(SKIPPED, self.watch.skipped[:600])
+        if "max_model_len" in seen.get("problem", ""):
+            verdicts["likelihood"] = not_checked("the test text does not fit the context")
+        elif "problem" in seen:
+            verdicts["output"] = failed(REQUEST, f"a test request failed: {seen['problem'][:600]}")
         if "scores" in seen:
             values = seen["scores"]
             scores = [
                 (i * len(TEXT) // len(values), v) for i, v in enumerate(values) if v is not None
             ]
-            passed.append(verify.judge_language(scores, verify.PASSAGE))
+            verdicts["likelihood"] = judge_language(scores, PASSAGE)
         if "vectors" in seen:
-            passed.append(verify.judge_embeddings(seen["vectors"]))
-        return passed
+            verdicts["embeddings"] = judge_embeddings(seen["vectors"])
+        return Verification(verdicts)
 
     def stop(self) -> None:
         self.process.stop()
