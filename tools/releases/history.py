@@ -76,8 +76,8 @@ class History:
         name = self.named(version)
         if name and name not in self._abilities:
             read = next(table for table in self.tables if name in table.releases).abilities(name)
-            pin = read.pins.get(TRANSFORMERS)
-            types = read.transformers_types if pin is None else _model_types(pin)
+            pin = read.pins.get(TRANSFORMERS, "")
+            types = read.transformers_types or _model_types(pin)
             update = {"transformers_types": types, "published": True}
             self._abilities[name] = read.model_copy(update=update)
         return self._abilities[name] if name else None
@@ -112,7 +112,8 @@ def _names(item: Any) -> list[str]:
 
 def _model_types(pin: str) -> dict[str, str]:
     transformers = history(TRANSFORMERS)
-    allowed = set(SpecifierSet(pin).filter(transformers.releases))
+    # A pin may name a release that was withdrawn, or a pre-release.
+    allowed = set(SpecifierSet(pin).filter(transformers.releases)) or set(transformers.releases)
     rows = (row for table in transformers.tables for row in table.items("transformers_types"))
     # A type that had no causal class at first is sorted before the same type with one.
     return dict(sorted(item for item, releases in rows if not allowed.isdisjoint(releases)))

@@ -1,8 +1,11 @@
 import pytest
 
+from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.engines.abilities import Abilities, Needs
 from load_doctor.tools.engines.arguments import Flag
+from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.engines.sglang import ENGINE
 from load_doctor.tools.releases.history import SHIPPED, history, synced_folder
 from load_doctor.tools.releases.table import Table
 
@@ -43,9 +46,17 @@ def test_first_and_last_release():
     assert history(None).releases == []
 
 
+def test_every_sglang_takes_the_abbreviations_of_its_own_examples():
+    sglang = history("sglang")
+    for release in sglang.releases:
+        call = Invocation(ENGINE, sglang.abilities(release), Command(argv=["sglang"]))
+        assert all(call.resolve(flag)[1] for flag in ("--model", "--tp", "--dp")), release
+
+
 def test_model_types_follow_the_pin_of_transformers():
     assert "qwen3" in history("sglang").abilities("0.4.5").model_types
     assert "qwen3" not in history("sglang").abilities("0.4.4").model_types
+    assert all(history("sglang").abilities(v).model_types for v in ("0.4.0", "0.5.3"))
 
 
 @pytest.mark.parametrize("text", ["{", "[]", '{"format": 2}'])

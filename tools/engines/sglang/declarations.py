@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 from load_doctor.tools.engines.arguments import Flag
-from load_doctor.tools.engines.source import scalar
+from load_doctor.tools.engines.source import scalar, text
 
 Keywords = dict[str, ast.expr]
 _TYPES = {"int": "int", "float": "float", "human_readable_int": "size", "json.loads": "json"}
@@ -27,7 +27,9 @@ def read_flags(srt: Path, server_args: ast.Module, named: Mapping[str, Any]) -> 
     defaults = {f"{owner}.{ast.unparse(item.target)}": item.value for owner, item in fields}
     flags = list(_added(server_args, named, defaults))
     flags += filter(None, (_annotated(item, named) for _, item in fields))
-    return list({flag.name: flag for flag in (*flags, *_OF_SERVE)}.values()) if flags else []
+    cli = "".join(map(text, srt.parent.glob("cli/*.py")))
+    of_serve = (flag for flag in _OF_SERVE if f'"{flag.name}' in cli)
+    return list({flag.name: flag for flag in (*flags, *of_serve)}.values()) if flags else []
 
 
 def _field_modules(srt: Path, server_args: ast.Module) -> Iterator[ast.Module]:
