@@ -25,6 +25,7 @@ def answer(state: State) -> Result:
         engine=state.engine,
         error=state.error,
         findings=rank([*repaired, *state.findings], lead),
+        coverage=state.coverage,
         similar=state.similar,
         attempts=state.attempts,
         command=state.final.argv if state.final else [],

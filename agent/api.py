@@ -10,6 +10,7 @@ from load_doctor.agent.model_settings import read_settings
 from load_doctor.agent.result import Result
 from load_doctor.agent.state import Options, State
 from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.coverage import Coverage
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.report import Report
 
@@ -44,6 +45,7 @@ def explain(
 
     state = State(report=read_text(report) if isinstance(report, str) else report)
     state.options = options or Options(model=read_settings())
+    state.coverage = [Coverage(aspect="files and flags", checked=False, why="only text was read")]
     intake(state)
     read_report(state)
     recall(state, notice)

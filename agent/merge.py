@@ -39,6 +39,7 @@ def with_log(checked: Result, logged: Result | None) -> Result:
     proven = {finding.family for finding in checked.findings if finding.blocks_launch}
     findings = merge(checked.findings, (f for f in base.findings if f.family not in proven))
     update = {"findings": findings, "error": base.error, "similar": base.similar}
+    update["coverage"] = checked.coverage
     if any(finding.severity == "error" for finding in checked.findings):
         return checked.model_copy(update={**update, "status": "explained", "usage": base.usage})
     notes = list(dict.fromkeys([*base.notes, *checked.notes]))
@@ -53,6 +54,9 @@ def worst_of(results: Sequence[Result]) -> Result:
     notes = [f"{len(results)} launches were checked.", *(n for r in results for n in r.notes)]
     update = {
         "findings": rank(finding for result in results for finding in result.findings),
+        "coverage": list(
+            {(p.aspect, p.checked): p for result in results for p in result.coverage}.values()
+        ),
         "edits": "\n".join(dict.fromkeys(result.edits for result in results if result.edits)),
         "notes": list(dict.fromkeys(notes)),
     }

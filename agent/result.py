@@ -4,12 +4,14 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from load_doctor.tools.domain.coverage import Coverage
 from load_doctor.tools.domain.findings import Finding, Similar
 
 Status = Literal[
     "explained", "unknown", "out-of-scope", "ok", "will-fail", "healthy", "fixed", "not-fixed"
 ]
 Outcome = Literal["verified", "failed", "same-error", "new-error", "unverified", "timed-out"]
+_STRICT = ("flags", "architecture", "tensors", "memory")
 
 
 class EngineId(BaseModel, frozen=True):
@@ -54,6 +56,8 @@ class Result(BaseModel):
     engine: EngineId | None = None
     error: ErrorLine | None = None
     findings: list[Finding] = []
+    coverage: list[Coverage] = []
+    """What was checked, what was not, and why."""
     similar: list[Similar] = []
     attempts: list[Attempt] = []
     command: list[str] = []
@@ -70,3 +74,8 @@ class Result(BaseModel):
     @property
     def exit_code(self) -> int:
         return 0 if self.status in ("explained", "ok", "healthy", "fixed") else 1
+
+    @property
+    def gaps(self) -> list[Coverage]:
+        """What `check --strict` insists on, and was not checked."""
+        return [part for part in self.coverage if part.aspect in _STRICT and not part.checked]

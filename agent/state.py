@@ -6,7 +6,7 @@ from pydantic import BaseModel, JsonValue
 
 from load_doctor.agent.model_settings import ModelSettings
 from load_doctor.agent.result import Attempt, EngineId, ErrorLine, Status, Usage
-from load_doctor.knowledge.policy.permissions import needs_of
+from load_doctor.knowledge.policy.permissions import permissions_for
 from load_doctor.tools.domain.change import Change
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.coverage import Coverage
@@ -62,7 +62,7 @@ class Step(BaseModel, frozen=True):
     @property
     def needs(self) -> set[Allow]:
         """The `--allow` permissions that its changes need."""
-        return needs_of(self.fix.changes)
+        return permissions_for(self.fix)
 
     def confirmed(self) -> "Step":
         """A launch proves a model's repair, and makes its account of the cause likely."""
@@ -92,6 +92,7 @@ class State(BaseModel):
     """The first failure's root error."""
     findings: list[Finding] = []
     """Those for which no fix was chosen."""
+    coverage: list[Coverage] = []
     similar: list[Similar] = []
     recalled: str = ""
     """The text that `similar` resembles."""

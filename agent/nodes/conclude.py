@@ -3,10 +3,15 @@
 from load_doctor.agent import launch_files
 from load_doctor.agent.nodes.recall import recall
 from load_doctor.agent.runs.repair_context import RepairContext
-from load_doctor.agent.state import State
+from load_doctor.agent.state import State, changes_of
+from load_doctor.knowledge.rules.coverage import coverage_of
+from load_doctor.tools.domain.coverage import Coverage
+
+_SHOWN_BY_START = ("flags", "architecture", "memory")
 
 
 def conclude(state: State, context: RepairContext) -> None:
+    state.coverage = _coverage(state, context)
     patched = (
         state.unlaunchable and not state.status and not any(f.blocks_launch for f in state.findings)
     )
@@ -30,3 +35,11 @@ def conclude(state: State, context: RepairContext) -> None:
     if state.options.keep and state.findings:
         state.notes.append(f"No repair that gives up {', '.join(state.options.keep)} was tried.")
     context.run.journal.undo()
+
+
+def _coverage(state: State, context: RepairContext) -> list[Coverage]:
+    parts = coverage_of(context.inspector.facts(changes_of(state.steps)))
+    if state.status in ("fixed", "healthy"):
+        started = {"checked": True, "why": "the engine started"}
+        parts = [p.model_copy(update=started) if p.aspect in _SHOWN_BY_START else p for p in parts]
+    return list({part.aspect: part for part in (*parts, *state.verified)}.values())

@@ -4,16 +4,18 @@ from load_doctor.agent import launch_files
 from load_doctor.agent.runs.context import Context
 from load_doctor.agent.state import State, changes_of
 from load_doctor.knowledge.rules import RULE_FAILED
+from load_doctor.knowledge.rules.coverage import coverage_of
 from load_doctor.tools.domain.change import CommandChange
 from load_doctor.tools.facts import Facts
 
 
 def predict(state: State, context: Context) -> None:
-    """Where `check` stops: every fault at once, and a command that works if flags are enough."""
+    """Every fault at once, and a command that works if flags are enough."""
     planner = context.planner_for(state)
     failing = bool(planner.blockers)
     planner.repair_proven()
     state.proposal, state.findings = planner.proposal, planner.findings
+    state.coverage = coverage_of(planner.facts)
     unseen = _unseen(planner.facts)
     state.notes += unseen
     state.status = "will-fail" if failing else "unknown" if unseen else "ok"

@@ -1,8 +1,10 @@
 """From findings to a list of steps that leaves no proven fault, worked out before any is made."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import product
 
 from load_doctor.agent.ablation import is_off
 from load_doctor.agent.merge import rank
@@ -47,6 +49,9 @@ class Planner:
     findings: list[Finding] = field(init=False)
     """What the rules would still find then."""
 
+    _deferred: list[Finding] = field(default_factory=list, init=False)
+    """Findings whose only repair so far is a loss."""
+
     def __post_init__(self) -> None:
         self._look()
 
@@ -58,7 +63,11 @@ class Planner:
         return [] if is_off("rules") or is_off("inspection") else rank(run_rules(facts))
 
     def repair_proven(self) -> None:
-        while len(self.proposal) < MAX_STEPS and any(map(self.adopt, self.blockers)):
+        """A loss is the last resort: another fault's repair may make it needless."""
+        while len(self.proposal) < MAX_STEPS and (
+            any(self.adopt(finding, lossless=True) for finding in self.blockers)
+            or any(map(self.adopt, [found for found in self.blockers if found in self._deferred]))
+        ):
             pass
 
     @property
@@ -79,16 +88,12 @@ class Planner:
             shown["command"] = after.call.command.shell()
         return fix.model_copy(update=shown), after
 
-    def adopt(self, finding: Finding) -> bool:
+    def adopt(self, finding: Finding, lossless: bool = False) -> bool:
         """Add the best fix that the policy accepts and that removes the fault, if there is one."""
-        for candidate in self._candidates(finding):
-            try:
-                fix, after = self.vetted(candidate)
-            except Refusal as why:
-                self.refusals.append(f"Refused: {candidate.summary.rstrip('.')}: {why}.")
-                continue
-            except (DoctorError, OSError):
-                continue
+        for fix, after in self._acceptable(finding):
+            if fix.loses and lossless:
+                self._deferred.append(finding)
+                break
             installs = any(isinstance(change, InstallChange) for change in fix.changes)
             found = self.examine(after)
             if not fix.diff or (not installs and any(_same(finding, other) for other in found)):
@@ -104,8 +109,8 @@ class Planner:
     def guess(self, findings: list[Finding]) -> bool:
         """Try one unproven fix, unless it leads to a fault that cannot be repaired."""
         before, refused = list(self.proposal), self.facts if self.blockers else None
-        for finding in findings:
-            while self.adopt(finding):
+        for lossless, finding in product((True, False), findings):
+            while (lossless or finding in self._deferred) and self.adopt(finding, lossless):
                 step = self.proposal[-1]
                 self.repair_proven()
                 if (not self.blockers or self._got_past(refused)) and self._survives_repairs(step):
@@ -131,6 +136,23 @@ class Planner:
             return True
         earlier = [*self.made, *self.proposal[: self.proposal.index(step)]]
         return self.inspector.facts(changes_of(earlier)).call.command != self.facts.call.command
+
+    def _acceptable(self, finding: Finding) -> Iterator[tuple[Fix, Facts]]:
+        """The candidates that the policy accepts. Those that lose part of the service are last."""
+        lossy = []
+        for candidate in self._candidates(finding):
+            try:
+                fix, after = self.vetted(candidate)
+            except Refusal as why:
+                self.refusals.append(f"Refused: {candidate.summary.rstrip('.')}: {why}.")
+            except (DoctorError, OSError):
+                pass
+            else:
+                if fix.loses:
+                    lossy.append((fix, after))
+                else:
+                    yield fix, after
+        yield from sorted(lossy, key=lambda pair: len(pair[0].loses))
 
     def _candidates(self, finding: Finding) -> list[Fix]:
         """Those that need no further permission come first."""

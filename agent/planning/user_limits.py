@@ -24,6 +24,7 @@ _FORBIDDEN: dict[Allow, str] = {
     "packages": rf"((up|down)grad\w*|updat\w*|(re|un)?install\w*|pip|{_ALTER}{_FEW}packages?)",
     "source": rf"(patch\w*|({_ALTER}|edit\w*|modif\w*){_FEW}source)",
     "remote-code": r"((trust|run)\w*[- ])?(remote|custom)[- ]code",
+    "loss": r"(los(e|ing)|giv(e|ing) up) (any )?(features?|tool\w*|adapters?|lora)",
 }
 
 

@@ -32,7 +32,7 @@ class Approver(Screen):
             return True
         if self._keyboard is None:
             return False
-        risky = f"This is risky ({', '.join(proposal.needs)}). " if proposal.needs else ""
+        risky = terminal.caution(proposal)
         question = f"{risky}Apply and relaunch? [{'y/N' if risky else 'Y/n'}/edit, or why not] "
         while True:
             reply = self._keyboard.ask(question)

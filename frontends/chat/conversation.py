@@ -24,6 +24,7 @@ _FORBIDDEN = {
     "packages": "no change of packages",
     "source": "no source patch",
     "remote-code": "no remote code",
+    "loss": "no loss of a feature",
 }
 
 

@@ -23,7 +23,7 @@ class Approver(Progress):
             return True
         if sys.stdin is None or not sys.stdin.isatty():
             return False
-        risky = f"This is risky ({', '.join(proposal.needs)}). " if proposal.needs else ""
+        risky = terminal.caution(proposal)
         print(
             f"{risky}Apply and relaunch? {'[y/N]' if risky else '[Y/n]'} ", end="", file=sys.stderr
         )

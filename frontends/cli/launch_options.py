@@ -26,7 +26,10 @@ Yes = Annotated[
 ]
 Allows = Annotated[
     list[str] | None,
-    typer.Option(metavar="packages,source,remote-code", help="Approve these risky kinds."),
+    typer.Option(
+        metavar="packages,source,remote-code,loss",
+        help="Approve these kinds, which --yes does not.",
+    ),
 ]
 Untrained = Annotated[
     bool, typer.Option("--untrained", help="Random test weights: let the output be nonsense.")

@@ -10,6 +10,7 @@ from rich.text import Text
 from load_doctor.agent.frontend import Proposal
 from load_doctor.agent.result import Result, Usage
 from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.coverage import Coverage
 from load_doctor.tools.domain.findings import Finding, Fix
 from load_doctor.tools.secrets import printable
 from load_doctor.tools.units import counted
@@ -84,6 +85,8 @@ def finding_parts(finding: Finding, fixes: int = 3) -> Iterator[RenderableType]:
 def _fix_parts(fix: Fix, word: str) -> Iterator[RenderableType]:
     style = "bold magenta" if fix.safety == "risky" else "bold green"
     yield hanging(Text(f"{word} ", style), plain(f"({fix.safety}) {fix.summary}"))
+    if fix.loses:
+        yield hanging(Text("    loses ", "bold red"), plain(", ".join(fix.loses)))
     if fix.diff:
         yield from diff_parts(fix.diff)
     elif fix.command:
@@ -111,6 +114,14 @@ def proposal_parts(proposal: Proposal) -> Iterator[RenderableType]:
     yield from (labelled("note", note) for note in proposal.notes)
 
 
+def caution(proposal: Proposal) -> str:
+    """What makes No the default answer, or nothing."""
+    risky = ", ".join(need for need in proposal.needs if need != "loss")
+    lost = ", ".join(part for finding in proposal.findings for part in finding.fixes[0].loses)
+    warned = f"The server would lose {lost}. " if "loss" in proposal.needs else ""
+    return f"This is risky ({risky}). " * bool(risky) + warned
+
+
 def result_parts(result: Result, seen: Iterable[Finding] = ()) -> Iterator[RenderableType]:
     """Render a result. Findings in `seen` were already shown at approval, and are left out."""
     shown = {(finding.code, finding.cause) for finding in seen}
@@ -135,6 +146,11 @@ def result_parts(result: Result, seen: Iterable[Finding] = ()) -> Iterator[Rende
         yield labelled("model", usage_text(result.usage))
     yield from (labelled("note", note) for note in result.notes)
     yield from (labelled("next", need) for need in result.needs)
+    chosen = (fix for finding in result.findings for fix in finding.fixes[:1])
+    if result.status == "fixed" and (lost := [p for f in chosen for p in f.loses]):
+        yield labelled("lost", ", ".join(lost), "bold red")
+    if result.status != "explained" and (unchecked := _unchecked(result.coverage)):
+        yield labelled("unchecked", unchecked, "bold yellow")
     if result.status in _VERDICTS:
         colour, meaning = _VERDICTS[result.status]
         if result.status == "not-fixed" and result.edits:
@@ -146,6 +162,14 @@ def result_parts(result: Result, seen: Iterable[Finding] = ()) -> Iterator[Rende
         yield copyable("undo", f"doctor undo {result.run}")
     elif result.run and result.status == "not-fixed" and result.attempts:
         yield copyable("logs", f"doctor show {result.run} --log")
+
+
+def _unchecked(coverage: Iterable[Coverage]) -> str:
+    aspects: dict[str, list[str]] = {}
+    for part in coverage:
+        if not part.checked:
+            aspects.setdefault(part.why, []).append(part.aspect)
+    return "; ".join(f"{', '.join(names)} ({why})" for why, names in aspects.items())
 
 
 def usage_text(usage: Usage) -> str:

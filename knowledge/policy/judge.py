@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 
 from load_doctor.knowledge.policy import arguments, identity
-from load_doctor.knowledge.policy.permissions import needs_of
+from load_doctor.knowledge.policy.permissions import needs_of, permissions_for
 from load_doctor.knowledge.policy.tradeoffs import given_up
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Allow, Fix, Keep
@@ -27,12 +27,19 @@ def judge(
     after = view()
     identity.check_counts(before, after)
     identity.check_tensors(before, after)
-    needs = needs_of(fix.changes)
     traded = [*filter(None, [fix.gives_up]), *given_up(before, after)]
-    if barred := needs & set(forbid):
+    lost = before.service.lost_in(after.service)
+    # The proposer's own grade can be raised here, and is never lowered.
+    safety = "tradeoff" if (traded or lost) and fix.safety == "safe" else fix.safety
+    graded = fix.model_copy(
+        update={
+            "safety": "risky" if needs_of(fix.changes) else safety,
+            "gives_up": next(iter(traded), None),
+            "loses": lost,
+        }
+    )
+    if barred := permissions_for(graded) & set(forbid):
         raise DoctorError(f"the user has ruled out changes of the kind {min(barred)}")
     if kept := [name for name in traded if name in keep]:
         raise DoctorError(f"the user wants the {kept[0]} left unchanged")
-    # The proposer's own grade can be raised here, and is never lowered.
-    safety = "risky" if needs else "tradeoff" if traded and fix.safety == "safe" else fix.safety
-    return fix.model_copy(update={"safety": safety, "gives_up": next(iter(traded), None)}), after
+    return graded, after

@@ -13,7 +13,7 @@ from load_doctor.tools.domain.change import (
     SetEnv,
     WriteFile,
 )
-from load_doctor.tools.domain.findings import Allow
+from load_doctor.tools.domain.findings import Allow, Fix
 
 _CODE_VARIABLE = re.compile(
     r"^(LD_|DYLD_|PYTHON(?!UNBUFFERED|FAULTHANDLER|IOENCODING|UTF8))|^(PATH|BASH_ENV|CC|CXX)$"
@@ -30,6 +30,10 @@ _CODE_VALUE = re.compile(
     r"|(^|[\"=])[A-Za-z_]\w*(\.[A-Za-z_]\w*)*[.:][A-Z]\w*[a-z]\w*(\"|$)"
 )
 _IMPORTING_FLAG = re.compile(r"--[\w.-]*(backend|impl|method)(=|$)")
+
+
+def permissions_for(fix: Fix) -> set[Allow]:
+    return needs_of(fix.changes) | ({"loss"} if fix.loses else set())
 
 
 def needs_of(changes: Iterable[Change]) -> set[Allow]:

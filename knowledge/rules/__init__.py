@@ -3,6 +3,7 @@
 Each module here has `check(facts) -> Iterable[Finding]`, a `STAGE`, and `CODES`, which gives each
 of its finding codes a one-line meaning. A rule yields an error only when it is certain. A
 module with `review(facts, findings)` runs last instead, and may drop the findings of others.
+One with `coverage(facts)` says what it could check, and what it could not.
 """
 
 import importlib
@@ -16,6 +17,7 @@ from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
 
 RULE_FAILED = "rule-failed"
+RULE_ERRORS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 
 class Stage(IntEnum):
@@ -56,7 +58,7 @@ def _run(
     """A config can hold anything, and one rule that trips on it must not silence the others."""
     try:
         return list(rule())
-    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+    except RULE_ERRORS as error:
         name = module.__name__.rpartition(".")[2]
         cause = f"The rule {name} could not judge this launch: {error!r}"
         return [

@@ -29,7 +29,7 @@ FixKind = Literal[
     "args", "env", "config", "checkpoint", "package", "source", "hardware", "other-model", "other"
 ]
 Keep = Literal["context", "port", "gpus", "dtype"]
-Allow = Literal["packages", "source", "remote-code"]
+Allow = Literal["packages", "source", "remote-code", "loss"]
 Origin = Literal["rule", "rehearsal", "case", "recall", "model"]
 
 
@@ -52,6 +52,8 @@ class Fix(BaseModel, frozen=True):
     operator: OperatorCall | None = None
     """Where the changes depend on the facts: the planner works them out from this."""
     gives_up: Keep | None = None
+    loses: list[str] = []
+    """The parts of the service that it takes away, such as `tool calls`. The policy fills it in."""
     diff: str = ""
     """The changes as a person reviews them. The planner fills it in."""
 

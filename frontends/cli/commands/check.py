@@ -15,7 +15,7 @@ from load_doctor.cli.launch_options import (
     chosen,
     command_of,
 )
-from load_doctor.cli.output import Json, print_result
+from load_doctor.cli.output import Json, notice, print_result
 from load_doctor.cli.progress import Progress
 from load_doctor.tools.domain.findings import Keep
 
@@ -34,6 +34,12 @@ def check(
         str | None, typer.Option(metavar="VERSION", help="Ask about this version of the engine.")
     ] = None,
     deep: Annotated[bool, typer.Option("--deep", help="Hash whole files.")] = False,
+    strict: Annotated[
+        bool,
+        typer.Option(
+            "--strict", help="Exit 1 if flags, architecture, tensors or memory are unchecked."
+        ),
+    ] = False,
     ray: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Compare the nodes of this Ray cluster.")
     ] = None,
@@ -56,4 +62,7 @@ def check(
     finally:
         progress.clear()
     print_result(result, as_json)
+    if strict and result.gaps and not result.exit_code:
+        notice(f"--strict: not checked: {', '.join(part.aspect for part in result.gaps)}")
+        return 1
     return result.exit_code

@@ -16,6 +16,7 @@ from load_doctor.knowledge.rules.gguf.gguf_metadata import missing_key
 from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.tools import units
 from load_doctor.tools.checkpoint.formats.gguf import Array
+from load_doctor.tools.domain.coverage import Coverage
 from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
 
@@ -40,6 +41,12 @@ _PER_LAYER = ("feed_forward_length", "attention.head_count", "attention.head_cou
 _LAYER = re.compile(r"blk\.(\d{1,4})\.")
 _ROTARY_BUFFER = re.compile(r"\.(attn_rot_embd(\.weight)?|inv_freq)$")
 Shapes = dict[str, tuple[int, ...]]
+
+
+def coverage(facts: Facts) -> Iterator[Coverage]:
+    model = GgufModel.of(facts)
+    if model and model.architecture in _ARCHITECTURES and facts.checkpoint.complete:
+        yield Coverage(aspect="tensors", checked=True)
 
 
 def check(facts: Facts) -> Iterator[Finding]:

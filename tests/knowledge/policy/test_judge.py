@@ -4,6 +4,7 @@ import pytest
 
 from load_doctor.agent.planning.planner import Planner
 from load_doctor.agent.state import Options
+from load_doctor.knowledge.operators.options import edit_args
 from load_doctor.tools.domain.change import (
     EditArgs,
     EditJson,
@@ -74,3 +75,24 @@ def test_a_named_operator_is_expanded_and_judged(model):
     (step,) = adopt(model, flags, operator=drop("--seed")).proposal
     assert step.fix.changes == [EditArgs(remove=["--seed"])]
     assert adopt(model, flags, operator=drop("--api-key")).proposal == []
+
+
+TOOLS = "--enable-auto-tool-choice --tool-call-parser hermes"
+
+
+def test_a_loss_is_named_and_needs_its_own_permission(model):
+    without = EditArgs(remove=["--enable-auto-tool-choice", "--tool-call-parser"])
+    (step,) = adopt(model, TOOLS, changes=[without]).proposal
+    assert (step.fix.safety, step.needs) == ("tradeoff", {"loss"})
+    assert "tool calls" in step.fix.loses
+
+
+def test_the_repair_that_keeps_the_service_is_preferred(model):
+    planner = adopt(model, TOOLS)
+    lossy = edit_args("Drop it", remove=["--enable-auto-tool-choice", "--tool-call-parser"])
+    other = edit_args("Another parser", add=["--tool-call-parser", "mistral"])
+    fields = {"family": "arguments", "confidence": "likely", "cause": "It failed"}
+    assert planner.adopt(Finding(code="ours", fixes=[lossy, other], **fields))
+    assert [(step.fix.summary, step.needs) for step in planner.proposal] == [
+        ("Another parser", set())
+    ]
