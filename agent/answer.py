@@ -26,6 +26,7 @@ def answer(state: State) -> Result:
         error=state.error,
         findings=rank([*repaired, *state.findings], lead),
         coverage=state.coverage,
+        memory=state.memory,
         similar=state.similar,
         attempts=state.attempts,
         command=state.final.argv if state.final else [],

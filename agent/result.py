@@ -6,6 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from load_doctor.tools.domain.coverage import Coverage
 from load_doctor.tools.domain.findings import Finding, Similar
+from load_doctor.tools.domain.memory import MemoryReport
 
 Status = Literal[
     "explained", "unknown", "out-of-scope", "ok", "will-fail", "healthy", "fixed", "not-fixed"
@@ -58,6 +59,7 @@ class Result(BaseModel):
     findings: list[Finding] = []
     coverage: list[Coverage] = []
     """What was checked, what was not, and why."""
+    memory: MemoryReport | None = None
     similar: list[Similar] = []
     attempts: list[Attempt] = []
     command: list[str] = []

@@ -11,6 +11,7 @@ from load_doctor.tools.domain.change import Change
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.coverage import Coverage
 from load_doctor.tools.domain.findings import Allow, Finding, Fix, Keep, Similar
+from load_doctor.tools.domain.memory import MemoryReport
 from load_doctor.tools.domain.report import Report
 
 Phase = Literal[
@@ -118,6 +119,7 @@ class State(BaseModel):
     unlaunchable: bool = False
     """The launch runs elsewhere, so a repair is written and cannot be verified."""
     usage: Usage | None = None
+    memory: MemoryReport | None = None
     investigated: list[int] = []
     """The `progress` when the model was last asked, so that it is not asked the same twice."""
     status: Status | None = None

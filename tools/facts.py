@@ -50,6 +50,8 @@ class Facts:
     """The release that runs this launch today, when the user asks about another."""
     rehearse: Callable[[Sequence[Change]], Rehearsal] = lambda changes: Rehearsal()
     """The engine's own verdict on this launch with some more changes. Memoized."""
+    failed_call: Invocation | None = None
+    """The command that `report` is about: `call`, without the changes planned since."""
 
     @cached_property
     def rehearsal(self) -> Rehearsal:

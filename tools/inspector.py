@@ -60,6 +60,8 @@ class Inspector:
     form: Form | None = None
     ray: str | None = None
     """The address of a Ray cluster whose nodes are inspected too."""
+    launched: Sequence[Change] = ()
+    """The changes with which the engine last failed."""
     _memo: dict[object, Any] = field(default_factory=dict)
 
     @cached_property
@@ -114,6 +116,7 @@ class Inspector:
         environment = self.environment if installed else Environment()
         environment = Environment() if form and form.contained else environment.after(changes)
         machine = machine_at(form.site if form else None, machine)
+        machine = replace(machine, gpus=self.engine.resources.gpus(call, machine.gpus))
         nodes = self._nodes(call, source)
         return Facts(
             call,
@@ -126,6 +129,7 @@ class Inspector:
             nodes,
             self._upgrading_from,
             rehearse=partial(self._rehearse, tuple(changes)),
+            failed_call=self.original.edited(self.launched) if report else None,
         )
 
     @cached_property

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from load_doctor.agent.frontend import Frontend
 from load_doctor.agent.planning.planner import Planner
-from load_doctor.agent.state import Options, State
+from load_doctor.agent.state import Options, State, changes_of
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.engines.invocation import without_assignments
 from load_doctor.tools.inspector import Inspector
@@ -48,6 +48,7 @@ class Context:
     def planner_for(self, state: State) -> Planner:
         if self.planner is None:
             self.frontend.progress("inspecting")
+            self.inspector.launched = changes_of(state.launched or [])
             spent = [*state.refuted, *state.declined]
             self.planner = Planner(self.inspector, state.options, state.steps, spent, state.report)
         return self.planner

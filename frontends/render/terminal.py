@@ -9,6 +9,7 @@ from rich.text import Text
 
 from load_doctor.agent.frontend import Proposal
 from load_doctor.agent.result import Result, Usage
+from load_doctor.render.memory import memory_lines
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.coverage import Coverage
 from load_doctor.tools.domain.findings import Finding, Fix
@@ -136,6 +137,8 @@ def result_parts(result: Result, seen: Iterable[Finding] = ()) -> Iterator[Rende
             yield Text()
     yield from _edit_parts("" if shown else result.edits)
     yield from _similar_parts(result)
+    if result.memory and not result.run:
+        yield from memory_lines(result.memory, LABEL)
     for number, attempt in enumerate(result.attempts, 1):
         if attempt.outcome == "verified":
             yield labelled("verified", attempt.detail, "bold green")

@@ -9,7 +9,7 @@ from load_doctor.knowledge.sizing.launch import Launch
 from load_doctor.knowledge.sizing.memory import Memory
 from load_doctor.knowledge.sizing.solver import nearest
 from load_doctor.tools import units
-from load_doctor.tools.domain.change import EditLaunch, SetEnv
+from load_doctor.tools.domain.change import EditArgs, EditLaunch, SetEnv
 from load_doctor.tools.domain.findings import Fix, Keep
 from load_doctor.tools.facts import Facts
 
@@ -34,9 +34,14 @@ def lay_out_again(facts: Facts) -> list[Fix]:
 @operator
 def expose_gpus(facts: Facts, count: int) -> list[Fix]:
     """Let the engine see at least so many GPUs, where a container or a variable hides some."""
-    summary = "Unset CUDA_VISIBLE_DEVICES: the hidden GPUs may be meant for other work"
-    fix = edit_variables(summary, {"CUDA_VISIBLE_DEVICES": None}, "tradeoff", keep="gpus")
-    if facts.form and facts.form.contained:
+    name = facts.machine.gpus.chosen_by
+    summary = f"Unset {name}: the hidden GPUs may be meant for other work"
+    fix = edit_variables(summary, {name: None}, "tradeoff", keep="gpus")
+    if name.startswith("--"):
+        change = EditArgs(remove=[name])
+        summary = summary.replace("Unset", "Drop")
+        fix = fix.model_copy(update={"kind": "args", "summary": summary, "changes": [change]})
+    elif facts.form and facts.form.contained:
         summary = f"Give the container {count} GPUs, if its machine has them"
         update = {"kind": "hardware", "summary": summary, "changes": [EditLaunch(gpus=count)]}
         return [fix.model_copy(update=update)]
@@ -78,6 +83,8 @@ def _steps(old: Launch, new: Launch) -> Iterator[tuple[str, str, Keep | None]]:
         grows = Memory(new).share > Memory(old).share
         cost = "less is left for peaks" if grows else "fewer requests run at once"
         yield f"set the memory fraction to {new.fraction}", cost, None
+    if new.sequences != old.sequences:
+        yield f"run at most {new.sequences} requests at once", "further ones wait", None
     if new.cache_dtype != old.cache_dtype:
         yield "keep the KV cache in FP8", "answers may differ slightly", "dtype"
 

@@ -8,19 +8,21 @@ from load_doctor.knowledge.operators import operator
 from load_doctor.knowledge.operators.layout import as_fix
 from load_doctor.knowledge.sizing.launch import GIB, Launch
 from load_doctor.knowledge.sizing.memory import Memory
-from load_doctor.knowledge.sizing.solver import nearest, rounded
+from load_doctor.knowledge.sizing.observed import calibrated
+from load_doctor.knowledge.sizing.solver import nearest, rounded, with_state_for_all
 from load_doctor.tools.domain.findings import Fix
 from load_doctor.tools.facts import Facts
 
 MIB = 1 << 20
 HIGHEST_FRACTION = 0.95
+HEADROOM = GIB / 4
 USUAL_CACHE = 4 * GIB
 
 
 @operator
 def shorten_context(facts: Facts, tokens: int | None = None) -> list[Fix]:
     """Limit the context to so many tokens; by default, to the most that the KV cache holds."""
-    if (launch := Launch.of(facts)) is None:
+    if (launch := calibrated(facts)) is None:
         return []
     option = replace(launch, context=tokens) if tokens else _shortened(launch)
     shorter = option and 0 < option.context < (launch.context or option.context + 1)
@@ -30,20 +32,20 @@ def shorten_context(facts: Facts, tokens: int | None = None) -> list[Fix]:
 @operator
 def fit_memory(facts: Facts) -> list[Fix]:
     """Fit in memory with another memory fraction, cache size, context, layout or cache dtype."""
-    if (launch := Launch.of(facts)) is None or not Memory(launch).is_known:
+    if (launch := calibrated(facts)) is None or not Memory(launch).is_known:
         return []
-    tuned = [option for option in _tunings(launch) if option != launch]
+    tuned = [option for option in map(with_state_for_all, _tunings(launch)) if option != launch]
     options = [option for option in tuned if Memory(option).fits][:2]
     # A fix gives up one thing at most, so that --keep can rule it out.
     shortened = (_shortened(option) for option in (launch, *tuned) if option.gpus == launch.gpus)
-    options += [option for option in shortened if option][:1]
+    options += sorted(filter(None, shortened), key=lambda option: -option.context)[:1]
     if not launch.on_cpu:
         others = [option for option in nearest(launch, grow=True) if option.layout != launch.layout]
-        wider = next((option for option in others if Memory(option).fits), None)
+        wider = next((o for o in map(with_state_for_all, others) if Memory(o).fits), None)
         if wider is None and not options:
             wider = next((option for option in others if _shortened(option)), None)
-        halved = replace(launch, cache_dtype="fp8")
-        native = all((gpu.capability or 0) >= 89 for gpu in launch.gpus) and not launch.model.latent
+        halved = replace(launch, cache_dtype=launch.traits.memory.fp8_cache)
+        native = all(gpu.has_fp8 for gpu in launch.gpus) and not launch.model.latent
         options += [wider] if wider else []
         options += [halved] if native and halved != launch and Memory(halved).fits else []
     return [as_fix(launch, option) for option in options]
@@ -51,8 +53,9 @@ def fit_memory(facts: Facts) -> list[Fix]:
 
 def _tunings(launch: Launch) -> Iterator[Launch]:
     """The same layout and context on idler GPUs, or with another cache size or fraction."""
-    memory = Memory(launch)
-    if launch.facts.machine.here and launch.gpus:
+    memory, machine = Memory(launch), launch.facts.machine
+    yield launch
+    if machine.here and launch.gpus and machine.gpus.chosen_by.endswith("_DEVICES"):
         idlest = sorted(launch.gpus, key=lambda gpu: -gpu.free)[: launch.local_ranks]
         if memory.gpu and idlest[-1].free > memory.gpu.free + GIB:
             yield replace(launch, gpus=tuple(sorted(idlest, key=lambda gpu: gpu.index)))
@@ -67,9 +70,9 @@ def _tunings(launch: Launch) -> Iterator[Launch]:
         launch = replace(launch, cache_bytes=size) if size > 0 else launch
         yield launch
     if not launch.on_cpu:
-        usable = 1 - memory.overhead / memory.total
-        if not launch.traits.fraction_of_free:
-            usable = (memory.free - GIB / 4) / memory.total
+        usable = (memory.free - memory.on_top - HEADROOM) / memory.total
+        if launch.traits.fraction_of_free:
+            usable = 1 - (memory.overhead + memory.stage.overheads.graphs + GIB) / memory.total
         fraction = min(HIGHEST_FRACTION, floor(usable * 100) / 100)
         if fraction > 0:
             yield replace(launch, fraction=fraction)
@@ -78,5 +81,10 @@ def _tunings(launch: Launch) -> Iterator[Launch]:
 def _shortened(launch: Launch) -> Launch | None:
     """With the longest context that fits, if it needs shortening and then does fit."""
     memory = Memory(launch)
-    option = replace(launch, context=rounded(memory.longest_context) if memory.is_known else 0)
-    return option if 0 < option.context < launch.context and Memory(option).fits else None
+    if not memory.is_known:
+        return None
+    # The engine's own figure needs no margin for error.
+    measured = bool(launch.corrections.in_budget)
+    context = memory.longest_context // 16 * 16 if measured else rounded(memory.longest_context)
+    option = with_state_for_all(replace(launch, context=context))
+    return option if 256 <= context < launch.context and Memory(option).fits else None

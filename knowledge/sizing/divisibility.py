@@ -113,6 +113,7 @@ def _stages(model: Model, layout: Layout, traits: Traits) -> Iterator[Violation]
 
 def _experts(model: Model, layout: Layout, traits: Traits) -> Iterator[Violation]:
     experts, stated = model.shape.experts, _stated(model, "experts")
+    experts += traits.memory.redundant_experts if experts else 0
     if not experts:
         if layout.ep and traits.experts_span_replicas and model.is_standard:
             cause = "expert parallelism is on, and this model has no experts"

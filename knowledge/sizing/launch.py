@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from math import ceil
 
 from load_doctor.knowledge.sizing.divisibility import Violation, violations
@@ -12,6 +12,7 @@ from load_doctor.knowledge.sizing.layout import Layout
 from load_doctor.knowledge.sizing.model import Model
 from load_doctor.knowledge.sizing.weights import Weights, weights_of
 from load_doctor.tools.domain.change import Change, SetEnv
+from load_doctor.tools.engines.memory import Batch
 from load_doctor.tools.engines.traits import Traits
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.host.gpu import Gpu
@@ -19,6 +20,18 @@ from load_doctor.tools.host.gpu import Gpu
 GIB = 1 << 30
 CACHE_VARIABLE = "VLLM_CPU_KVCACHE_SPACE"
 _OTHER_HOSTS = re.compile(r"--(data-parallel-(?!size$)|headless|use-ray)")
+
+
+@dataclass(frozen=True)
+class Corrections:
+    """How far the estimate is known to be off for this model on these GPUs."""
+
+    weights: float = 1
+    """A factor."""
+    in_budget: float = 0
+    """Bytes by which the KV cache is smaller."""
+    on_top: float = 0
+    """Bytes more that the warm-up needs after the cache is allocated."""
 
 
 @dataclass(frozen=True)
@@ -35,6 +48,9 @@ class Launch:
     """The size of each rank's KV cache, when the command fixes it."""
     cache_dtype: str
     gpus: tuple[Gpu, ...]
+    sequences: int = 0
+    """The most requests in a batch; 0 for the engine's default."""
+    corrections: Corrections = Corrections()
 
     @classmethod
     def of(cls, facts: Facts) -> "Launch | None":
@@ -46,11 +62,12 @@ class Launch:
             cache(lambda: weights_of(model)),
             traits,
             Layout.of(call, traits),
-            _context(facts),
+            _context(model),
             _fraction(facts) if call.argument("memory_fraction") else traits.default_fraction,
             _cache_bytes(facts, traits),
             call.get("kv_dtype") or "auto",
             facts.machine.gpus.visible if facts.device == "cuda" else (),
+            call.number("max_seqs"),
         )
 
     @property
@@ -72,6 +89,19 @@ class Launch:
     @property
     def local_ranks(self) -> int:
         return ceil(self.layout.ranks / self.layout.nodes)
+
+    @cached_property
+    def gpu(self) -> Gpu | None:
+        """The one with the least room among those in use; None if any has no known size."""
+        used = self.gpus[: self.local_ranks]
+        known = used and all(gpu.total for gpu in used)
+        return min(used, key=lambda gpu: (gpu.free, gpu.total)) if known else None
+
+    @cached_property
+    def batch(self) -> Batch:
+        default = self.traits.memory.default_batch(self.gpu, self.context)
+        tokens = self.facts.call.number("batched_tokens", default.tokens)
+        return Batch(min(self.sequences or default.sequences, tokens), tokens)
 
     @property
     def sizes_cache_by_variable(self) -> bool:
@@ -101,6 +131,7 @@ class Launch:
                 ("memory_fraction", old.fraction, self.fraction),
                 ("kv_bytes", old.cache_bytes, self.cache_bytes),
                 ("kv_dtype", old.cache_dtype, self.cache_dtype),
+                ("max_seqs", old.sequences, self.sequences),
             )
             if new != was
         }
@@ -114,12 +145,15 @@ class Launch:
             changes.append(call.setting(**values))
         if self.gpus != old.gpus:
             chosen = ",".join(str(gpu.index) for gpu in self.gpus)
-            changes.append(SetEnv(name="CUDA_VISIBLE_DEVICES", value=chosen))
+            gpus = self.facts.machine.gpus
+            changes.append(SetEnv(name=gpus.chosen_by, value=chosen))
+            if gpus.order_is_guessed:
+                changes.append(SetEnv(name="CUDA_DEVICE_ORDER", value="PCI_BUS_ID"))
         return changes
 
 
-def _context(facts: Facts) -> int:
-    call, config = facts.call, facts.shape.config
+def _context(model: Model) -> int:
+    facts, call, config = model.facts, model.facts.call, model.shape.config
     limit = facts.engine.loader.context_limit(config) or 0
     if call.argument("context"):
         asked = call.number("context")

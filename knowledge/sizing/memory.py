@@ -1,24 +1,22 @@
-"""What one rank needs of memory, and what it has.
+"""What the fullest rank needs of memory, and what it has.
 
 With `bound`, needs are lower bounds, so a launch that does not fit is certain to fail. Without it
 they are estimates, which size repairs and plans.
 """
 
-from bisect import bisect_right
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
-from math import ceil
 
+from load_doctor.knowledge.sizing import overheads
 from load_doctor.knowledge.sizing.launch import GIB, Launch
-from load_doctor.knowledge.sizing.weights import value_width
+from load_doctor.knowledge.sizing.stage import Stage, stages_of
 from load_doctor.tools.host.gpu import Gpu
 
 CPU_RUNTIME = 4 * GIB
 """vLLM's three processes on a CPU, before any weights."""
-CUDA_CONTEXT = GIB // 2
 ASSUMED_FRACTION = 0.88
-LONGEST = 1 << 26
+SURE_SHARE = 0.5
+"""The part of a fitted overhead that the bound counts, on the release and GPUs measured."""
 
 
 @dataclass(frozen=True)
@@ -26,12 +24,9 @@ class Memory:
     launch: Launch
     bound: bool = False
 
-    @cached_property
+    @property
     def gpu(self) -> Gpu | None:
-        """The one with the least room among those in use."""
-        used = self.launch.gpus[: self.launch.local_ranks]
-        known = used and all(gpu.total for gpu in used)
-        return min(used, key=lambda gpu: (gpu.free, gpu.total)) if known else None
+        return self.launch.gpu
 
     @property
     def is_known(self) -> bool:
@@ -40,53 +35,78 @@ class Memory:
         return bool(launch.model.is_sized and here)
 
     @cached_property
-    def is_certain(self) -> bool:
-        """Whether the lower bound holds for this model and these flags."""
-        launch, model = self.launch, self.launch.model
-        environ, traits = launch.facts.call.command.environ(), launch.traits
+    def weights_are_certain(self) -> bool:
+        """Whether the lower bound of the weights holds for this model and these flags."""
+        launch, model, traits = self.launch, self.launch.model, self.launch.traits
+        uniform = not model.quantization or model.quantization.uniform
+        counted = model.structure.confirmed and uniform and not launch.facts.pools
         return (
-            model.is_standard
-            and (model.type == "llama" or bool(model.latent or model.shape.stated("kv_heads")))
-            and model.shape.config.get("is_causal") is not False
-            and "sentence_bert_config.json" not in launch.facts.checkpoint.files
+            (model.is_standard or counted or launch.weigh().measured)
+            and launch.corrections.weights > 0.95
             and not launch.has_flag(traits.reshaping_flags + traits.saving_flags)
-            and not any(name.endswith("PP_LAYER_PARTITION") for name in environ)
+            and not any(name.endswith("PP_LAYER_PARTITION") for name in launch.facts.variables)
             and self.devices_are_certain
         )
 
     @property
+    def is_certain(self) -> bool:
+        """Whether the lower bound of the cache holds too."""
+        launch, model = self.launch, self.launch.model
+        return (
+            self.weights_are_certain
+            and model.is_standard
+            and (model.type == "llama" or bool(model.latent or model.shape.stated("kv_heads")))
+            and model.shape.config.get("is_causal") is not False
+            and "sentence_bert_config.json" not in launch.facts.checkpoint.files
+        )
+
+    @property
     def devices_are_certain(self) -> bool:
-        """With mixed GPU models, CUDA's order may differ from NVML's."""
         launch = self.launch
         if launch.on_cpu:
             return launch.traits.current and launch.traits.cache_holds_context
-        return not launch.leaves_this_host and len({gpu.name for gpu in launch.gpus}) == 1
-
-    @property
-    def stage(self) -> float:
-        """The share of the layers on the fullest pipeline stage."""
-        layers, stages = self.launch.model.shape.layers, self.launch.layout.pp
-        return 1 / stages if self.bound else ceil(layers / stages) / layers
+        alike = len({gpu.name for gpu in launch.gpus}) == 1
+        return alike and not (launch.leaves_this_host or launch.facts.machine.gpus.order_is_guessed)
 
     @cached_property
+    def stages(self) -> list[Stage]:
+        return stages_of(self.launch, self.bound)
+
+    @cached_property
+    def stage(self) -> Stage:
+        """The one that runs out first: every stage gets the number of blocks that it allows."""
+
+        def requests(stage: Stage) -> float:
+            return self.spare_on(stage) / max(1, stage.cache.needed(self.launch.context or 1))
+
+        return min(self.stages, key=requests) if len(self.stages) > 1 else self.stages[0]
+
+    @property
     def weights(self) -> float:
-        launch, layout, whole = self.launch, self.launch.layout, self.launch.weigh()
-        dense = layout.tp if self.bound else layout.attention_tp
-        layers = whole.layers / dense + whole.experts / layout.expert_ranks(launch.traits)
-        embeddings = whole.embeddings / dense / (layout.pp if self.bound else min(2, layout.pp))
-        size = layers * self.stage + embeddings + (0 if self.bound else whole.optional / dense)
-        with suppress(ValueError):
-            size -= max(0, float(launch.facts.call.get("cpu_offload") or 0)) * GIB
-        return max(0, size) * (0.97 if self.bound and not whole.measured else 1)
+        return self.stage.weights
+
+    @cached_property
+    def _counted(self) -> float:
+        """The factor on the fitted overheads."""
+        if not self.bound:
+            return 1
+        alike = self.launch.traits.memory.measured and self.gpu and self.gpu.capability == 90
+        return SURE_SHARE if alike else 0
+
+    def overhead_on(self, stage: Stage) -> float:
+        """The working memory that comes out of the budget."""
+        if self.gpu is None:
+            return CPU_RUNTIME * self._counted
+        each, launch = stage.overheads, self.launch
+        inside = launch.traits.memory.graphs_in_budget or launch.cache_bytes is not None
+        size = each.activations + each.outside_torch + (each.graphs if inside else 0)
+        return size * self._counted * stage.share + (
+            0 if self.bound else launch.corrections.in_budget
+        )
 
     @property
     def overhead(self) -> float:
-        """Activations, CUDA graphs and communication buffers."""
-        if self.bound:
-            return 0
-        if self.launch.on_cpu or self.gpu is None:
-            return CPU_RUNTIME
-        return GIB + 0.05 * self.gpu.total + (GIB // 2 if self.launch.layout.ranks > 1 else 0)
+        return self.overhead_on(self.stage)
 
     @property
     def host(self) -> tuple[float, float]:
@@ -100,90 +120,90 @@ class Memory:
         return total / nodes, available / max(nodes, self.launch.local_ranks)
 
     @property
-    def free(self) -> float:
-        """What is not taken by other processes."""
-        return self.gpu.free - (0 if self.bound else CUDA_CONTEXT) if self.gpu else self.host[1]
+    def driver_reserve(self) -> float:
+        reserves = self.gpu and self.gpu.vendor == "nvidia" and self._counted
+        return overheads.fitted().driver_reserve if reserves else 0
 
     @property
+    def start_up(self) -> float:
+        return self.stages[0].overheads.start_up * self._counted
+
+    @cached_property
     def total(self) -> float:
-        return self.gpu.total if self.gpu else self.host[0]
+        return self.gpu.total - self.driver_reserve if self.gpu else self.host[0]
+
+    @cached_property
+    def free(self) -> float:
+        return min(self.gpu.free, self.total) - self.start_up if self.gpu else self.host[1]
+
+    @cached_property
+    def fraction(self) -> float:
+        launch, layout = self.launch, self.launch.layout
+        if launch.fraction or self.bound:
+            return launch.fraction or 1
+        sizes = layout.tp, layout.pp, layout.attention_dp
+        automatic = self.gpu and launch.traits.memory.automatic_fraction(self.gpu, *sizes)
+        return automatic or ASSUMED_FRACTION
 
     @property
     def share(self) -> float:
         """The memory fraction, in bytes."""
-        fraction = self.launch.fraction or (1 if self.bound else ASSUMED_FRACTION)
-        return fraction * (self.free if self.launch.traits.fraction_of_free else self.total)
+        return self.fraction * (self.free if self.launch.traits.fraction_of_free else self.total)
 
     @property
     def budget(self) -> float:
         """What the engine may use. With a fixed cache size it ignores the fraction."""
         return self.share if self.launch.cache_bytes is None else self.free
 
-    @property
+    def spare_on(self, stage: Stage) -> float:
+        inside = 0 if self.launch.traits.fraction_of_free else self.overhead_on(stage)
+        return self.budget - stage.weights - inside
+
+    @cached_property
     def spare(self) -> float:
         """What the budget leaves for the KV cache."""
-        inside = 0 if self.launch.traits.fraction_of_free else self.overhead
-        return self.budget - self.weights - inside
+        return self.spare_on(self.stage)
 
     @property
     def cache(self) -> float:
         return self.spare if self.launch.cache_bytes is None else self.launch.cache_bytes
 
-    @cached_property
-    def token_bytes(self) -> float:
-        """In one layer's cache."""
-        launch, model = self.launch, self.launch.model
-        heads = max(1, model.shape.kv_heads // launch.layout.attention_tp)
-        values = model.latent or heads * (model.shape.head_dim + model.value_dim)
-        return values * self._cache_width
-
     @property
-    def _cache_width(self) -> float:
-        dtype, model = self.launch.cache_dtype, self.launch.model
-        if dtype == "auto":
-            # A quantized checkpoint may ask for a quantized cache.
-            asks = self.bound and model.quantization and model.quantization.covers_cache
-            return 0.5 if asks else value_width(model)
-        if dtype in ("bfloat16", "bf16", "float16"):
-            return 2
-        return 1 if dtype.startswith(("fp8", "int8")) or not self.bound else 0.25
+    def token_bytes(self) -> float:
+        return self.stage.cache.token_bytes
 
-    @cached_property
-    def _block(self) -> int:
-        given = self.launch.facts.call.named("--block-size")
-        if given and given.values and given.values[0].isdecimal():
-            return max(1, int(given.values[0][:9]))
-        usual = 128 if self.launch.on_cpu and not self.launch.model.latent else 16
-        return usual if self.launch.traits.current or not self.bound else 1
-
-    @cached_property
-    def _batch(self) -> int:
-        """Tokens in flight, which a sliding layer holds on top of its window."""
-        given = self.launch.facts.call.number("batched_tokens")
-        if self.bound:
-            return given if self.launch.traits.current else 0
-        return (given or 8192) * max(2, self.launch.layout.pp)
-
-    def cache_for(self, context: int) -> float:
-        """For one request of that length."""
-        launch, block = self.launch, self._block
-        full, sliding = launch.model.attention_layers
-        held = min(context, launch.model.window - 1 + self._batch)
-        blocks, windowed = ceil(context / block), ceil(held / block)
-        if not self.bound and sliding:
-            # Layers are pooled in groups of equal size, and the last of each kind is padded.
-            group = min(full, sliding) or 1
-            full, sliding = ceil(full / group) * group, ceil(sliding / group) * group
-            windowed += 1
-        # The pool keeps one block back.
-        exact = launch.traits.current and not sliding
-        reserved = full + sliding if exact or not self.bound else 0
-        pages = full * blocks + sliding * windowed + reserved
-        return round(pages * block * self.token_bytes * self.stage)
+    def cache_for(self, context: int, requests: int = 1) -> float:
+        return self.stage.cache.needed(context, requests)
 
     @property
     def longest_context(self) -> int:
-        return max(0, bisect_right(range(LONGEST), self.cache, key=self.cache_for) - 1)
+        return self.stage.cache.longest_context(self.cache)
+
+    @property
+    def on_top(self) -> float:
+        """What is allocated after the cache has filled the budget."""
+        launch, each = self.launch, self.stages[-1].overheads
+        if self.gpu is None or launch.traits.fraction_of_free or launch.cache_bytes is not None:
+            return 0
+        extra = 0 if self.bound else launch.corrections.on_top
+        if launch.traits.memory.graphs_in_budget:
+            return extra
+        fitted = overheads.fitted()
+        lost = (fitted.repacking_least + fitted.repacking_most) / 2
+        if self.bound:
+            # It is known only from launches with CUDA graphs and 1,024 sequences.
+            alike = self._counted and each.graphs and launch.batch.sequences >= 1024
+            lost = fitted.repacking_least if alike else 0
+        # Other GPUs use other MXFP4 kernels.
+        repacks = launch.model.is_mxfp4 and self.gpu.capability == 90
+        return each.graphs * self._counted + lost * repacks + extra
+
+    @property
+    def warm_up_room(self) -> float:
+        """What is left when the sampler is warmed up, after the cache and the graphs."""
+        each = self.stages[-1].overheads
+        # The budget covers the forward pass, so a sampler that needs less has the difference.
+        return self.free - self.share - self.on_top + max(0, each.forward - each.sampler)
 
     @property
     def holds_share(self) -> bool:
@@ -212,8 +232,28 @@ class Memory:
         return self.cache > 0 and (not needed or self.cache_for(needed) <= self.cache)
 
     @property
+    def holds_sequences(self) -> bool:
+        """Whether a hybrid model's cache has a block of state for every graphed sequence."""
+        launch, stage = self.launch, self.stage
+        checked = launch.traits.memory.state_for_each_sequence and self.gpu and not self.bound
+        if not (checked and launch.model.is_hybrid and stage.overheads.graphs):
+            return True
+        return stage.cache.blocks(self.cache) >= launch.batch.sequences
+
+    @property
+    def holds_warm_up(self) -> bool:
+        # The graphs are the roughest estimate, so a launch gets the benefit of that doubt.
+        doubt = 0 if self.bound else self.stages[-1].overheads.graphs * (1 - SURE_SHARE)
+        return not self.on_top or self.warm_up_room + doubt >= 0
+
+    @property
     def fits(self) -> bool:
         """Also when nothing is known that says otherwise."""
         return not self.is_known or (
-            self.holds_share and self.holds_weights and self.holds_cache and self.holds_context
+            self.holds_share
+            and self.holds_weights
+            and self.holds_cache
+            and self.holds_context
+            and self.holds_sequences
+            and self.holds_warm_up
         )

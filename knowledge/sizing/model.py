@@ -1,10 +1,15 @@
 """The dimensions of a model that decide its sharding and its memory."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
+from load_doctor.knowledge.sizing.encoders import Encoder, encoders_of
+from load_doctor.knowledge.sizing.layers import Layer, layers_of, window_of
+from load_doctor.knowledge.sizing.model_types import with_defaults
+from load_doctor.knowledge.sizing.parameters import Structure, shared_width, structure_of
 from load_doctor.knowledge.sizing.quantization import Quantization, quantization_of
+from load_doctor.knowledge.sizing.recurrent import Mixer, lightning_attention, mixer_of
 from load_doctor.tools.checkpoint.shape import Shape
 from load_doctor.tools.engines.traits import Traits
 from load_doctor.tools.facts import Facts
@@ -17,16 +22,19 @@ STANDARD = frozenset(
     | {"qwen3_vl_text", "gemma", "gemma2", "gemma3_text", "glm4", "glm4_moe", "gpt_oss"}
     | {"deepseek_v2", "deepseek_v3", "kimi_k2"}
 )
-MOST_LAYERS = 10_000
 
 
 @dataclass(frozen=True)
 class Model:
     facts: Facts
 
-    @property
+    @cached_property
     def shape(self) -> Shape:
-        return self.facts.shape
+        return with_defaults(self.facts.shape)
+
+    @cached_property
+    def layers(self) -> tuple[Layer, ...]:
+        return layers_of(self.shape)
 
     @property
     def type(self) -> str:
@@ -34,7 +42,9 @@ class Model:
 
     @property
     def is_sized(self) -> bool:
-        return bool(self.shape.heads and self.shape.hidden and 0 < self.shape.layers < MOST_LAYERS)
+        return bool(
+            self.shape.hidden and self.layers and (self.shape.heads or mixer_of(self.shape))
+        )
 
     @property
     def is_standard(self) -> bool:
@@ -55,43 +65,54 @@ class Model:
         return self.shape.integer("v_head_dim") or self.shape.head_dim
 
     @property
+    def value_width(self) -> int:
+        """Bytes per unquantized value. By default the engines load float32 models in 16 bits."""
+        return 4 if self._dtype in ("float32", "float") else 2
+
+    @cached_property
+    def _dtype(self) -> str | None:
+        return self.facts.call.get("dtype")
+
+    @property
+    def is_mxfp4(self) -> bool:
+        return self.quantization is not None and self.quantization.method == "mxfp4"
+
+    @property
+    def is_tied(self) -> bool:
+        sections = (self.facts.shape.config, self.facts.config, self.shape.config)
+        stated = (section.get("tie_word_embeddings") for section in sections)
+        return next((value is True for value in stated if value is not None), False)
+
+    @cached_property
+    def structure(self) -> Structure:
+        found = structure_of(self.shape)
+        return replace(found, gated_mlp=True) if self.is_standard else found
+
+    @cached_property
+    def encoders(self) -> list[Encoder]:
+        text_only = self.facts.call.named("--language-model-only", "--language-only")
+        return [] if text_only else encoders_of(self.facts.config, self.shape.hidden)
+
+    @cached_property
+    def is_hybrid(self) -> bool:
+        return any(layer.recurrent for layer in self.layers)
+
+    @cached_property
+    def mixer(self) -> Mixer:
+        return mixer_of(self.shape) or lightning_attention(self.shape)
+
+    @cached_property
     def dense_layers(self) -> int:
         """Layers with an ordinary MLP in place of experts."""
-        shape, listed = self.shape, self.shape.config.get("mlp_only_layers")
-        if not shape.experts:
-            return shape.layers
-        skipped = shape.layers - shape.layers // (shape.integer("decoder_sparse_step") or 1)
-        named = len(listed) if isinstance(listed, list) else 0
-        return min(shape.layers, max(shape.integer("first_k_dense_replace"), skipped, named))
+        return sum(layer.mlp == "dense" for layer in self.layers)
 
     @property
     def shared_width(self) -> int:
-        """The intermediate size of the shared experts."""
-        stated = self.shape.integer("shared_expert_intermediate_size")
-        return stated or self.shape.integer("n_shared_experts") * self.shape.expert_width
-
-    @property
-    def window(self) -> int:
-        config = self.shape.config
-        off = not config.get("use_sliding_window", not self.type.startswith("qwen"))
-        default = 4096 if self.type in ("mistral", "gemma2", "gemma3_text") else 0
-        stated = self.shape.integer("sliding_window") if "sliding_window" in config else default
-        return 0 if off else stated
+        return shared_width(self.shape)
 
     @cached_property
-    def attention_layers(self) -> tuple[int, int]:
-        """How many layers attend to the whole context, and how many to a window of it."""
-        layers, kinds = self.shape.layers, self.shape.config.get("layer_types")
-        if isinstance(kinds, list) and len(kinds) == layers:
-            sliding = kinds.count("sliding_attention") if self.window else 0
-            cached = sum(not re.search("linear|mamba|conv", str(kind)) for kind in kinds)
-            return cached - sliding, sliding
-        if not self.window:
-            return layers, 0
-        period = {"gemma2": 2, "gpt_oss": 2, "gemma3_text": 6}.get(self.type, 0)
-        period = self.shape.integer("sliding_window_pattern") or period
-        full = layers // period if period else 0
-        return full, layers - full
+    def window(self) -> int:
+        return window_of(self.shape)
 
     def pipelines(self, traits: Traits) -> bool | None:
         """Whether the engine can run it as a pipeline; None if that is not known."""

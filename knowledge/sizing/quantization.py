@@ -1,7 +1,7 @@
 """The quantization that config.json declares."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,7 +9,16 @@ from load_doctor.tools.checkpoint.shape import Shape
 from load_doctor.tools.facts import Facts
 
 FLOATS = ("BF16", "F16", "F32", "F64")
-_SKIP_LISTS = ("modules_to_not_convert", "ignored_layers", "ignore", "llm_int8_skip_modules")
+_SKIP_LISTS = (
+    *("modules_to_not_convert", "ignored_layers", "ignore", "exclude_modules"),
+    "llm_int8_skip_modules",
+)
+_MODULES = {
+    "mixer": "self_attn|linear_attn|attn|mamba",
+    "mlp": "mlp|feed_forward",
+    "shared": "shared_experts?",
+    "experts": "experts",
+}
 _NEVER_SPLIT = re.compile(r"lm_head|embed|norm|gate\W*$|router|visual|vision|projector|mtp|e_score")
 
 
@@ -26,6 +35,27 @@ class Quantization:
     """Rows and columns that share a scale."""
     uniform: bool = True
     """Whether every projection of the language model is quantized alike."""
+
+    skipped: frozenset[tuple[int | None, str]] = frozenset()
+    """Parts left unquantized, each with its layer, or with None for every layer."""
+    zero_points: bool = False
+
+    @property
+    def width(self) -> float:
+        """Bytes for each quantized weight, with its share of the scales and zero points."""
+        bits = self.bits or 4
+        if bits >= 8 and not self.group:
+            return bits / 8
+        # The FP4 formats have one 8-bit scale for each block.
+        if "fp4" in f"{self.method} {self.settings.get('quant_algo')}".lower():
+            return (4 + 8 / (self.group or (32 if self.method == "mxfp4" else 16))) / 8
+        return (bits + (16 + bits * self.zero_points) / (self.group or 128)) / 8
+
+    def covers(self, layer: int, part: str) -> bool:
+        """`part` is mixer, mlp, shared or experts."""
+        if self.method == "mxfp4":
+            return part == "experts"
+        return not {(None, part), (layer, part)} & self.skipped
 
     @property
     def covers_cache(self) -> bool:
@@ -60,7 +90,7 @@ def _read(key: str, settings: Mapping[str, Any]) -> Quantization:
     schemes = list(groups.values()) if isinstance(groups, dict) else []
     weights = schemes[0].get("weights") if schemes and isinstance(schemes[0], dict) else None
     scheme = weights if isinstance(weights, dict) else settings
-    bits = _positive(scheme, "bits", "w_bit", "num_bits") or _implied_bits(method, settings)
+    bits = Shape(scheme).first("bits", "w_bit", "num_bits") or _implied_bits(method, settings)
     block = scheme.get("weight_block_size") or scheme.get("block_structure")
     is_pair = isinstance(block, list) and [type(n) is int and n > 0 for n in block] == [True] * 2
     lists = (settings.get(name) for name in _SKIP_LISTS)
@@ -71,13 +101,20 @@ def _read(key: str, settings: Mapping[str, Any]) -> Quantization:
         and not (settings.get("dynamic") or settings.get("modules_in_block_to_quantize"))
         and all(_NEVER_SPLIT.search(name) for name in skipped)
     )
-    group = _positive(scheme, "group_size", "q_group_size")
+    group = Shape(scheme).first("group_size", "q_group_size")
     pair = (block[0], block[1]) if block and is_pair else None
-    return Quantization(method, key, settings, bits, group, pair, uniform)
+    parts = frozenset(part for name in skipped for part in _skipped_parts(name))
+    zeros = method in ("awq", "gptq") or scheme.get("symmetric") is False
+    return Quantization(method, key, settings, bits, group, pair, uniform, parts, zeros)
 
 
-def _positive(section: Mapping[str, Any], *keys: str) -> int:
-    return next(filter(None, map(Shape(section).integer, keys)), 0)
+def _skipped_parts(name: str) -> Iterator[tuple[int | None, str]]:
+    """The parts that an entry of a skip list covers. A part goes by its output projection."""
+    plain = re.sub(r"^re:|\\|[.*$]+$", "", name)
+    layer = re.search(r"layers\.(\d+)\b", plain)
+    for part, module in _MODULES.items() if not re.search("vis|mtp|audio", plain) else ():
+        if re.search(rf"(\b({module})(\.(o|out|down)_proj)?|layers\.\d+)$", plain):
+            yield int(layer[1]) if layer else None, part
 
 
 def _implied_bits(method: str, settings: Mapping[str, Any]) -> int:

@@ -11,10 +11,6 @@ from load_doctor.knowledge.sizing.memory import Memory
 
 MOST_TP = 128
 MOST_STAGES = 16
-NODE = 8
-"""GPUs that share a host and a fast link."""
-ROOMY = 4
-"""Once the cache holds this many full-length requests, replicas are preferred to more TP."""
 
 
 def devices(launch: Launch) -> int | None:
@@ -78,46 +74,14 @@ def nearest(launch: Launch, *, grow: bool = False) -> list[Launch]:
     return sorted(found, key=distance)
 
 
-def plans(launch: Launch) -> list[Memory]:
-    """Layouts that fit, each with the longest context that it holds, best first."""
-    count = len(launch.gpus)
-    found: dict[tuple[int, int, bool], Memory] = {}
-    for option in valid(launch, count, range(1, 2)):
-        ranks, traits = option.layout.ranks, launch.traits
-        nodes, dp = ceil(ranks / NODE), max(1, min(count, NODE) // ranks) if traits.replicas else 1
-        ep = option.layout.ep * (dp if traits.experts_span_replicas else 1)
-        spread = replace(option, layout=replace(option.layout, dp=dp, ep=ep, nodes=nodes))
-        option = option if dp > 1 and spread.violations() else spread
-        memory = Memory(option)
-        longest = memory.longest_context if memory.holds_weights else 0
-        context = min(launch.context or longest, longest)
-        context = context if context == launch.context else rounded(context)
-        if context and ranks % nodes == 0:
-            # Of several expert-parallel sizes, the largest comes last and stands for all.
-            kind = (option.layout.tp, option.layout.pp, bool(option.layout.ep))
-            found[kind] = Memory(replace(option, context=context))
-    return sorted(found.values(), key=_merit)
-
-
-def fewest_gpus(launch: Launch) -> int | None:
-    """The smallest power of two of the first GPU's model on which a layout fits."""
-    counts = (1 << power for power in range(MOST_TP.bit_length()))
-    return next((n for n in counts if plans(replace(launch, gpus=launch.gpus[:1] * n))), None)
-
-
-def _merit(plan: Memory) -> tuple[int, ...]:
-    layout, context = plan.launch.layout, plan.launch.context
-    roomy = plan.cache >= ROOMY * plan.cache_for(context)
-    # Contexts within a factor of two are a tie, so that a few tokens do not outweigh speed.
-    return (
-        -(context - 1).bit_length(),
-        len(plan.launch.gpus) % layout.ranks,
-        layout.tp > NODE,
-        layout.pp,
-        not roomy,
-        layout.tp if roomy else -layout.tp,
-        layout.ep,
-    )
+def with_state_for_all(launch: Launch) -> Launch:
+    """With no more sequences in a batch than a hybrid model's cache has state for."""
+    memory = Memory(launch)
+    if not memory.is_known or memory.holds_sequences:
+        return launch
+    # A power of two leaves a margin. Fewer sequences only make the cache larger.
+    blocks = memory.stage.cache.blocks(memory.cache * 0.95)
+    return replace(launch, sequences=1 << blocks.bit_length() - 1) if blocks else launch
 
 
 def rounded(context: int) -> int:

@@ -2,35 +2,42 @@
 
 import re
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from load_doctor.knowledge.sizing.model import Model
+from load_doctor.knowledge.sizing.parameters import Parts, layer_parts
+from load_doctor.knowledge.sizing.quantization import Quantization
 
 _WIDTHS = {"BF16": 2, "F16": 2, "F32": 4}
-_LAYER = re.compile(r"(?:(?:model|language_model|transformer)\.)*(?:layers|h)\.(\d+)\.")
-_EMBEDDING = re.compile(r"(embed_tokens|wte|tok_embeddings)\.weight")
-SCALES = 1.05
-"""What scales and zero points add to quantized weights."""
+_OPTIONAL = re.compile(r"vision|visual|audio|tower|projector|per_layer|ngram")
+_LAYER = re.compile(
+    r"(?:(?:model|language_model|transformer|backbone|decoder|gpt_neox|llm|thinker)\.)*"
+    r"(?:layers|h|blocks)\.(\d+)\."
+)
+_EMBEDDING = re.compile(r"(embed_tokens|wte|embed_in|embeddings?)\.weight")
+_HEAD = re.compile(r"(lm_head|embed_out|^output)\.weight$")
+_PARTS = {
+    "replicated": re.compile(r"norm|\.gate\.|router|q_a_proj|kv_a_proj"),
+    "keys_values": re.compile(r"\.[kv]_proj\."),
+    "mlp": re.compile(r"mlp|feed_forward|shared_|ffn"),
+}
 
 
 @dataclass(frozen=True)
 class Weights:
-    layers: float = 0
-    """Everything in the decoder's layers but the routed experts."""
-    experts: float = 0
-    embeddings: float = 0
-    optional: float = 0
+    layers: tuple[Parts, ...]
+    embeddings: float
+    head: float
+    """The output matrix; 0 if it is tied to the embeddings."""
+    optional: float
     """What a launch may leave out or that cannot be placed, such as a vision tower."""
     measured: bool = False
 
-    @property
+    @cached_property
     def total(self) -> float:
-        return self.layers + self.experts + self.embeddings + self.optional
-
-
-def value_width(model: Model) -> int:
-    """Bytes per unquantized value. By default the engines load float32 models in 16 bits."""
-    return 4 if model.facts.call.get("dtype") in ("float32", "float") else 2
+        layers = sum(layer.total for layer in self.layers)
+        return layers + self.embeddings + self.head + self.optional
 
 
 def weights_of(model: Model) -> Weights:
@@ -40,65 +47,57 @@ def weights_of(model: Model) -> Weights:
     method = model.facts.call.get("quantization")
     if method in (None, "None", "none") or model.quantization:
         return found
-    shrink = (1 if "8" in str(method) else 0.5) / value_width(model)
-    return Weights(found.layers * shrink, found.experts * shrink, found.embeddings, found.optional)
+    # Quantized while loading: the linear layers shrink, and the embeddings do not.
+    by = (1 if "8" in str(method) else Quantization(str(method)).width) / model.value_width
+    layers = (
+        Parts(p.mixer * by, p.keys_values * by, p.replicated * by, p.mlp * by, p.experts * by)
+        for p in found.layers
+    )
+    return replace(found, layers=tuple(layers))
 
 
 def _measured(model: Model) -> Weights:
-    width, count = value_width(model), model.shape.layers
-    tied = model.facts.config.get("tie_word_embeddings") is True
+    width = model.value_width
     # A layer's experts are summed first, since they are most of a large checkpoint's tensors.
     stored: defaultdict[tuple[str, str, str], int] = defaultdict(int)
     for name, (dtype, _, _, start, end) in model.facts.checkpoint.tensors.items():
         holder, routed, _ = name.partition("experts.")
         stored[holder, routed, dtype] += end - start
-    layers = experts = embeddings = optional = 0.0
+    layers = [defaultdict[str, float](float) for _ in model.layers]
+    embeddings = head = optional = 0.0
     for (name, routed, dtype), total in stored.items():
         size = total * width / _WIDTHS.get(dtype, width)
-        if layer := _LAYER.match(name):
-            # Extra layers are for multi-token prediction, and load only for speculation.
-            if int(layer[1]) >= count:
-                continue
-            if routed and name.endswith("."):
-                experts += size
-            else:
-                layers += size
-        elif name.endswith("lm_head.weight"):
-            embeddings += 0 if tied else size
-        elif _EMBEDDING.search(name) and not name.startswith("mtp."):
+        layer = _LAYER.match(name)
+        # Extra layers are for multi-token prediction, and load only for speculation.
+        if name.startswith(("mtp.", "model.mtp")) or (layer and int(layer[1]) >= len(layers)):
+            continue
+        if layer:
+            part = next((part for part, named in _PARTS.items() if named.search(name)), "mixer")
+            layers[int(layer[1])]["experts" if routed and name.endswith(".") else part] += size
+        elif _HEAD.search(name):
+            head += 0 if model.is_tied else size
+        elif _EMBEDDING.search(name) and not _OPTIONAL.search(name):
             embeddings += size
-        elif not name.startswith("mtp."):
+        else:
             optional += size
-    return Weights(layers, experts, embeddings, optional, measured=True)
+    return Weights(tuple(Parts(**parts) for parts in layers), embeddings, head, optional, True)
 
 
 def _derived(model: Model) -> Weights:
-    shape, width = model.shape, value_width(model)
-    gated = model.is_standard or shape.config.get("hidden_act") == "silu"
-    per_column = (3 if gated else 2) * shape.hidden
-    sparse = shape.layers - model.dense_layers
-    mlp = per_column * (model.dense_layers * shape.intermediate + sparse * model.shared_width)
-    layers = shape.layers * _attention(model) + mlp
-    experts = per_column * sparse * shape.experts * shape.expert_width
-    tied = model.facts.config.get("tie_word_embeddings", model.type.startswith(("gemma", "cohere")))
-    embeddings = shape.vocab * shape.hidden * width * (1 if tied else 2)
-    if model.quantization is None:
-        return Weights(layers * width, experts * width, embeddings)
-    each = (model.quantization.bits or 4) / 8
-    extra = (layers + experts) * each * (SCALES - 1 if each < 1 else 0)
-    return Weights(layers * each, experts * each, embeddings, extra)
+    shape, width, quantization = model.shape, model.value_width, model.quantization
+    counts = {layer: layer_parts(shape, layer, model.structure) for layer in set(model.layers)}
 
+    def stored(index: int, count: Parts) -> Parts:
+        mixer, mlp, experts = (
+            quantization.width if quantization and quantization.covers(index, part) else width
+            for part in ("mixer", "shared" if count.experts else "mlp", "experts")
+        )
+        attention = (count.mixer * mixer, count.keys_values * mixer, count.replicated * mixer)
+        return Parts(*attention, count.mlp * mlp, count.experts * experts)
 
-def _attention(model: Model) -> int:
-    """Parameters in one layer's attention."""
-    shape = model.shape
-    if not model.latent:
-        return 2 * shape.hidden * shape.head_dim * (shape.heads + shape.kv_heads)
-    plain, rotary = shape.integer("qk_nope_head_dim"), shape.integer("qk_rope_head_dim")
-    queries, rank = shape.heads * (plain + rotary), shape.integer("q_lora_rank")
-    return (
-        (rank * (shape.hidden + queries) if rank else shape.hidden * queries)
-        + shape.hidden * model.latent
-        + shape.integer("kv_lora_rank") * shape.heads * (plain + model.value_dim)
-        + shape.heads * model.value_dim * shape.hidden
-    )
+    layers = tuple(stored(index, counts[layer]) for index, layer in enumerate(model.layers))
+    matrix = shape.vocab * shape.hidden * width
+    towers = sum(encoder.parameters for encoder in model.encoders) * width
+    per_layer = shape.integer("vocab_size_per_layer_input") * len(layers) * width
+    per_layer *= shape.integer("hidden_size_per_layer_input")
+    return Weights(layers, matrix, 0 if model.is_tied else matrix, towers + per_layer)

@@ -56,6 +56,20 @@ DEEPSEEK = block_fp8(decoder("deepseek_v3", 61, 7168, 128, 128, 18432, 129280, 1
 DEEPSEEK |= {"n_routed_experts": 256, "n_shared_experts": 1, "moe_intermediate_size": 2048}
 DEEPSEEK |= {"first_k_dense_replace": 3, "kv_lora_rank": 512, "q_lora_rank": 1536}
 DEEPSEEK |= {"qk_nope_head_dim": 128, "qk_rope_head_dim": 64, "v_head_dim": 128}
+GPT_OSS = quantized(decoder("gpt_oss", 24, 2880, 64, 8, 2880, 201088, 131072), "mxfp4")
+GPT_OSS |= {"num_local_experts": 32}
+JAMBA = decoder("jamba", 32, 4096, 32, 8, 14336, 65536, 262144, num_experts=16, mamba_d_state=16)
+JAMBA |= {"attn_layer_period": 8, "attn_layer_offset": 4}
+JAMBA |= {"expert_layer_period": 2, "expert_layer_offset": 1}
+NEMOTRON_H = decoder("nemotron_h", 56, 4480, 40, 8, 15680, 131072, 131072, mamba_head_dim=80)
+NEMOTRON_H["hybrid_override_pattern"] = "M-M-M-MM-M-M-M*-M-M-M*-M-M-M-M*-M-M-M-M*-M-MM-M-M-M-M-M-"
+# The 4B model. Like its published config, this leaves most sizes to the defaults.
+GEMMA_3 = {
+    "model_type": "gemma3",
+    "text_config": {"model_type": "gemma3_text", "hidden_size": 2560, "intermediate_size": 10240}
+    | {"num_hidden_layers": 34, "sliding_window": 1024},
+    "vision_config": {"hidden_size": 1152, "intermediate_size": 4304, "num_hidden_layers": 27},
+}
 
 
 def host(gpus=None, *, used=(), **fields):

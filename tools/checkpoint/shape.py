@@ -44,6 +44,10 @@ class Shape:
         value = self.config.get(key)
         return value if type(value) is int and value > 0 else 0
 
+    def first(self, *keys: str) -> int:
+        """The value of the first of these keys that is stated."""
+        return next(filter(None, map(self.integer, keys)), 0)
+
     @property
     def layers(self) -> int:
         return self.stated("layers")

@@ -18,6 +18,7 @@ from load_doctor.tools.engines.profile import Profile
 from load_doctor.tools.engines.syntax import Syntax
 from load_doctor.tools.engines.traits import Traits
 from load_doctor.tools.host.environment import Environment
+from load_doctor.tools.host.gpu import Gpus
 
 Device = Literal["cuda", "cpu", "unknown"]
 
@@ -90,6 +91,10 @@ class Resources:
 
     def device(self, call: ParsedCommand, has_gpu: bool) -> Device:
         return "cuda" if has_gpu else "unknown"
+
+    def gpus(self, call: ParsedCommand, gpus: Gpus) -> Gpus:
+        """Those of the visible GPUs that the command's own flags select."""
+        return gpus
 
     def traits(
         self, call: ParsedCommand, version: str | None, device: Device, environment: Environment

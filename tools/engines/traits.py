@@ -5,6 +5,8 @@ None marks a behaviour that changed at an unknown release: it gives a warning, n
 
 from dataclasses import dataclass
 
+from load_doctor.tools.engines.memory import MemoryUse
+
 
 @dataclass(frozen=True)
 class Kernels:
@@ -23,6 +25,7 @@ class Kernels:
 @dataclass(frozen=True)
 class Traits:
     kernels: Kernels
+    memory: MemoryUse
     replicates_kv_heads: bool = True
     pads_shapes: bool = False
     """Whether heads and widths that do not divide are padded until they do."""

@@ -2,6 +2,7 @@
 
 import difflib
 import re
+from dataclasses import replace
 
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.host.gpu import Gpu, Gpus
@@ -58,9 +59,41 @@ MODELS: dict[str, tuple[int, dict[int, int]]] = {
     "RTX 5090": (120, {32: 32607}),
     "RTX PRO 6000": (120, {96: 97887}),
 }
+# The MiB of each size, as above. An MI250 is two GPUs of this size.
+AMD_MODELS: dict[str, dict[int, int]] = {
+    "MI100": {32: 32752},
+    "MI210": {64: 65520},
+    "MI250": {64: 65520},
+    "MI250X": {64: 65520},
+    "MI300A": {128: 131072},
+    "MI300X": {192: 196592},
+    "MI308X": {192: 196592},
+    "MI325X": {256: 262128},
+    "MI350X": {288: 294896},
+    "MI355X": {288: 294896},
+    "Radeon RX 7800 XT": {16: 16368},
+    "Radeon RX 7900 GRE": {16: 16368},
+    "Radeon RX 7900 XT": {20: 20464},
+    "Radeon RX 7900 XTX": {24: 24560},
+    "Radeon RX 9060 XT": {16: 16304, 8: 8144},
+    "Radeon RX 9070": {16: 16304},
+    "Radeon RX 9070 XT": {16: 16304},
+    "Radeon PRO W7800": {32: 30704, 48: 46064},
+    "Radeon PRO W7900": {48: 46064},
+    "Radeon AI PRO R9700": {32: 32624},
+}
+# Names whose figure counts the CPU's memory, or both of a board's GPUs, with one GPU's own GB.
+_MISLEADING = {
+    "GH200": {120: 96, 240: 96, 480: 96, 576: 96, 624: 144},
+    "MI250": {128: 64},
+    "MI250X": {128: 64},
+}
 _TIMES = "[x*\u00d7]"
 _SIZE = re.compile(r"(?<![A-Za-z\d.])(\d{1,4}(?:\.\d+)?)\s*G(?:i?B)?(?![A-Za-z])", re.IGNORECASE)
-_DECORATION = r"nvidia|geforce|tesla|quadro|[rg]tx|sxm\d?|pcie|hbm\de?|generation|[\W_]"
+_DECORATION = (
+    r"nvidia|geforce|tesla|quadro|[rg]tx|sxm\d?|pcie|hbm\de?|generation"
+    r"|amd|instinct|radeon(\W*(ai\W*)?pro)?|rx|oam|[\W_]"
+)
 
 
 def describe_machine(text: str) -> Machine:
@@ -68,16 +101,13 @@ def describe_machine(text: str) -> Machine:
     kinds = [kind for group in re.split(r"[,+]", text) for kind in _group(group.strip())]
     if len(kinds) > MOST:
         raise DoctorError(f"--gpus names {len(kinds)} GPUs, and the most is {MOST}")
-    gpus = tuple(
-        Gpu(index, name, total, total, capability)
-        for index, (name, total, capability) in enumerate(kinds)
-    )
+    gpus = tuple(replace(gpu, index=index) for index, gpu in enumerate(kinds))
     return Machine(Gpus(gpus, len(gpus)), here=False)
 
 
-def _group(text: str) -> list[tuple[str, int, int | None]]:
+def _group(text: str) -> list[Gpu]:
     count, kind = "1", text
-    if match := re.fullmatch(rf"(\d{{1,9}})\s*{_TIMES}\s*(.+)", text, re.IGNORECASE):
+    if match := re.fullmatch(rf"(\d{{1,9}})\s*{_TIMES}(?!tx?\s*$)\s*(.+)", text, re.IGNORECASE):
         count, kind = match.groups()
     elif match := re.fullmatch(rf"(.*[^tT])(?:{_TIMES}|:)\s*(\d{{1,3}})", text, re.IGNORECASE):
         kind, count = match.groups()
@@ -86,24 +116,27 @@ def _group(text: str) -> list[tuple[str, int, int | None]]:
     return [_kind(kind)] * int(count)
 
 
-def _kind(text: str) -> tuple[str, int, int | None]:
+def _kind(text: str) -> Gpu:
     size = _SIZE.search(text)
     gigabytes = float(size[1]) if size else None
     wanted = _bare(_SIZE.sub("", text))
     if gigabytes and not wanted:
-        return f"{gigabytes:g} GB GPU", int(gigabytes * (1 << 30)), None
-    names = {_bare(name): name for name in MODELS}
+        total = int(gigabytes * (1 << 30))
+        return Gpu(0, f"{gigabytes:g} GB GPU", total, total)
+    names = {_bare(name): name for name in (*MODELS, *AMD_MODELS)}
     if wanted not in names or gigabytes == 0:
         close = difflib.get_close_matches(wanted, names, 1, 0.7)
         hint = f"Did you mean {names[close[0]]}? " if close else ""
         raise DoctorError(
-            f"--gpus: `{text[:40]}` is no NVIDIA GPU that I know. {hint}"
+            f"--gpus: `{text[:40]}` is no GPU that I know. {hint}"
             "Write a model or a size, as in 8xH100, 4xA100-40GB or 2x24GB"
         )
-    capability, sizes = MODELS[names[wanted]]
-    gigabytes = gigabytes or next(iter(sizes))
-    mebibytes = sizes.get(int(gigabytes), int(gigabytes * 1024))
-    return f"{names[wanted]} {gigabytes:g} GB", mebibytes << 20, capability
+    name = names[wanted]
+    capability, sizes = MODELS.get(name) or (None, AMD_MODELS[name])
+    gigabytes = _MISLEADING.get(name, {}).get(int(gigabytes or 0), gigabytes) or next(iter(sizes))
+    total = sizes.get(int(gigabytes), int(gigabytes * 1024)) << 20
+    gpu = Gpu(0, f"{name} {gigabytes:g} GB", total, total, capability)
+    return gpu if capability else replace(gpu, vendor="amd")
 
 
 def _bare(name: str) -> str:

@@ -10,7 +10,8 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from load_doctor.tools.host.gpu import Gpus, read_gpus
+from load_doctor.tools.host.amd import read_amd_gpus
+from load_doctor.tools.host.gpu import VARIABLE, Gpus, read_gpus
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ def read_machine(environ: Mapping[str, str]) -> Machine:
     memory, shm = psutil.virtual_memory(), Path("/dev/shm")
     cpus = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
     return Machine(
-        gpus=read_gpus(environ.get("CUDA_VISIBLE_DEVICES")),
+        gpus=_gpus(environ),
         cores=len(cpus) or os.cpu_count(),
         cpus=tuple(cpus),
         numa_nodes=len(list(Path("/sys/devices/system/node").glob("node[0-9]*"))) or None,
@@ -44,6 +45,12 @@ def read_machine(environ: Mapping[str, str]) -> Machine:
         cgroup_limit=cgroup_limit(),
         shm_free=free_space(shm) if shm.is_dir() else None,
     )
+
+
+def _gpus(environ: Mapping[str, str]) -> Gpus:
+    nvidia = read_gpus(environ.get(VARIABLE), environ.get("CUDA_DEVICE_ORDER"))
+    amd = Gpus() if nvidia.installed else read_amd_gpus(environ)
+    return amd if amd.installed else nvidia
 
 
 def cgroup_limit(

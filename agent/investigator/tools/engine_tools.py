@@ -13,7 +13,8 @@ from load_doctor.agent.investigator.tools.base import MOST_HITS, PAGE, Scene, To
 from load_doctor.knowledge.operators.options import edit_args
 from load_doctor.knowledge.sizing.launch import Launch
 from load_doctor.knowledge.sizing.memory import Memory
-from load_doctor.knowledge.sizing.solver import nearest, plans
+from load_doctor.knowledge.sizing.solver import nearest
+from load_doctor.knowledge.sizing.workload import plans
 from load_doctor.tools import units
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.host.environment import Environment

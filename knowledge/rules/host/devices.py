@@ -4,17 +4,19 @@ import re
 from collections.abc import Iterator
 
 from load_doctor.knowledge.operators.launch import give_shared_memory
+from load_doctor.knowledge.operators.layout import expose_gpus
 from load_doctor.knowledge.operators.options import edit_variables
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import advice, verdict
 from load_doctor.knowledge.sizing.launch import GIB, Launch
 from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
-from load_doctor.tools.units import size
+from load_doctor.tools.units import counted, size
 
 STAGE = Stage.HOST
 CODES = {
     "no-gpu": "The engine is built for CUDA and can see no GPU.",
+    "gpu-unreadable": "One of several GPUs does not answer the driver.",
     "driver-too-old": "torch is built for a newer CUDA than the driver supports.",
     "torch-build": "The installed torch has no kernels for this GPU.",
     "shm-too-small": "/dev/shm cannot hold the queues between the engine's processes.",
@@ -35,26 +37,50 @@ def check(facts: Facts) -> Iterator[Finding]:
         return
     if facts.device == "cpu" or facts.call.get("device") not in (None, "cuda", "auto"):
         return
+    yield from _unreadable(facts)
     build = (
         "" if "torch" in facts.environment.moving else facts.environment.text("torch/version.py")
     )
     cuda = re.search(r"^cuda\b.*= (?:None|['\"](\d+)\.(\d+))", build, re.M)
-    if not cuda or re.search(r"^(hip|xpu)\b.*= ['\"]", build, re.M) or launch.leaves_this_host:
+    if not cuda or re.search(r"^xpu\b.*= ['\"]", build, re.M) or launch.leaves_this_host:
         return
-    if facts.device == "cuda":
+    gpus, rocm = facts.machine.gpus, bool(re.search(r"^hip\b.*= ['\"]", build, re.M))
+    if gpus.visible and rocm != (gpus.visible[0].vendor == "amd"):
+        yield _other_vendor(facts, "ROCm" if rocm else "CUDA" if cuda[1] else "the CPU")
+    elif gpus.visible and not rocm:
         yield from _torch(facts, (int(cuda[1]), int(cuda[2])) if cuda[1] else None)
-    elif cuda[1]:
+    elif not gpus.visible and (cuda[1] or (rocm and gpus.installed)):
         yield _no_gpu(facts)
+
+
+def _other_vendor(facts: Facts, built_for: str) -> Finding:
+    gpu = facts.machine.gpus.visible[0]
+    needed = "ROCm" if gpu.vendor == "amd" else "CUDA"
+    cause = f"the installed torch is built for {built_for}, and the {gpu.name} needs {needed}"
+    fix = advice("package", f"Install the {needed} build of {facts.engine.title}, or use its image")
+    evidence = [f"torch: {facts.environment.version('torch')}", f"gpu{gpu.index}: {gpu.name}"]
+    certain = not facts.abilities.plugins
+    return verdict("torch-build", "dependency", cause, evidence, [fix], certain=certain)
+
+
+def _unreadable(facts: Facts) -> Iterator[Finding]:
+    if lost := facts.machine.gpus.unreadable:
+        cause = f"the driver cannot read {counted(len(lost), 'GPU')}, and the others are checked"
+        fix = advice("hardware", "Look for Xid errors in `dmesg`, or select working GPUs by UUID")
+        yield verdict("gpu-unreadable", "device", cause, lost, [fix], certain=False)
 
 
 def _no_gpu(facts: Facts) -> Finding:
     gpus, title = facts.machine.gpus, facts.engine.title
     if gpus.installed:
-        value = facts.variables.get("CUDA_VISIBLE_DEVICES")
-        summary = "Unset CUDA_VISIBLE_DEVICES: the hidden GPUs may be meant for other work"
-        fix = edit_variables(summary, {"CUDA_VISIBLE_DEVICES": None}, "tradeoff", keep="gpus")
-        cause = f"CUDA_VISIBLE_DEVICES hides every one of this host's {gpus.installed} GPUs"
-        return verdict("no-gpu", "device", cause, [f"variable: {value!r}"], [fix])
+        name = gpus.chosen_by
+        value = facts.variables.get(name, facts.call.value(name))
+        cause = f"{name} hides every one of this host's {gpus.installed} GPUs"
+        evidence = [f"{'command' if name.startswith('--') else 'variable'}: {value!r}"]
+        # The UUIDs of AMD GPUs are not read.
+        unmatched = gpus.cuda is None and gpus.order_is_guessed and "GPU-" in (value or "")
+        certain = not (gpus.unreadable or unmatched)
+        return verdict("no-gpu", "device", cause, evidence, expose_gpus(facts, 1), certain=certain)
     if gpus.problem:
         fix = advice("hardware", "Make `nvidia-smi` work: after a driver update, restart the host")
         cause = "the NVIDIA driver is installed and does not answer"
@@ -97,7 +123,8 @@ def _torch(facts: Facts, cuda: tuple[int, int] | None) -> Iterator[Finding]:
     elif cuda[0] >= 13 and (gpus.visible[0].capability or 75) < 75:
         fix = advice("package", f"{reinstall} CUDA 12")
         cause = f"CUDA {cuda[0]} no longer supports the {gpus.visible[0].name}"
-        yield verdict("torch-build", "device", cause, evidence, [fix])
+        certain = not gpus.order_is_guessed
+        yield verdict("torch-build", "device", cause, evidence, [fix], certain=certain)
 
 
 def _host(launch: Launch) -> Iterator[Finding]:

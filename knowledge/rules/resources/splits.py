@@ -68,9 +68,10 @@ def _placement(launch: Launch) -> Iterator[Violation]:
         gpus = facts.machine.gpus
         hidden = gpus.installed - len(gpus.visible)
         seen = f"{len(gpus.visible)} x {gpus.visible[0].name}"
-        seen += f", and {hidden} more hidden by CUDA_VISIBLE_DEVICES" if hidden > 0 else ""
+        seen += f", and {hidden} more hidden by {gpus.chosen_by}" if hidden > 0 else ""
         # Older releases fall back to Ray when there are too few local GPUs.
         certain = launch.traits.current or "RAY_ADDRESS" not in facts.call.command.environ()
+        certain = certain and not gpus.unreadable
         cause = f"the layout needs {ranks} GPUs, and the engine can see {reach}"
         yield Violation("too-few-gpus", cause, f"machine: {seen}", certain)
     if unbound := binding_problem(launch):

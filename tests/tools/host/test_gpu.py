@@ -50,6 +50,31 @@ def test_reads_the_visible_gpus(nvml):
     assert read_gpus("1") == Gpus((second,), 2, "550.54.15", (12, 4))
 
 
+def test_a_gpu_that_does_not_answer_hides_no_other(nvml):
+    nvml(DeviceGetHandleByIndex=lambda i: i or refuse(pynvml.NVML_ERROR_GPU_IS_LOST)())
+    gpus = read_gpus(None)
+    assert ([gpu.index for gpu in gpus.visible], gpus.problem) == ([1], None)
+    assert gpus.unreadable == ("gpu0: GPU is lost",)
+
+
+@pytest.mark.parametrize(
+    ("listed", "order", "names", "guessed"),
+    [
+        (None, None, ["H100", "T4"], True),
+        ("0", None, ["H100"], True),
+        ("0", "PCI_BUS_ID", ["T4"], False),
+        ("GPU-0", None, ["T4"], False),
+    ],
+)
+def test_cuda_puts_the_fastest_first(nvml, listed, order, names, guessed):
+    nvml(
+        DeviceGetName=lambda i: ("T4", "H100")[i],
+        DeviceGetCudaComputeCapability=lambda i: ((7, 5), (9, 0))[i],
+    )
+    gpus = read_gpus(listed, order)
+    assert ([gpu.name for gpu in gpus.visible], gpus.order_is_guessed) == (names, guessed)
+
+
 def test_unified_memory_has_no_size(nvml):
     nvml(DeviceGetMemoryInfo=refuse(pynvml.NVML_ERROR_NOT_SUPPORTED))
     assert [gpu.total for gpu in read_gpus(None).visible] == [0, 0]

@@ -1,10 +1,14 @@
 """How SGLang uses its devices. Read from the source of 0.4.5 and 1.0."""
 
+from dataclasses import replace
+
 from load_doctor.tools.engines.base import Device, Resources
 from load_doctor.tools.engines.parsed import ParsedCommand
+from load_doctor.tools.engines.sglang.memory import memory_use
 from load_doctor.tools.engines.traits import Kernels, Traits
 from load_doctor.tools.engines.versions import between, since
 from load_doctor.tools.host.environment import Environment
+from load_doctor.tools.host.gpu import Gpus
 
 _DENSE_LAYERS = (
     "From SGLang 0.4.5.post2, keep the dense layers whole with --moe-dense-tp-size 1 "
@@ -21,6 +25,13 @@ class SglangResources(Resources):
             return super().device(call, has_gpu)
         return "cpu" if chosen == "cpu" else "unknown"
 
+    def gpus(self, call: ParsedCommand, gpus: Gpus) -> Gpus:
+        flags = "--base-gpu-id", "--gpu-id-step"
+        first, step = (max(0, call.syntax.size(call.value(flag) or "") or 0) for flag in flags)
+        if not first and step <= 1:
+            return gpus
+        return replace(gpus, visible=gpus.visible[first :: step or 1], chosen_by=flags[not first])
+
     def traits(
         self, call: ParsedCommand, version: str | None, device: Device, environment: Environment
     ) -> Traits:
@@ -29,6 +40,7 @@ class SglangResources(Resources):
         cpu_engine = asked or environment.version("sglang-cpu") is not None
         return Traits(
             Kernels(least_capability=75, falls_back_to_float16=True),
+            memory=memory_use(call, version),
             dense_layers_advice=_DENSE_LAYERS,
             pads_shapes=device == "cpu" and cpu_engine,
             vocab_multiple=0 if since(version, "0.4.6") else 64,

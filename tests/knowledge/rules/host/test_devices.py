@@ -11,6 +11,8 @@ from tests.support.launches import GIB, SMOL, Trial, host, installed
 
 CUDA_13 = "cuda: Optional[str] = '13.0'\nhip: Optional[str] = None"
 CUDA_12 = "cuda = '12.8'\nhip = None"
+ROCM, HIP = "cuda = None\nhip = '7.0'", "HIP_VISIBLE_DEVICES"
+ONE_LOST = replace(host("A100"), gpus=replace(host("A100").gpus, unreadable=("gpu1: GPU is lost",)))
 CPU = {"VLLM_TARGET_DEVICE": "cpu"}
 OLD_DRIVER = replace(host("A100"), gpus=replace(host("A100").gpus, cuda=(12, 4)))
 
@@ -30,6 +32,12 @@ OLD_DRIVER = replace(host("A100"), gpus=replace(host("A100").gpus, cuda=(12, 4))
         (CUDA_13, replace(host(), gpus=Gpus(problem="version mismatch")), "", {}, ["no-gpu"]),
         (CUDA_13, host(), "", CPU, []),
         ("cuda = None\nhip = '7.0'", host(), "", {}, []),
+        (CUDA_13, host("MI300X"), "", {}, ["torch-build"]),
+        (ROCM, host("MI300X"), "", {}, []),
+        (ROCM, host("A100"), "", {}, ["torch-build"]),
+        (ROCM, replace(host(), gpus=Gpus(installed=1, chosen_by=HIP)), "", {HIP: ""}, ["no-gpu"]),
+        (CUDA_13, host("A100"), "--device-ids 3", {}, ["no-gpu"]),
+        (CUDA_13, ONE_LOST, "", {}, ["gpu-unreadable?"]),
         ("", host(), "", {}, []),
         (CUDA_13, "A100", "", {}, []),
         (CUDA_13, host("3xA100", shm_free=64 << 20), "-tp 3", {}, ["shm-too-small"]),

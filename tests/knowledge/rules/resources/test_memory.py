@@ -1,20 +1,26 @@
 """GPUs are simulated. The two figures for a CPU are those at which vLLM 0.33 starts and refuses."""
 
 import random
+from dataclasses import replace
 
 import pytest
 
 from load_doctor.knowledge.rules.config import precision
 from load_doctor.knowledge.rules.resources import memory, splits
+from load_doctor.knowledge.sizing.breakdown import breakdown
 from load_doctor.knowledge.sizing.launch import Launch
 from load_doctor.knowledge.sizing.memory import Memory
 from load_doctor.tools.domain.report import Report, RootError
 from tests.support.launches import (
     DEEPSEEK,
+    GEMMA_3,
     GIB,
+    GPT_OSS,
+    JAMBA,
     LLAMA_8B,
     LLAMA_70B,
     MISTRAL_7B,
+    NEMOTRON_H,
     QWEN_7B,
     QWEN_MOE,
     SMOL,
@@ -65,6 +71,7 @@ def test_tensors_count_as_they_are_loaded(tmp_path):
         (LLAMA_70B, f"{SHORT} -tp 2", "2xH100", []),
         (LLAMA_70B, f"{SHORT} --cpu-offload-gb 70", "H100", []),
         (quantized(LLAMA_70B, "awq", bits=4), SHORT, "H100", []),
+        (quantized(LLAMA_70B, "awq", bits=4), f"{SHORT} -tp 2 --enforce-eager", "2xRTX4090", []),
         (LLAMA_70B, f"{SHORT} --quantization bitsandbytes", "H100", []),
         (LLAMA_8B, f"{SHORT} --dtype float32", "RTX4090", ["weights-do-not-fit"]),
         (LLAMA_8B, "", "RTX4090", ["context-exceeds-cache"]),
@@ -93,7 +100,7 @@ def test_on_idle_gpus(tmp_path, config, flags, gpus, codes):
 def test_ways_to_fit_a_context(tmp_path):
     trial = Trial(memory, tmp_path, LLAMA_8B, "--max-model-len 70000", "2xRTX4090")
     assert trial.repairs() == [
-        "--max-model-len 39936",
+        "--max-model-len 46080 --gpu-memory-utilization 0.95",
         "--max-model-len 70000 --tensor-parallel-size 2",
         "--max-model-len 70000 --kv-cache-dtype fp8",
     ]
@@ -135,6 +142,106 @@ def test_a_failed_launch_settles_a_close_call(tmp_path):
 
     assert codes("To serve at least one request with the max seq len") == ["context-exceeds-cache"]
     assert codes("no such tokenizer") == ["context-exceeds-cache?"]
+
+
+def failed(folder, flags, message, log="", config=LLAMA_8B, gpus="RTX4090"):
+    report = Report(error=RootError(type="ValueError", message=message), text=log)
+    return Trial(memory, folder, config, flags, gpus, version="0.19.0", report=report)
+
+
+def test_the_failed_launchs_own_figure_sizes_the_repair(tmp_path):
+    """By estimate this context fits. The engine found room for 20,000 tokens."""
+    flags = "--max-model-len 32768 --gpu-memory-utilization 0.92"
+    message = (
+        "To serve at least one request with the models's max seq len (32768), (4.00 GiB KV cache "
+        "is needed, which is larger than the available KV cache memory (2.44 GiB). Based on the "
+        "available memory, the estimated maximum model length is 20000."
+    )
+    assert Trial(memory, tmp_path, LLAMA_8B, flags, "RTX4090", version="0.19.0").codes == []
+    trial = failed(tmp_path, flags, message)
+    assert trial.codes == ["context-exceeds-cache"]
+    assert trial.repairs() == [
+        "--max-model-len 19744 --gpu-memory-utilization 0.92",
+        f"{flags} --kv-cache-dtype fp8",
+    ]
+    assert failed(tmp_path, "--max-model-len 30000", message).codes == []
+
+
+def test_a_cache_larger_than_estimated_keeps_more_context(tmp_path):
+    message = "The model's max seq len (131072) is larger than the maximum number of tokens "
+    message += "that can be stored in KV cache (60000)."
+    (shorter, *_) = failed(tmp_path, "--gpu-memory-utilization 0.92", message).repairs()
+    assert shorter == "--gpu-memory-utilization 0.92 --max-model-len 59744"
+
+
+def test_out_of_memory_in_the_warm_up_lowers_the_fraction_and_keeps_the_context(tmp_path):
+    message = "CUDA out of memory occurred when warming up sampler with 1024 dummy requests."
+    flags, log = f"{SHORT} --gpu-memory-utilization 0.95", "Available KV cache memory: 58.10 GiB"
+    trial = failed(tmp_path, flags, message, log, gpus="H100")
+    assert trial.codes == ["no-room-to-warm-up"]
+    assert trial.repairs() == [f"{SHORT} --gpu-memory-utilization 0.92"]
+
+
+@pytest.mark.parametrize(
+    ("config", "fraction", "gpus", "version", "codes"),
+    [
+        (GPT_OSS, 0.95, "H100", "0.19.0", ["no-room-to-warm-up"]),
+        (GPT_OSS, 0.95, "H100", "0.11.0", ["no-room-to-warm-up?"]),
+        (GPT_OSS, 0.9, "H100", "0.19.0", []),
+        (GPT_OSS, 0.9, "RTX4090", "0.19.0", []),
+        (LLAMA_8B, 0.95, "H100", "0.19.0", []),
+        (LLAMA_8B, 0.99, "H100", "0.19.0", ["no-room-to-warm-up?"]),
+        (LLAMA_8B, 0.99, "H100", "0.21.0", []),
+        (SMOL, 0.9, "T4", "0.19.0", []),
+    ],
+)
+def test_what_comes_on_top_of_the_fraction(tmp_path, config, fraction, gpus, version, codes):
+    flags = f"{SHORT} --gpu-memory-utilization {fraction}"
+    trial = Trial(memory, tmp_path, config, flags, gpus, version=version)
+    assert trial.codes == codes
+    assert not codes or trial.repairs()
+
+
+def test_a_hybrid_model_needs_state_for_each_sequence(tmp_path):
+    flags = f"--kv-cache-memory-bytes {4 * GIB}"
+    trial = Trial(memory, tmp_path, NEMOTRON_H, flags, "H100")
+    assert trial.codes == ["too-few-state-blocks?"]
+    assert trial.repairs()[0] == f"{flags} --max-num-seqs 256"
+    assert Trial(memory, tmp_path, NEMOTRON_H, flags, "H100", version="0.11.0").codes == []
+
+
+def test_weights_of_a_type_that_transformers_confirms_are_certain(tmp_path):
+    assert Trial(memory, tmp_path, JAMBA, SHORT, "H100").codes == ["weights-do-not-fit"]
+    unknown = JAMBA | {"model_type": "novel", "hidden_act": "silu"}
+    assert Trial(memory, tmp_path, unknown, SHORT, "H100").codes == ["weights-do-not-fit?"]
+
+
+def test_redundant_experts_take_memory(tmp_path):
+    flags = "--tp 2 --ep-size 2 --ep-num-redundant-experts 256"
+    trial = Trial(memory, tmp_path, QWEN_MOE, flags, "2xH100", "sglang")
+    assert trial.codes == ["weights-do-not-fit"]
+    assert trial.repairs() == ["--tp 2 --ep-size 2"]
+
+
+@pytest.mark.parametrize(
+    ("engine", "flags", "codes"),
+    [
+        ("vllm", "--device-ids 1", []),
+        ("vllm", "--device-ids 0", ["memory-in-use"]),
+        ("sglang", "--base-gpu-id 1", []),
+        ("sglang", "", ["weights-do-not-fit"]),
+    ],
+)
+def test_flags_choose_the_gpu(tmp_path, engine, flags, codes):
+    assert (
+        Trial(memory, tmp_path, LLAMA_8B, flags, host("2xH100", used=[70]), engine).codes == codes
+    )
+
+
+def test_a_guessed_order_of_gpus_proves_nothing(tmp_path):
+    machine = host("RTX4090")
+    machine = replace(machine, gpus=replace(machine.gpus, order_is_guessed=True))
+    assert Trial(memory, tmp_path, LLAMA_70B, SHORT, machine).codes == ["weights-do-not-fit?"]
 
 
 def test_sglang_starts_with_a_small_cache_but_not_on_unequal_gpus(tmp_path):
@@ -186,14 +293,28 @@ def test_the_default_share_of_a_busy_host(tmp_path):
 def test_no_value_in_a_config_trips_the_arithmetic(tmp_path, rule):
     choose = random.Random(7).choice
     odd = [None, 0, -1, 1, 3, 1.5, True, "8", [], [0, 0], [[]], {}, {"a": 1}, 10**12]
-    keys = [*DEEPSEEK, "head_dim", "sliding_window", "layer_types", "rope_scaling"]
+    keys = [
+        *DEEPSEEK,
+        *JAMBA,
+        *NEMOTRON_H,
+        *GEMMA_3,
+        "head_dim",
+        "sliding_window",
+        "layer_types",
+        "rope_scaling",
+    ]
     inner = ["quant_method", "bits", "group_size", "weight_block_size", "config_groups", "ignore"]
     for _ in range(150):
-        config = choose([DEEPSEEK, MISTRAL_7B, QWEN_MOE]) | {choose(keys): choose(odd)}
+        config = choose([DEEPSEEK, MISTRAL_7B, QWEN_MOE, JAMBA, NEMOTRON_H, GEMMA_3]) | {
+            choose(keys): choose(odd)
+        }
         if choose([True, False]):
             settings = {"quant_method": choose(["fp8", "awq"]), choose(inner): choose(odd)}
             config |= {"quantization_config": settings}
         flags = (
             f"--tensor-parallel-size {choose([1, 2, 3])} --pipeline-parallel-size {choose('12')}"
         )
-        Trial(rule, tmp_path, config, flags, "4xT4", choose(["vllm", "sglang"])).findings()
+        trial = Trial(rule, tmp_path, config, flags, "4xT4", choose(["vllm", "sglang"]))
+        trial.findings()
+        if rule is memory:
+            breakdown(trial.facts())
