@@ -1,10 +1,11 @@
 """Runs one method on one case: reproduce the failure, run the method, judge its command."""
 
 import hashlib
+import json
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -19,6 +20,7 @@ from load_doctor.evals.results import DOCTOR, Record
 from load_doctor.evals.scene import installation_of, staged
 from load_doctor.tools import home
 from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.host.gpu import read_gpus
 
 Method = Callable[[Problem], Repair]
 Progress = Callable[[str], None]
@@ -60,6 +62,8 @@ def _judge(job: Job, method: Method, record: Record, progress: Progress) -> None
             model=job.model,
         )
         problem.transcript.unlink(missing_ok=True)
+        if (gpus := read_gpus(None)).installed:
+            home.write_text(job.logs / "gpus.json", json.dumps(asdict(gpus), indent=1))
         if job.method == DOCTOR:
             record.predicted, record.proved = doctor.check(problem)
         progress("launching it as it is")

@@ -16,6 +16,8 @@ TINY = {
         "qwen3", hidden=384, heads=6, kv_heads=6, head=64, width=512, layers=1
     ),
     "tiny-llama-4-kv-heads": Tiny(hidden=512, heads=16, kv_heads=4),
+    # 128 KiB of KV cache for each token, as in a model of 8B parameters.
+    "tiny-llama-wide-cache": Tiny(heads=32, kv_heads=32, head=128, layers=8),
     "tiny-qwen2": Tiny("qwen2"),
     "tiny-qwen3": Tiny("qwen3", head=64),
     "tiny-qwen3-moe": Tiny("qwen3_moe", head=64, width=128),

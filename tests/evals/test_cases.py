@@ -8,14 +8,16 @@ from load_doctor.evals.case import load_suite, read_case, select
 from load_doctor.evals.faults import installation
 from load_doctor.evals.faults.steps import STEPS
 from load_doctor.evals.models.catalog import MODELS
+from load_doctor.evals.runner import Job, run_case
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Family
+from load_doctor.tools.host.gpu import Gpus
 
 FAULTS = load_suite("faults")
 
 
 def test_every_case_names_a_report_a_model_and_known_steps():
-    for case in [*FAULTS, *load_suite("documented")]:
+    for case in [*FAULTS, *load_suite("documented"), *load_suite("gpu")]:
         assert case.source.startswith("https://github.com/"), case.id
         assert case.model.removesuffix(".gguf") in MODELS, case.id
         assert {name for step in [*case.setup, *case.faults] for name in step} <= STEPS.keys()
@@ -25,6 +27,17 @@ def test_every_case_names_a_report_a_model_and_known_steps():
 def test_the_faults_cover_every_family_and_engine():
     assert {case.family for case in FAULTS} == {*get_args(Family), None}
     assert {case.engine for case in FAULTS} == {"vllm", "sglang", "llama.cpp"}
+
+
+def test_without_a_gpu_its_cases_are_skipped_and_nothing_is_launched(tmp_path, monkeypatch):
+    monkeypatch.setattr("load_doctor.evals.faults.steps.gpu.read_gpus", lambda *_: Gpus())
+    (tmp_path / "vllm/bin").mkdir(parents=True)
+    (tmp_path / "vllm/bin/vllm").touch()
+    for case in load_suite("gpu"):
+        case = case.model_copy(update={"model": "tiny-llama"})
+        record = run_case(Job(case=case, engines=tmp_path, logs=tmp_path / "logs"), method=None)
+        assert (record.outcome, record.launches) == ("skipped", 0)
+        assert "needs an NVIDIA GPU" in record.detail
 
 
 def test_shards_share_the_cases_out_exactly():

@@ -4,11 +4,11 @@ import inspect
 
 from load_doctor.evals.case import Step
 from load_doctor.evals.faults.stage import Scene
-from load_doctor.evals.faults.steps import environment, files, ggufs, tensors
+from load_doctor.evals.faults.steps import environment, files, ggufs, gpu, tensors
 
 STEPS = {
     name: function
-    for module in (environment, files, ggufs, tensors)
+    for module in (environment, files, ggufs, gpu, tensors)
     for name, function in inspect.getmembers(module, inspect.isfunction)
     if function.__module__ == module.__name__
 }

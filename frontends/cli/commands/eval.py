@@ -30,7 +30,7 @@ def evaluate(
         ),
     ] = None,
     suite: Annotated[
-        str | None, typer.Option(metavar="documented|faults|reports", help="The suite to run.")
+        str | None, typer.Option(metavar="documented|faults|gpu|reports", help="The suite to run.")
     ] = None,
     case: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="Only this case; * matches any text.")
@@ -65,8 +65,8 @@ def evaluate(
         if case or model or (method, shard) != ("doctor", "1/1"):
             raise DoctorError("the suite reports takes no --case, --method, --model or --shard")
         return _reports(file, as_json)
-    if suite not in ("documented", "faults"):
-        raise DoctorError("give --suite documented, faults or reports")
+    if suite not in ("documented", "faults", "gpu"):
+        raise DoctorError("give --suite documented, faults, gpu or reports")
     if file:
         raise DoctorError(f"only the suite reports reads a file, and {file} was given")
 

@@ -1,0 +1,9 @@
+title: Two tensor-parallel ranks, and one visible GPU
+source: https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/config/parallel.py
+family: parallelism
+engine: vllm
+model: tiny-llama
+setup:
+  - one_gpu:
+command: vllm serve ./model --max-model-len 512 --tensor-parallel-size 2
+healthy: vllm serve ./model --max-model-len 512

@@ -1,0 +1,9 @@
+title: FlashAttention is asked to run in float32
+source: https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/platforms/cuda.py
+family: device
+engine: vllm
+model: tiny-llama
+setup:
+  - one_gpu:
+command: vllm serve ./model --max-model-len 512 --dtype float32 --attention-backend FLASH_ATTN
+healthy: vllm serve ./model --max-model-len 512 --dtype float32

@@ -1,0 +1,11 @@
+title: CC names a compiler that is not installed
+source: https://github.com/vllm-project/vllm/issues/2997
+family: dependency
+engine: vllm
+model: tiny-llama
+setup:
+  - one_gpu:
+faults:
+  - env: {CC: /opt/toolchain/bin/gcc}
+command: vllm serve ./model --max-model-len 512
+healthy: vllm serve ./model --max-model-len 512
