@@ -67,9 +67,11 @@ def _tunings(launch: Launch) -> Iterator[Launch]:
         size = needed if fitting else max(needed, min(USUAL_CACHE, spare / 2))
         step = GIB if launch.sizes_cache_by_variable else MIB
         size = min(ceil(size / step), floor(spare / step)) * step
-        launch = replace(launch, cache_bytes=size) if size > 0 else launch
-        yield launch
-    if not launch.on_cpu:
+        if size > 0 and not (fitting and needed <= memory.cache):
+            launch = replace(launch, cache_bytes=size)
+            yield launch
+    # With a cache of fixed size, the fraction is only compared with the free memory.
+    if not launch.on_cpu and (launch.cache_bytes is None or not memory.holds_share):
         usable = (memory.free - memory.on_top - HEADROOM) / memory.total
         if launch.traits.fraction_of_free:
             usable = 1 - (memory.overhead + memory.stage.overheads.graphs + GIB) / memory.total

@@ -45,7 +45,8 @@ def check(facts: Facts) -> Iterator[Finding]:
     method = quantization.method if quantization else ""
     gpus = facts.machine.gpus.visible if facts.device == "cuda" else ()
     # The engines check the compute capability of the first GPU only.
-    gpu = gpus[0] if gpus and gpus[0].capability else None
+    known = gpus and gpus[0].capability and not facts.machine.gpus.order_is_guessed
+    gpu = gpus[0] if known else None
     kernels = traits.kernels
     if quantization and method:
         yield from _loader(facts, quantization, kernels)

@@ -206,7 +206,7 @@ def test_a_hybrid_model_needs_state_for_each_sequence(tmp_path):
     flags = f"--kv-cache-memory-bytes {4 * GIB}"
     trial = Trial(memory, tmp_path, NEMOTRON_H, flags, "H100")
     assert trial.codes == ["too-few-state-blocks?"]
-    assert trial.repairs()[0] == f"{flags} --max-num-seqs 256"
+    assert trial.repairs() == [f"{flags} --max-num-seqs 256"]
     assert Trial(memory, tmp_path, NEMOTRON_H, flags, "H100", version="0.11.0").codes == []
 
 
@@ -242,6 +242,8 @@ def test_a_guessed_order_of_gpus_proves_nothing(tmp_path):
     machine = host("RTX4090")
     machine = replace(machine, gpus=replace(machine.gpus, order_is_guessed=True))
     assert Trial(memory, tmp_path, LLAMA_70B, SHORT, machine).codes == ["weights-do-not-fit?"]
+    old = replace(machine, gpus=replace(host("V100").gpus, order_is_guessed=True))
+    assert Trial(precision, tmp_path, quantized(LLAMA_8B, "awq", bits=4), "", old).codes == []
 
 
 def test_sglang_starts_with_a_small_cache_but_not_on_unequal_gpus(tmp_path):
