@@ -37,10 +37,9 @@ def explain(
 
     Without `options`, the configured model is asked, if there is one. It sees only the text.
     """
-    from load_doctor.agent.nodes.diagnose import read_report
     from load_doctor.agent.nodes.intake import intake
     from load_doctor.agent.nodes.investigate import investigate_report
-    from load_doctor.agent.nodes.recall import recall
+    from load_doctor.agent.nodes.recall import read_report, recall
     from load_doctor.tools.logs.read import read_text
 
     state = State(report=read_text(report) if isinstance(report, str) else report)

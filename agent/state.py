@@ -75,6 +75,16 @@ class Step(BaseModel, frozen=True):
         return self.fix.gives_up not in options.keep and not self.needs & set(options.forbid)
 
 
+class Bisection(BaseModel):
+    """How far the search for a setting at fault has come."""
+
+    error: str
+    groups: list[list[str]]
+    """The flags and variables still to be left out, the current group first."""
+    verified: list[str] = []
+    """The smallest group without which a launch has passed."""
+
+
 def changes_of(steps: list[Step]) -> list[Change]:
     return [change for step in steps for change in step.fix.changes]
 
@@ -110,6 +120,7 @@ class State(BaseModel):
     attempts: list[Attempt] = []
     verified: list[Coverage] = []
     """The verdicts on the parts of the service, from the last launch that became ready."""
+    bisection: Bisection | None = None
     symptom: Finding | None = None
     """Why the last launch was not accepted although the engine started."""
     final: Command | None = None
@@ -136,3 +147,8 @@ class State(BaseModel):
             self.engine = EngineId(name=report.engine, version=report.version)
         if report.error and not self.error:
             self.error = ErrorLine(type=report.error.type, message=report.error.message)
+
+
+def signature_of(report: Report) -> str:
+    """The root error without its numbers, which differ from one launch to the next."""
+    return "".join(c for c in str(report.error)[:300] if not c.isdigit())

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from load_doctor.agent.frontend import Frontend
 from load_doctor.agent.investigator.tools.base import Scene
 from load_doctor.agent.merge import merge
-from load_doctor.agent.nodes.diagnose import after_diagnosis
+from load_doctor.agent.nodes.routing import after_diagnosis
 from load_doctor.agent.result import Usage
 from load_doctor.agent.state import Phase, State
 

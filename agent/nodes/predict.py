@@ -1,6 +1,8 @@
 """Where `check` ends: the verdict on a launch that is not started."""
 
 from load_doctor.agent import launch_files
+from load_doctor.agent.planning import bisection
+from load_doctor.agent.rehearsing import refusal_report
 from load_doctor.agent.runs.context import Context
 from load_doctor.agent.state import State, changes_of
 from load_doctor.knowledge.rules import RULE_FAILED
@@ -14,7 +16,9 @@ def predict(state: State, context: Context) -> None:
     planner = context.planner_for(state)
     failing = bool(planner.blockers)
     planner.repair_proven()
-    state.proposal, state.findings = planner.proposal, planner.findings
+    refusal = planner.blockers if state.options.deep and refusal_report(planner) else []
+    answered = refusal if refusal and bisection.in_rehearsal(planner) else []
+    state.proposal, state.findings = planner.proposal, [*answered, *planner.findings]
     state.coverage = coverage_of(planner.facts)
     unseen = _unseen(planner.facts)
     state.notes += unseen

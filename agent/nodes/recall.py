@@ -1,8 +1,9 @@
-"""Finds past cases that resemble the failure."""
+"""What the knowledge base has on a failure: the cases that match it, and those like it."""
 
 from collections.abc import Callable
 
 from load_doctor.agent.ablation import is_off
+from load_doctor.agent.merge import merge
 from load_doctor.agent.state import State
 
 
@@ -25,3 +26,26 @@ def recall(state: State, notice: Callable[[str], None]) -> None:
         state.recalled = query
         found = api.recall(query, codes=[finding.code for finding in errors], notice=notice)
         state.similar = found or state.similar
+
+
+def read_report(state: State, model: str | None = None) -> None:
+    """Add the findings of the cases, and of repairs that were verified for the same error."""
+    from load_doctor.knowledge.matching.bundle import read_back
+    from load_doctor.knowledge.matching.explain import explain_report
+    from load_doctor.knowledge.recall.api import remembered
+
+    report = state.report
+    if report is None or is_off("rules") or is_off("recall"):
+        return
+    explanation = explain_report(report)
+    failed = report.error and report.kind == "failure"
+    learned = remembered(str(report.error), model=model)[:2] if failed else []
+    state.findings = merge(state.findings, [*learned, *explanation.findings])
+    state.needs = explanation.needs
+    if state.command is None:
+        state.status = "explained" if learned and not explanation.findings else explanation.status
+        state.notes += [explanation.note] if explanation.note else []
+        if proven_there := read_back(report.text):
+            sure = [finding for finding in state.findings if finding.confidence != "possible"]
+            state.findings, state.status = merge(sure, proven_there), "explained"
+            state.needs, state.notes = [], []

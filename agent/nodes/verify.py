@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from load_doctor.agent import rehearsing
+from load_doctor.agent.planning import bisection
 from load_doctor.agent.runs.attempts import note_attempt, note_failure
 from load_doctor.agent.runs.repair_context import RepairContext
 from load_doctor.agent.state import Options, Phase, State, changes_of
@@ -34,6 +35,8 @@ def verify(state: State, context: RepairContext) -> Phase:
     context.stop()
     seen = [f"ready in {trial.ready_after:.0f} s", *verification.seen]
     note_attempt(state, trial, "verified", ", ".join(seen))
+    if bisection.narrows(state):
+        return "inspect"
     state.status = "fixed" if state.steps else "healthy"
     state.steps = [step.confirmed() for step in state.steps]
     state.findings = [f for f in state.findings if f.severity == "warning"]

@@ -1,8 +1,9 @@
 """What a launch has taught: a new error keeps a change, and the same error takes it back."""
 
+from load_doctor.agent.planning import bisection
 from load_doctor.agent.result import Attempt, Outcome
 from load_doctor.agent.runs.repair_context import RepairContext
-from load_doctor.agent.state import State
+from load_doctor.agent.state import State, signature_of
 from load_doctor.tools.domain.change import CheckpointChange
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.report import Report, RootError
@@ -46,7 +47,7 @@ def note_failure(
     if rejected:
         outcome = "timed-out" if rejected.kind == symptoms.STALLED else "unverified"
         state.symptom = rejected.finding
-    same = before is not None and _signature(before) == _signature(report)
+    same = before is not None and signature_of(before) == signature_of(report)
     if before and state.steps and not rejected:
         outcome = "same-error" if same else "new-error"
     fresh = [step for step in state.steps if step not in (state.launched or [])]
@@ -55,7 +56,8 @@ def note_failure(
     if rejected and rejected.kind == symptoms.DEGENERATE:
         _take_back_choice(state)
     guessed = [step for step in fresh if step.finding.confidence != "proven"]
-    if guessed and (same or outcome == "timed-out") and guessed[0] in state.steps:
+    useless = same or outcome == "timed-out"
+    if guessed and guessed[0] in state.steps and (useless or bisection.splits(state, guessed[0])):
         _take_back(state, state.steps.index(guessed[0]))
         state.report = before or report
 
@@ -99,8 +101,3 @@ def _report(trial: Trial, rejected: Rejected | None, context: RepairContext) -> 
         report = Report(error=RootError(message=ended), text=f"{text}\n{ended}")
     version = context.inspector.original.abilities.version or report.version
     return report.model_copy(update={"engine": trial.engine.name, "version": version})
-
-
-def _signature(report: Report) -> str:
-    """The root error without its numbers, which differ from one launch to the next."""
-    return "".join(c for c in str(report.error)[:300] if not c.isdigit())

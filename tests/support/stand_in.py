@@ -66,6 +66,8 @@ def main():
         MODE == "fail-until-eager" and "--enforce-eager" in sys.argv
     ):
         raise RuntimeError("the frobnicator jammed during capture")
+    if MODE.startswith("dislikes ") and set(MODE.split()[1:]) & {*sys.argv, *os.environ}:
+        raise RuntimeError("the frobnicator jammed")
     port = int(sys.argv[sys.argv.index("--port") + 1])
     HTTPServer((sys.argv[sys.argv.index("--host") + 1], port), Handler).serve_forever()
 
