@@ -10,6 +10,8 @@ import typer
 from load_doctor.cli.app import build
 from load_doctor.knowledge import rules
 from load_doctor.knowledge.matching.library import SHIPPED
+from load_doctor.knowledge.matching.reasoning import combine
+from load_doctor.knowledge.matching.reasoning.symptoms import all_symptoms
 from load_doctor.tools.domain.findings import Family
 from load_doctor.tools.trial.symptoms import SYMPTOMS
 
@@ -39,7 +41,9 @@ def commands(command: Any = None, path: str = "doctor") -> Iterator[str]:
 def findings() -> Iterator[str]:
     proven = {code: text for module in rules.modules() for code, text in module.CODES.items()}
     seen = {symptom.code: symptom.meaning for symptom in SYMPTOMS.values()}
-    for title, table in (("From rules", proven), ("From a launch", seen)):
+    told = {symptom.code: symptom.title for symptom in all_symptoms()}
+    tables = {"From rules": proven, "From a launch": seen, "From a report": combine.CODES | told}
+    for title, table in tables.items():
         yield f"\n## {title}\n\n| Code | Meaning |\n|---|---|"
         yield from (f"| `{code}` | {text.rstrip('.')} |" for code, text in sorted(table.items()))
     yield "\n## From cases\n\nEach code is a file `knowledge/cases/FAMILY/CODE.yaml`."

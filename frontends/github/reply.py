@@ -11,6 +11,7 @@ from load_doctor.github import attachments
 from load_doctor.github.hub_config import with_config
 from load_doctor.github.settings import Settings
 from load_doctor.github.thread import MARKER, MAX_CHARS, Thread
+from load_doctor.knowledge.matching.upgrades import is_blind
 from load_doctor.knowledge.recall.github import GitHubError
 from load_doctor.render import markdown
 from load_doctor.tools.domain.errors import DoctorError
@@ -76,6 +77,9 @@ def reply_to(thread: Thread, settings: Settings, *, online: bool) -> Reply | Sil
     findings = [f for f in findings if _SUREST_FIRST.index(f.confidence) <= least]
     revoke = _REVOKE if _leaks("\n".join([thread.issue.body or "", *texts])) else ""
 
+    only_upgrade = findings and all(is_blind(fix) for f in findings for fix in f.fixes)
+    if only_upgrade and not (thread.summoned or revoke):
+        return Silence("it could only advise to upgrade or to report it", withdraws=True)
     if findings:
         solved = [
             s for s in result.similar if s.source == "issue" and s.url != thread.issue.html_url
@@ -139,8 +143,8 @@ def _is_sure(result: Result) -> bool:
 def _explained(texts: list[str]) -> tuple[Report, Result]:
     report = read_text("\n\n".join(texts))
     result = explain(report)
-    # A confident finding without links was learned from a repair on the bot's own machine.
-    public = [f for f in result.findings if f.links or f.confidence == "possible"]
+    # A learned repair is about the bot's own machine.
+    public = [finding for finding in result.findings if finding.origin != "recall"]
     findings = public if result.status == "explained" else []
     return report, result.model_copy(update={"findings": findings})
 

@@ -60,6 +60,7 @@ class Case(BaseModel):
     """A catch-all for its kind of error, ranked below any other matching case."""
     cause: str
     fixes: list[CaseFix] = Field(min_length=1)
-    sources: list[str] = Field(min_length=1)
+    sources: list[str] = []
+    """Threads or source files that show the message."""
     example: str
     """A short log, written for this case, on which it must come first among all cases."""

@@ -4,10 +4,13 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from load_doctor.knowledge.matching import questions
+from load_doctor.knowledge.matching import consistency, questions, upgrades
 from load_doctor.knowledge.matching.fallback import suspect
 from load_doctor.knowledge.matching.fixes import suited_fixes
 from load_doctor.knowledge.matching.library import load_entries
+from load_doctor.knowledge.matching.reasoning.combine import reconsidered
+from load_doctor.knowledge.matching.reasoning.suspects import suspects_of
+from load_doctor.knowledge.matching.reasoning.symptoms import read_symptom
 from load_doctor.knowledge.matching.signatures import Match, Place, match_bare_error, match_cases
 from load_doctor.knowledge.matching.templates import render, template_values
 from load_doctor.tools.domain.findings import Finding
@@ -21,8 +24,8 @@ _EXPLAINS = 3
 """The least fallback weight that counts as an explanation."""
 _ON_TOPIC = 2
 """The least fallback weight for a report that names no engine and may be off topic."""
-_FIRST_REQUEST_FAMILIES = {"tokenizer", "dependency", "engine-bug"}
-"""Installation faults, which may first appear when a request uses the broken part."""
+_FIRST_REQUEST_FAMILIES = {"tokenizer", "dependency", "engine-bug", "arguments"}
+"""Faults of the installation or the launch, which may first appear with a request."""
 
 _NOTES = {
     "speed": "This is about speed, not about a model that will not load.",
@@ -46,9 +49,51 @@ class Explanation(BaseModel, frozen=True):
 
 
 def explain_report(report: Report) -> Explanation:
-    if report.kind == "no-failure" or report.stage == "training":
+    if report.stage == "training":
+        return Explanation(status="out-of-scope", note=_NOTES["training"])
+    explanation = _reasoned(report)
+    findings = [_consistent(finding, report) for finding in explanation.findings]
+    return explanation.model_copy(update={"findings": findings})
+
+
+def _reasoned(report: Report) -> Explanation:
+    matches = [] if report.kind == "no-failure" else match_cases(report, load_entries())
+    known, suspects = _by_cases(report, matches), suspects_of(report)
+    first = known.findings[0] if known.findings else None
+    specific = any(
+        first and m.code == first.code and not m.case.generic and m.place > Place.ECHO
+        for m in matches
+    )
+    error = report.error
+    raised = report.kind == "failure" and error and (error.type or error.frames or matches)
+    if error and report.kind == "failure":
+        findings, reasoned = reconsidered(report, known.findings, specific, suspects)
+        if reasoned:
+            unsure = findings[0].confidence == "possible"
+            needs = questions.for_unknown(report) if unsure else []
+            return Explanation(status="explained", findings=findings, needs=needs)
+        known = known.model_copy(update={"findings": findings})
+    told = None if specific or raised else read_symptom(report, suspects)
+    # The last lines of a log place a hang better than a vague description does.
+    if told and (told.decided or known.status != "explained"):
+        return Explanation(
+            status="explained" if told.decided else "unknown",
+            findings=[told.finding],
+            needs=known.needs if report.kind == "wrapper-only" else told.needs,
+        )
+    if report.worked_in and known.findings and error and report.kind == "failure":
+        return known.model_copy(update={"status": "explained", "note": None})
+    return known
+
+
+def _consistent(finding: Finding, report: Report) -> Finding:
+    finding = finding.model_copy(update={"fixes": consistency.suited(finding.fixes, report)})
+    return finding.model_copy(update={"fixes": upgrades.placed(finding, report)})
+
+
+def _by_cases(report: Report, matches: list[Match]) -> Explanation:
+    if report.kind == "no-failure":
         return Explanation(status="out-of-scope", note=_NOTES[report.topic or "healthy"])
-    matches = match_cases(report, load_entries())
     if report.stage != "start":
         return _after_start(report, matches)
     if report.kind == "wrapper-only":
@@ -84,7 +129,9 @@ def _failed_start(report: Report, matches: list[Match]) -> Explanation:
 
 def _wrapper_only(report: Report, matches: list[Match]) -> Explanation:
     findings = _findings(matches, report)
-    if findings and findings[0].confidence == "likely":
+    # A wrapper says nothing alone, but a case may have found the cause in the text around it.
+    supported = matches and matches[0].case.context and not matches[0].case.generic
+    if findings and (findings[0].confidence == "likely" or supported):
         return Explanation(status="explained", findings=findings)
     if not findings and report.error and report.error.frames and not report.error.type:
         # A traceback that was cut off still shows where the engine was.
@@ -162,6 +209,6 @@ def _finding(match: Match, report: Report, sure: bool) -> Finding:
         origin="case",
         cause=render(case.cause, values) or case.title,
         evidence=[f"log: {match.quote}"],
-        fixes=suited_fixes(case.fixes, report, values),
+        fixes=upgrades.naming_release(suited_fixes(case.fixes, report, values), match, report),
         links=case.sources,
     )

@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, TypeAdapter
 from load_doctor.knowledge.matching.case import CaseFix
 from load_doctor.knowledge.matching.fixes import suited_fixes
 from load_doctor.knowledge.matching.library import read_yaml
+from load_doctor.knowledge.matching.reasoning.places import own_frames, short_path
 from load_doctor.knowledge.matching.template_functions import DATA, pip_name
 from load_doctor.knowledge.matching.templates import render, template_values
 from load_doctor.tools.domain.findings import Family, Finding
@@ -16,10 +17,6 @@ from load_doctor.tools.domain.report import Frame, Report
 
 _DECAY = 0.75
 """Each frame weighs this fraction of the next inner one."""
-_PACKAGE_PATH = re.compile(
-    r"(?:.*(?:-packages|\.egg)/|.*/(?=(?:vllm|sglang|tensorrt_llm|transformers_modules)/))(.+)"
-)
-_PLUMBING = re.compile(r"torch/(?:nn/modules/module|utils/_\w+|_ops)\.py|contextlib|^<")
 # Text that would match clues by accident: folder names, lists of supported values, stock advice.
 _MISLEADING = re.compile(
     r"(?<![\w:/.])/(?!dev/)(?:[\w.@+-]+/)+|\[(?:'[\w.-]+', ){4}[^\]]*|Capture cuda graph failed: "
@@ -60,8 +57,8 @@ def load_leads() -> list[Lead]:
 def suspect(report: Report) -> Suspicion | None:
     error = report.error
     wording = _wording(report)
-    frames = [f for f in reversed(error.frames if error else []) if not _PLUMBING.search(f.path)]
-    places = [f"{_short_path(frame)}:{frame.function or ''}" for frame in frames[:8]]
+    frames = own_frames(report)
+    places = [f"{short_path(frame)}:{frame.function or ''}" for frame in frames[:8]]
 
     def weigh(lead: Lead) -> float:
         direct = (
@@ -88,16 +85,10 @@ def _sum(clues: Clues, text: str) -> float:
     return sum(weight for clue, weight in clues.items() if re.search(clue, text, re.IGNORECASE))
 
 
-def _short_path(frame: Frame) -> str:
-    path = frame.path.replace("\\", "/")
-    inside = _PACKAGE_PATH.match(path)
-    return inside[1] if inside else "/".join(path.split("/")[-2:])
-
-
 def _library(wording: str, frames: list[Frame]) -> str | None:
     """The package that the error names, or else the one in which it was raised."""
     named = re.search(r"(?:module(?: named)?|from) '([A-Za-z]\w+)", wording)
-    installed = [_short_path(frame) for frame in frames[:1] if "-packages" in frame.path]
+    installed = [short_path(frame) for frame in frames[:1] if "-packages" in frame.path]
     names = [*([named[1]] if named else []), *(re.split("[/.]", path)[0] for path in installed)]
     return next((pip_name(name) for name in names if name not in _ENGINE_PACKAGES), None)
 
@@ -112,7 +103,7 @@ def _finding(lead: Lead, report: Report, wording: str, frames: list[Frame]) -> F
         evidence = [f"log: {' '.join(str(report.error).split())[:240]}"]
     else:
         evidence = [f"last line: {wording.splitlines()[-1].strip()[:240]}"]
-    evidence += [f"raised in: {_short_path(f)} {f.function or ''}".strip() for f in frames[:1]]
+    evidence += [f"raised in: {short_path(f)} {f.function or ''}".strip() for f in frames[:1]]
     return Finding(
         code=lead.code,
         family=lead.family,

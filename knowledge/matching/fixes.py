@@ -25,6 +25,8 @@ def suited_fixes(fixes: list[CaseFix], report: Report, values: Values) -> list[F
     possible = [
         f for f in fixes if holds(f.when, values) and within(f.versions, report) is not False
     ]
+    if report.is_script:
+        return [made for fix in possible if not fix.engines and (made := _fix(fix, values))]
     if engine is None:
         # Group by engine, or the first three fixes would be one fix in three spellings.
         usual = next((fix.engines[0] for fix in possible if fix.engines), None)

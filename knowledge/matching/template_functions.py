@@ -8,6 +8,7 @@ from pathlib import Path
 
 from load_doctor.knowledge.matching.versions import within
 from load_doctor.tools.domain.report import Report
+from load_doctor.tools.releases.history import history
 
 DATA = Path(__file__).resolve().parent.parent / "data"
 _LARGEST = 10**9
@@ -92,7 +93,8 @@ def pip_name(module: object) -> str:
 
 def first_version(architecture: object) -> str | None:
     """The first vLLM release whose registry lists this architecture."""
-    return _first_versions().get(str(architecture))
+    name = str(architecture)
+    return _early_versions().get(name) or history("vllm").first_with("architectures", name)
 
 
 def has_architecture(version: str | None, architecture: object) -> bool:
@@ -103,7 +105,7 @@ def has_architecture(version: str | None, architecture: object) -> bool:
 
 
 @cache
-def _first_versions() -> dict[str, str]:
+def _early_versions() -> dict[str, str]:
     table = json.loads((DATA / "vllm-architectures.json").read_bytes())
     return {name: version for version, names in table["added"].items() for name in names}
 

@@ -41,6 +41,13 @@ def template_values(report: Report, engine: str | None, groups: Mapping[str, str
         "gpus": report.gpus,
         "packages": report.packages,
         "has_architecture": partial(template_functions.has_architecture, vllm_version),
+        "report": report,
+        "platform": report.platform,
+        "option": lambda *names: next(
+            (report.settings[n] for n in names if n in report.settings), None
+        ),
+        "says": lambda pattern: bool(re.search(pattern, report.prose, re.IGNORECASE)),
+        "logged": lambda pattern: bool(re.search(pattern, report.text, re.IGNORECASE)),
         "flag": partial(engines.flag, engine),
         **{name: _typed(text) for name, text in groups.items()},
     }

@@ -36,7 +36,8 @@ def _text(title: str, error: str) -> str:
 
 def of_case(code: str, case: Case) -> Recallable:
     advice = _VALUE.sub("…", _CONDITION.sub("", case.fixes[0].summary))
-    shown = Similar(title=case.title, url=case.sources[0], summary=" ".join(advice.split()))
+    url = next(iter(case.sources), None)
+    shown = Similar(title=case.title, url=url, summary=" ".join(advice.split()))
     return Recallable(
         id=f"case:{code}", shown=shown, text=_text(case.title, case.example), code=code
     )

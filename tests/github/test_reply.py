@@ -4,8 +4,10 @@ import pytest
 
 from load_doctor.knowledge.recall.api import learn
 from load_doctor.knowledge.recall.repairs import Repair
+from load_doctor.tools import home
 from load_doctor.tools.domain.findings import Fix
 from tests.github.reports import ERROR, HEADS, SLOW, UNKNOWN, WRAPPER
+from tests.knowledge.matching.reports import ODD, traceback, vllm
 
 TOKEN = "hf_" + "k9Q" * 12
 
@@ -56,6 +58,33 @@ def test_an_issue_form_is_read(dry_run):
 )
 def test_it_keeps_quiet(dry_run, body, fields):
     assert dry_run(body, **fields) == ""
+
+
+def test_it_names_the_option_behind_an_unknown_error(dry_run):
+    log = traceback(ODD, "vllm/v1/spec_decode/eagle.py:propose")
+    assert "--speculative-config" in dry_run(vllm("--speculative-config '{}'", log))
+
+
+@pytest.mark.parametrize(
+    ("fixes", "speaks"),
+    [
+        (["Upgrade vLLM."], False),
+        (["Upgrade vLLM to 0.9.2."], True),
+        (["Upgrade vLLM.", "Use one GPU."], True),
+    ],
+)
+def test_it_does_not_speak_only_to_say_upgrade(dry_run, fixes, speaks):
+    case = {
+        "title": "Odd",
+        "family": "engine-bug",
+        "affected": "any",
+        "cause": "It is odd.",
+        "signatures": ["the widget is odd"],
+        "example": "ValueError: the widget is odd",
+        "fixes": [{"summary": text, "kind": "package", "safety": "manual"} for text in fixes],
+    }
+    home.write_text(home.home() / "cases" / "odd.yaml", json.dumps(case))
+    assert bool(dry_run(vllm("", case["example"], version="0.9.1"))) == speaks
 
 
 def test_it_asks_for_the_root_error(dry_run):

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 Kind = Literal["failure", "wrapper-only", "no-failure"]
 Stage = Literal["start", "request", "serving", "training"]
 Topic = Literal["speed", "quality", "request", "crash", "training", "question", "healthy"]
+Platform = Literal["cuda", "rocm", "other"]
 
 
 class Frame(BaseModel, frozen=True):
@@ -20,6 +21,8 @@ class RootError(BaseModel, frozen=True):
     message: str
     frames: list[Frame] = []
     """Outermost first."""
+    source: str = ""
+    """The line of code in the innermost frame, if the traceback shows it."""
 
     def __str__(self) -> str:
         return ": ".join(part for part in (self.type, self.message) if part)
@@ -50,3 +53,23 @@ class Report(BaseModel, frozen=True):
     `training`: the error is a training run's."""
     topic: Topic | None = None
     """What a report is about when it is no load failure."""
+    options: dict[str, str] | None = None
+    """The engine's flags, with "" as the value of a switch. None if no launch is shown."""
+    variables: dict[str, str] = {}
+    platform: Platform | None = None
+    prose: str = ""
+    """The reporter's own sentences."""
+    worked_in: str | None = None
+    """A release of the engine with which the reporter says that it works."""
+    claims_newest: bool = False
+    """The reporter says that they run, or have tried, the newest release."""
+
+    @property
+    def settings(self) -> dict[str, str]:
+        return {**(self.options or {}), **self.variables}
+
+    @property
+    def is_script(self) -> bool:
+        """Whether it comes from code that uses Transformers with no inference engine."""
+        signs = ("from_pretrained(", "transformers/", "transformers\\")
+        return self.engine is None and any(sign in self.text for sign in signs)

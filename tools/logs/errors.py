@@ -186,7 +186,8 @@ def _exception(raised: re.Match[str], message: str, trace: _Traceback) -> RootEr
     if not message and trace.source.startswith("assert"):
         # Without a message, the condition is all that tells one failed assertion from another.
         message = trace.source[:300]
-    return RootError(type=name, message=message, frames=trace.frames[-_MOST_FRAMES:])
+    frames = trace.frames[-_MOST_FRAMES:]
+    return RootError(type=name, message=message, frames=frames, source=trace.source[:200])
 
 
 def _rank(error: RootError, otherwise: Rank) -> Rank:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable
 
+from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.report import Kind, Report, RootError
-from load_doctor.tools.logs import stated
+from load_doctor.tools.logs import prose, settings, stated
 from load_doctor.tools.logs.errors import FoundError, Rank, choose_root, find_errors, is_harmless
 from load_doctor.tools.logs.excerpt import excerpt
 from load_doctor.tools.logs.lines import Line, read_lines
@@ -26,6 +27,18 @@ def read_text(text: str) -> Report:
     return _read(excerpt([text]))
 
 
+def with_launch(report: Report, command: Command, engine: str, version: str | None) -> Report:
+    """For a caller that knows the launch better than its log shows it."""
+    launch = {
+        "engine": engine,
+        "version": version or report.version,
+        "command": command.argv,
+        "options": settings.options_of(command.argv, ""),
+        "variables": {k: v for k, v in command.environ().items() if settings.is_tuning(k)},
+    }
+    return report.model_copy(update=launch)
+
+
 def _read(raw: str) -> Report:
     lines = read_lines(raw)
     found = find_errors(lines)
@@ -39,11 +52,17 @@ def _read(raw: str) -> Report:
     before = "\n".join(logged[: root.last + 1]) if root else whole
     engine = stated.engine_of(whole)
     stage = stage_of(before, whole, root.error.frames if root else [], engine)
+    sentences = prose.prose_of(lines)
     # Words such as "cannot" and "failed" also occur in complaints about speed or quality.
     vague = root and root.rank == Rank.VAGUE and lines[root.first].level != "error"
-    if root and vague and not root.error.frames and topic_of(text, stage, has_error=False):
+    if (
+        root
+        and vague
+        and not root.error.frames
+        and topic_of(text, sentences, stage, has_error=False)
+    ):
         root = None
-    topic = topic_of(text, stage, has_error=root is not None)
+    topic = topic_of(text, sentences, stage, has_error=root is not None)
     kind: Kind = "failure"
     if root is None and topic:
         kind = "no-failure"
@@ -53,12 +72,17 @@ def _read(raw: str) -> Report:
     rest = [f for f in found if root and str(f.error) != str(root.error)]
     causes = [f for f in rest if f.rank <= Rank.SIGNAL]
     command = stated.command_of(text)
+    version, worked_in = stated.version_of(engine, text), prose.working_release(sentences)
+    if version == worked_in:
+        # Without a banner, the first version in the text may be the one that still worked.
+        version = prose.upgraded_to(sentences) or version
+    gpus = stated.gpus_of(text)
     return Report(
         engine=engine,
-        version=stated.version_of(engine, text),
+        version=version,
         command=command,
         model=stated.model_of(command, text),
-        gpus=stated.gpus_of(text),
+        gpus=gpus,
         packages=stated.packages_of(text),
         error=root.error if root else None,
         kind=kind,
@@ -69,6 +93,12 @@ def _read(raw: str) -> Report:
         warnings=_warnings(lines, found),
         stage=stage,
         topic=topic,
+        options=settings.options_of(command, text),
+        variables=settings.variables_of(text),
+        platform=prose.platform_of(text, gpus),
+        prose=sentences,
+        worked_in=worked_in if worked_in != version else None,
+        claims_newest=prose.claims_newest(sentences),
     )
 
 

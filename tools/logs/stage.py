@@ -25,7 +25,8 @@ _ASKED = any_of(
     r"Processed prompts|POST\W{1,6}/(?:v1/|generate|api/(?:chat|gen)|completion)",
     r"slot (?:launch_slot|update_slots)|Error code: [45]\d\d|Exception in ASGI application",
     r"Error in (?:chat completion|preprocessing prompt|model execution)|BadRequestError",
-    r"[\"']object[\"']: ?[\"']error|invalid_request_error|Input length \(\d+ tokens\)",
+    r"[\"']object[\"']: ?[\"']error|invalid_request_error|not_supported_error",
+    r"Input length \(\d+ tokens\)",
     r"lack of CPU swap space|(?:Prefill|Decode) out of memory|EngineDeadError|memory leak detected",
     r"EngineCore encountered an? |Engine iteration timed out|Watchdog timeout \(self",
     r"(?:execute_model|sample_tokens) timed out|response from detokenizer|Background loop "
@@ -141,14 +142,19 @@ def is_ready(line: str) -> bool:
     return bool(_READY.search(line[:300]))
 
 
-def topic_of(text: str, stage: Stage, has_error: bool) -> Topic | None:
+def topic_of(text: str, sentences: str, stage: Stage, has_error: bool) -> Topic | None:
     """None for a load failure, and for a log that may have stopped during start-up."""
     if stage == "training":
         return "training"
     if has_error:
         return None if stage == "start" else "request" if stage == "request" else "crash"
-    if stage == "start" and (_STUCK.search(text) or _STARTED.search(text)):
+    if stage == "start" and _STUCK.search(text):
         return None
+    if stage == "start" and _STARTED.search(text):
+        # Someone who reports a speed or an answer has got past the start, wherever the log ends.
+        return next(
+            (t for t, w in _TOPICS.items() if t != "question" and w.search(sentences)), None
+        )
     prose = " ".join(line for line in text.split("\n") if not _NOT_PROSE.search(line))
     for topic, words in _TOPICS.items():
         if words.search(prose):

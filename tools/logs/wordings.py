@@ -87,6 +87,7 @@ NATIVE = any_of(
     r"nccl warn |out of memory|undefined symbol|symbol lookup error|version .{1,30} not found",
     r"assertion (?:.{0,200} )?failed|error response from daemon|nvidia-container-cli: ",
     r"command not found|address already in use|^value error, |oomkilled",
+    r"^.{0,60}\{\s*[\"'](?:error[\"']: ?[{\"']|object[\"']: ?[\"']error)",
     r"^(?:gguf|llama|ggml|clip|mtmd|alloc|common|load|srv|main|check)\w*:? .{0,300}?"
     r"\b(?:error|failed|invalid|unknown|unsupported|cannot|couldn't|unable|missing|wrong)\b",
 )

@@ -10,7 +10,5 @@ fixes:
       that allows execution, or mount this one with exec.'
     kind: env
     safety: manual
-sources:
-  - https://github.com/ollama/ollama/blob/v0.33.0-rc2/docs/troubleshooting.mdx
 example: |
   ImportError: /tmp/torchinductor_app/triton/0/cuda_utils.so: failed to map segment from shared object

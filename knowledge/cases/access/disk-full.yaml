@@ -17,7 +17,5 @@ fixes:
   - summary: If it is /dev/shm that is full, raise the container's --shm-size.
     kind: other
     safety: manual
-sources:
-  - https://github.com/huggingface/huggingface_hub/blob/v2.8.0/src/huggingface_hub/file_download.py
 example: |
   OSError: [Errno 28] No space left on device

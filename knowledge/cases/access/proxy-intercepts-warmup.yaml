@@ -12,7 +12,8 @@ fixes:
     command: export no_proxy=localhost,127.0.0.1,0.0.0.0
   - summary: Or bind with --host 127.0.0.1, or pass --skip-server-warmup.
     kind: args
-    safety: manual
+    safety: tradeoff
+    args: {--skip-server-warmup: true}
 sources:
   - https://github.com/sgl-project/sglang/pull/7341
   - https://github.com/sgl-project/sglang/issues/9814

@@ -24,6 +24,5 @@ fixes:
 sources:
   - https://github.com/vllm-project/vllm/issues/4285
   - https://github.com/vllm-project/vllm/issues/572
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/transformers_utils/config.py
 example: |
   ModuleNotFoundError: No module named 'transformers_modules.chat-1'

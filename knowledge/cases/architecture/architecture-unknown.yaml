@@ -6,7 +6,7 @@ signatures:
   - Model architectures? \[?\W{0,3}(?P<arch>\w+)[^\]]{0,200}?\]? (?:are|is) not supported for now
 unless:
   - Error in (?:inspecting|loading) model architecture
-when: not has_architecture(arch)
+when: engine != "sglang" and not has_architecture(arch)
 cause: config.json names {{ arch }}, which this vLLM does not implement.{% if first_version(arch) %} vLLM has it from {{ first_version(arch) }} on.{% endif %}
 fixes:
   - summary: Upgrade vLLM to {{ first_version(arch) }} or later.

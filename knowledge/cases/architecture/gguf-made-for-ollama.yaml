@@ -17,6 +17,5 @@ fixes:
     safety: risky
 sources:
   - https://github.com/ggml-org/llama.cpp/issues/14951
-  - https://github.com/ollama/ollama/blob/v0.13.5/server/routes.go
 example: |
   llama_model_load: error loading model: error loading model architecture: unknown model architecture: 'gptoss'

@@ -13,7 +13,5 @@ fixes:
     kind: args
     safety: manual
     command: llama-server -m MODEL.gguf --mmproj MMPROJ.gguf
-sources:
-  - https://github.com/ollama/ollama/blob/v0.13.5/llama/llama.cpp/src/llama-model.cpp
 example: |
   llama_model_load: error loading model: CLIP cannot be used as main model, use it with --mmproj instead

@@ -4,6 +4,8 @@ engines: [sglang]
 affected: any
 signatures:
   - 'Unsupported architectures: \[?\W{0,3}(?P<arch>\w+)'
+  - Model architectures? \[?\W{0,3}(?P<arch>\w+)[^\]]{0,200}?\]? (?:are|is) not supported for (?P<shared>now)
+when: engine == "sglang" or not shared
 cause: config.json names {{ arch }}, which this SGLang does not register.
 fixes:
   - summary: Upgrade SGLang to the latest release.

@@ -23,7 +23,6 @@ fixes:
     safety: risky
     command: '{{ upgrade }}'
 sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/platforms/xpu.py
-  - https://github.com/vllm-project/vllm/issues/40153
+  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/platforms/cuda.py
 example: |
   ValueError: Selected backend AttentionBackendEnum.FLASHINFER is not valid for this configuration. Reason: ['head_size not supported']

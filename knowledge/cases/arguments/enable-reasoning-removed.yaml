@@ -22,7 +22,5 @@ fixes:
     kind: package
     safety: risky
     command: pip install -U vllm
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.8.5/vllm/engine/arg_utils.py
 example: |
   vllm: error: unrecognized arguments: --enable-reasoning

@@ -16,6 +16,7 @@ fixes:
       Set --distributed-executor-backend to mp (with --nnodes) or ray (with a Ray cluster), or remove it.
     kind: args
     safety: safe
+    operator: {name: drop_option, arguments: {flag: --distributed-executor-backend}}
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/config/parallel.py
 example: |

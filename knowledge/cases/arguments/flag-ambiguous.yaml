@@ -8,7 +8,6 @@ fixes:
   - summary: Write the full name, one of {{ choices }}.
     kind: args
     safety: safe
-sources:
-  - https://github.com/sgl-project/sglang/blob/v1.0.1/python/sglang/test/send_one.py
+    operator: {name: respell_option, arguments: {flag: '{{ option }}'}}
 example: |
   launch_server.py: error: ambiguous option: --mem could match --mem-fraction-static, --memory-saver

@@ -15,6 +15,7 @@ fixes:
   - summary: Set {{ option }} to one of the listed choices, or remove it.
     kind: args
     safety: tradeoff
+    operator: {name: respell_value, arguments: {flag: '{{ option }}'}}
 sources:
   - https://github.com/vllm-project/vllm/issues/21615
 example: |

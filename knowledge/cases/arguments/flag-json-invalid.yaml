@@ -12,6 +12,7 @@ fixes:
       field as {{ option }}.KEY VALUE.
     kind: args
     safety: safe
+    operator: {name: respell_value, arguments: {flag: '{{ option }}'}}
 sources:
   - https://github.com/flagos-ai/FlagScale/pull/1075
 example: |

@@ -16,7 +16,6 @@ fixes:
       "--enable-auto-tool-choice": "--tool-call-parser and the parser's name"}.get(option, "nothing: remove it, as SGLang needs no switch for this") }}.
     kind: args
     safety: safe
-sources:
-  - https://github.com/sgl-project/sglang/blob/v1.0.1/python/sglang/test/kv_canary/utils.py
+    operator: {name: respell_option, arguments: {flag: '{{ option }}'}}
 example: |
   launch_server.py: error: unrecognized arguments: --max-model-len 8192

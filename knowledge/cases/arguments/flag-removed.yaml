@@ -11,6 +11,7 @@ fixes:
       Remove {{ option }}{{ ": %s" % advice if advice else " or use its replacement from --help" }}.
     kind: args
     safety: safe
+    operator: {name: drop_option, arguments: {flag: '{{ option }}'}}
 sources:
   - https://github.com/sgl-project/sglang/blob/v1.0.1/python/sglang/srt/server_args.py
 example: |

@@ -12,12 +12,11 @@ fixes:
   - summary: 'Spell it with hyphens: {{ option | replace("_", "-") }}.'
     kind: args
     safety: safe
+    operator: {name: respell_option, arguments: {flag: '{{ option }}'}}
     command: '{{ option | replace("_", "-") }}'
   - summary: Upgrade {{ engine_name }} if the hyphenated flag is unknown too, or remove it.
     kind: package
     safety: risky
     command: '{{ upgrade }}'
-sources:
-  - https://github.com/sgl-project/sglang/blob/v1.0.1/python/sglang/test/send_one.py
 example: |
   launch_server.py: error: unrecognized arguments: --mem_fraction_static 0.8

@@ -18,6 +18,7 @@ fixes:
   - summary: Remove {{ option }}, or replace it with its current name from --help.
     kind: args
     safety: tradeoff
+    operator: {name: respell_option, arguments: {flag: '{{ option }}'}}
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/utils/argparse_utils.py
   - https://github.com/ggml-org/llama.vim/issues/36

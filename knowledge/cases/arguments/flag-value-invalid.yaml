@@ -13,7 +13,6 @@ fixes:
   - summary: Correct the value of {{ option }} as --help describes it, or remove the flag.
     kind: args
     safety: safe
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/utils/argparse_utils.py
+    operator: {name: respell_value, arguments: {flag: '{{ option }}'}}
 example: |
   vllm serve: error: argument --max-num-seqs: invalid int value: ''

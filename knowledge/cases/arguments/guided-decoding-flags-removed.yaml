@@ -14,8 +14,7 @@ fixes:
   - summary: Remove {{ option }}, or set it in --structured-outputs-config.
     kind: args
     safety: safe
+    operator: {name: respell_option, arguments: {flag: '{{ option }}'}}
     command: --structured-outputs-config.backend xgrammar
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.10.1/vllm/engine/arg_utils.py
 example: |
   vllm: error: unrecognized arguments: --guided-decoding-backend outlines

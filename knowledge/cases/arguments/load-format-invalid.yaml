@@ -15,6 +15,7 @@ fixes:
       Remove --load-format and --model-loader-extra-config, or name the loader that the message asks for.
     kind: args
     safety: safe
+    args: {--load-format: false, --model-loader-extra-config: false}
   - summary: Upgrade {{ engine_name }} if the loader is newer than this release.
     kind: package
     safety: risky

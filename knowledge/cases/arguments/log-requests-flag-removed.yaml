@@ -16,7 +16,5 @@ fixes:
     safety: safe
     args:
       --disable-log-requests: false
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.15.0/vllm/engine/arg_utils.py
 example: |
   vllm: error: unrecognized arguments: --disable-log-requests

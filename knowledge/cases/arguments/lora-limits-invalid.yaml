@@ -15,6 +15,7 @@ fixes:
       Round --max-lora-rank up to an allowed size, and set the other LoRA limits as the message says.
     kind: args
     safety: safe
+    operator: {name: respell_value, arguments: {flag: --max-lora-rank}}
   - summary: Upgrade {{ engine_name }} for larger ranks, or merge the adapter into the model.
     kind: package
     safety: risky

@@ -13,6 +13,7 @@ fixes:
   - summary: Write the limit as quoted JSON; before vLLM 0.8.5, write image=4 instead.
     kind: args
     safety: safe
+    operator: {name: respell_value, arguments: {flag: --limit-mm-per-prompt}}
     command: "--limit-mm-per-prompt '{\"image\": 4}'"
 sources:
   - https://github.com/X-PLUG/MobileAgent/issues/162

@@ -17,8 +17,6 @@ fixes:
       default.
     kind: other
     safety: manual
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.10.1/vllm/engine/arg_utils.py
 example: |2
     File "vllm/engine/arg_utils.py", line 500, in from_cli_args
   AttributeError: 'Namespace' object has no attribute 'enable_lora'

@@ -12,8 +12,6 @@ fixes:
     kind: package
     safety: risky
     command: '{{ upgrade }}'
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/config/compilation.py
 example: |
   pydantic_core._pydantic_core.ValidationError: 1 validation error for CompilationConfig
   level

@@ -17,6 +17,7 @@ fixes:
       with --tool-parser-plugin.
     kind: args
     safety: tradeoff
+    operator: {name: respell_value, arguments: {flag: '--{{ "reasoning" if "reason" in kind | default("") | lower else "tool-call" }}-parser'}}
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/entrypoints/common/cli_args.py
 example: |

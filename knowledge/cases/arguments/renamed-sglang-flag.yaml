@@ -16,7 +16,6 @@ fixes:
       "--sampling-backend pytorch"}.get(option, "--attention-backend flashinfer") }}.
     kind: args
     safety: safe
-sources:
-  - https://github.com/sgl-project/sglang/blob/v0.4.5/python/sglang/srt/server_args.py
+    operator: {name: respell_option, arguments: {flag: '{{ option }}'}}
 example: |
   launch_server.py: error: unrecognized arguments: --enable-flashinfer-mla

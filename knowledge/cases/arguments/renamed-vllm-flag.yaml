@@ -15,6 +15,7 @@ fixes:
       "--cudagraph-capture-sizes"}.get(option, "the same field of --eplb-config") }}.
     kind: args
     safety: safe
+    operator: {name: respell_option, arguments: {flag: '{{ option }}'}}
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.10.1/vllm/engine/arg_utils.py
 example: |

@@ -15,8 +15,7 @@ fixes:
       Pass the same values through --hf-overrides, as rope_parameters (rope_scaling in older configs).
     kind: args
     safety: safe
+    operator: {name: respell_option, arguments: {flag: '{{ option }}'}}
     command: "--hf-overrides '{\"rope_parameters\": {\"rope_type\": \"yarn\", \"factor\": FACTOR, \"original_max_position_embeddings\": LENGTH}}'"
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.10.1/vllm/engine/arg_utils.py
 example: |
   vllm: error: unrecognized arguments: --rope-scaling {"rope_type":"yarn"}

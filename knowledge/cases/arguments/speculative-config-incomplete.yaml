@@ -15,6 +15,7 @@ fixes:
       the option.
     kind: args
     safety: safe
+    operator: {name: drop_option, arguments: {flag: --speculative-config}}
   - summary: Upgrade vLLM if the method is newer than this release.
     kind: package
     safety: risky

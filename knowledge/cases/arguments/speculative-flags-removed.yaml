@@ -14,8 +14,7 @@ fixes:
   - summary: Move the settings into --speculative-config.
     kind: args
     safety: safe
+    operator: {name: respell_option, arguments: {flag: '{{ option }}'}}
     command: "--speculative-config '{\"model\": \"DRAFT\", \"num_speculative_tokens\": 5}'"
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.6.4/vllm/engine/arg_utils.py
 example: |
   vllm: error: unrecognized arguments: --speculative-model acme/draft

@@ -16,12 +16,11 @@ fixes:
       or remove it for text generation.
     kind: args
     safety: safe
+    operator: {name: respell_option, arguments: {flag: '{{ option }}'}}
     command: --runner pooling
   - summary: Upgrade vLLM if it is older than 0.6.4.
     kind: package
     safety: risky
     command: pip install -U vllm
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.10.1/vllm/engine/arg_utils.py
 example: |
   vllm: error: unrecognized arguments: --task embed

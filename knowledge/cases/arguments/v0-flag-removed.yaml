@@ -20,7 +20,6 @@ fixes:
     kind: package
     safety: manual
 sources:
-  - https://github.com/vllm-project/vllm/blob/v0.8.5/vllm/platforms/tpu.py
   - https://github.com/vllm-project/vllm/blob/v0.15.0/vllm/engine/arg_utils.py
 example: |
   vllm: error: unrecognized arguments: --num-scheduler-steps 8

@@ -10,6 +10,7 @@ fixes:
   - summary: Compare each shard's SHA-256 hash with its source and re-download the shard that differs.
     kind: checkpoint
     safety: manual
+    operator: {name: restore_quant_states}
     command: sha256sum *.safetensors && hf download REPO_ID SHARD --force-download
   - summary: If the source has the same damage, quantize again from the original weights. Rebuilding the quant_state is lossless only without double quantization and with intact weights.
     kind: checkpoint

@@ -9,6 +9,7 @@ fixes:
   - summary: Keep all parts under their original names and load the first one (-00001-of-0000N.gguf).
     kind: checkpoint
     safety: manual
+    operator: {name: rename_parts}
   - summary: Merge the parts with llama-gguf-split; Ollama needs a merged file.
     kind: checkpoint
     safety: manual

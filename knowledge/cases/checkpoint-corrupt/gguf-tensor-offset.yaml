@@ -12,7 +12,5 @@ fixes:
   - summary: If the model card names a fork of llama.cpp, run it with that fork or pick a standard quantization.
     kind: other-model
     safety: manual
-sources:
-  - https://github.com/ollama/ollama/blob/v0.13.5/ml/backend/ggml/ggml/src/gguf.cpp
 example: |
   gguf_init_from_file_impl: tensor 'blk.0.attn_norm.weight' has offset 4096000, expected 4352000

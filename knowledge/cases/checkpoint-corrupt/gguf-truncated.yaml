@@ -14,6 +14,7 @@ fixes:
   - summary: If you made the file, convert or quantize it again. Parts named .part1of2 must first be joined with cat.
     kind: checkpoint
     safety: manual
+    operator: {name: join_slices}
 sources:
   - https://github.com/ggml-org/llama.cpp/pull/6885
   - https://github.com/ggml-org/llama.cpp/issues/6774

@@ -9,6 +9,7 @@ fixes:
   - summary: Copy {{ file }} and the other .py files from the base model into the folder, or re-download the model, and clear ~/.cache/huggingface/modules.
     kind: checkpoint
     safety: manual
+    operator: {name: borrow_file, arguments: {name: '{{ file }}'}}
 sources:
   - https://github.com/huggingface/transformers/blob/v4.57.3/src/transformers/dynamic_module_utils.py
 example: |

@@ -12,7 +12,5 @@ fixes:
   - summary: If you made the checkpoint, save it again.
     kind: checkpoint
     safety: manual
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/model_executor/model_loader/weight_utils.py
 example: |
   safetensors_rust.SafetensorError: Error while deserializing header: HeaderTooSmall

@@ -15,7 +15,5 @@ fixes:
     kind: package
     safety: risky
     command: pip install -U safetensors
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/model_executor/model_loader/weight_utils.py
 example: |
   safetensors_rust.SafetensorError: Error while deserializing header: InvalidHeaderDeserialization

@@ -12,7 +12,5 @@ fixes:
   - summary: If you made the checkpoint, save or copy it again and let the writer finish before serving.
     kind: checkpoint
     safety: manual
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/model_executor/model_loader/weight_utils.py
 example: |
   safetensors._safetensors_rust.SafetensorError: Error while deserializing header: incomplete metadata, file not fully covered

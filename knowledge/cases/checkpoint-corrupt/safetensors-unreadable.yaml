@@ -13,7 +13,5 @@ fixes:
     kind: checkpoint
     safety: manual
     command: hf download REPO_ID --force-download
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/model_executor/model_loader/weight_utils.py
 example: |
   safetensors_rust.SafetensorError: Error while deserializing header: invalid offset for tensor `model.norm.weight`

@@ -9,6 +9,7 @@ fixes:
   - summary: Re-download model.safetensors.index.json, or save the model again.
     kind: checkpoint
     safety: manual
+    operator: {name: rebuild_index}
     command: hf download REPO_ID model.safetensors.index.json --force-download
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/model_executor/model_loader/weight_utils.py

@@ -10,6 +10,7 @@ fixes:
   - summary: Re-download the model to get the missing shard files, and compare the folder with model.safetensors.index.json.
     kind: checkpoint
     safety: manual
+    operator: {name: restore_files, arguments: {names: ['{{ shard }}']}}
     command: hf download REPO_ID
   - summary: In a container, mount the whole Hugging Face cache and not only the snapshot folder, whose files are symlinks into blobs/.
     kind: other

@@ -9,6 +9,7 @@ fixes:
   - summary: 'Re-download the tokenizer files, or run git lfs pull: large tokenizer.json files are kept in Git LFS.'
     kind: checkpoint
     safety: manual
+    operator: {name: restore_tokenizer}
     command: hf download REPO_ID tokenizer.json tokenizer_config.json --force-download
   - summary: Take the tokenizer from the base model.
     kind: args

@@ -9,6 +9,7 @@ fixes:
   - summary: Download a more recent GGUF of the model, or reconvert it.
     kind: checkpoint
     safety: manual
+    operator: {name: stack_experts}
     command: python convert_hf_to_gguf.py MODEL_DIR --outfile model.gguf
   - summary: Run the file with an older llama.cpp build from 2024.
     kind: package

@@ -9,6 +9,7 @@ fixes:
   - summary: Restore the base model's config.json, whose architectures entry names the multimodal class (ending in ForConditionalGeneration), or re-save only the text model.
     kind: config
     safety: manual
+    operator: {name: restore_config, arguments: {keys: [architectures]}}
   - summary: 'Upgrade {{ engine_name }} to a release that supports the multimodal model.'
     kind: package
     safety: risky

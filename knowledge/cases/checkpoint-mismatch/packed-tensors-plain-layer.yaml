@@ -16,6 +16,7 @@ fixes:
   - summary: Restore quantization_config in config.json, or name the method with --quantization gptq or --quantization awq.
     kind: config
     safety: manual
+    operator: {name: describe_quantization}
 sources:
   - https://github.com/vllm-project/vllm/pull/28663
   - https://github.com/vllm-project/vllm/issues/1682

@@ -15,7 +15,5 @@ fixes:
     safety: risky
     command: '{{ upgrade }}'
     engines: [vllm, sglang]
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/model_executor/model_loader/weight_utils.py
 example: |
   _pickle.UnpicklingError: Weights only load failed. WeightsUnpickler error: Unsupported global: GLOBAL argparse.Namespace

@@ -16,6 +16,7 @@ fixes:
   - summary: Make quantization_config in config.json match the tensors and drop a --quantization flag that names another method; for BF16 weights, convert again without the scales.
     kind: config
     safety: manual
+    operator: {name: describe_quantization}
 sources:
   - https://github.com/sgl-project/sglang/issues/3604
   - https://github.com/vllm-project/llm-compressor/issues/959

@@ -14,6 +14,7 @@ fixes:
   - summary: Re-download the weights and config.json from one revision, and check head_dim and num_key_value_heads against the base model.
     kind: checkpoint
     safety: manual
+    operator: {name: restore_config, arguments: {keys: [num_attention_heads, num_key_value_heads, head_dim]}}
   - summary: If it happens only across GPUs, use a smaller tensor-parallel size, which leaves some idle.
     kind: args
     safety: tradeoff

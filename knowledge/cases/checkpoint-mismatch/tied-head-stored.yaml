@@ -13,6 +13,7 @@ fixes:
   - summary: If lm_head.weight equals the embeddings, remove it from a copy of the checkpoint, or re-save with tie_word_embeddings=true.
     kind: checkpoint
     safety: manual
+    operator: {name: drop_tensors, arguments: {names: [lm_head.weight]}}
 sources:
   - https://github.com/vllm-project/vllm/issues/14212
   - https://github.com/hiyouga/LlamaFactory/issues/2789

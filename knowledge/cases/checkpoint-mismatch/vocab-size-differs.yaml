@@ -9,6 +9,7 @@ fixes:
   - summary: Set vocab_size in config.json to the row count of embed_tokens.weight, or resize the embeddings and re-save the model.
     kind: config
     safety: manual
+    operator: {name: restore_config, arguments: {keys: [vocab_size]}}
   - summary: For a GGUF file, upgrade transformers, which derives the config from it; for a ZeRO-3 run, gather the weights before saving.
     kind: package
     safety: risky

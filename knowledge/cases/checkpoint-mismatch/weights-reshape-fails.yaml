@@ -14,6 +14,7 @@ fixes:
   - summary: Check the head counts and head_dim in config.json against the original model's, or use another quantization of it.
     kind: config
     safety: manual
+    operator: {name: restore_config, arguments: {keys: [num_attention_heads, num_key_value_heads, head_dim]}}
 sources:
   - https://github.com/vllm-project/vllm/issues/7580
   - https://github.com/vllm-project/vllm/issues/12900

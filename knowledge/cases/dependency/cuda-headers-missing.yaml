@@ -18,6 +18,5 @@ fixes:
     safety: risky
 sources:
   - https://github.com/NVIDIA-NeMo/Gym/pull/1405
-  - https://github.com/flashinfer-ai/flashinfer/blob/v0.7.2.post1/flashinfer/jit/cpp_ext.py
 example: |
   sampling.cuh:20:10: fatal error: curand.h: No such file or directory

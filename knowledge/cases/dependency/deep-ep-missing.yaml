@@ -13,6 +13,7 @@ fixes:
   - summary: Drop the DeepEP back end (--all2all-backend, --moe-a2a-backend) and use the slower default.
     kind: args
     safety: tradeoff
+    args: {--all2all-backend: false, --moe-a2a-backend: false}
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/distributed/device_communicators/all2all.py
 example: |

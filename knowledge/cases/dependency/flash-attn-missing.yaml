@@ -14,7 +14,5 @@ fixes:
   - summary: Or select another attention implementation (sdpa, or a Triton back end), which may be slower.
     kind: other
     safety: tradeoff
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/v1/attention/backends/fa_utils.py
 example: |
   ModuleNotFoundError: No module named 'flash_attn'

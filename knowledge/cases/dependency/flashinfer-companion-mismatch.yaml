@@ -6,17 +6,15 @@ signatures:
     \((?P<want>[^)]{1,40})\)'
 cause: '{{ package }} is {{ have }} while flashinfer-python is {{ want }}; they must be equal.'
 fixes:
-  - summary: Install the same version of both, or uninstall {{ package }} so that the kernels are fetched or
-      built on demand.
+  - summary: Uninstall {{ package }}. FlashInfer then fetches or builds the kernels that it needs, which
+      makes the first start slower.
     kind: package
-    safety: risky
-    command: pip install {{ package }}=={{ want }}
-  - summary: Bypass the comparison; kernels that changed between the two versions may fail.
-    kind: env
-    safety: tradeoff
-    command: export FLASHINFER_DISABLE_VERSION_CHECK=1
-    env:
-      FLASHINFER_DISABLE_VERSION_CHECK: '1'
+    safety: manual
+    command: pip uninstall -y {{ package }}
+  - summary: Or install {{ package }} {{ want }} from FlashInfer's own wheel index{{ ", in the build for
+      your CUDA version" if package == "flashinfer-jit-cache" else "" }}.
+    kind: package
+    safety: manual
 sources:
   - https://github.com/vllm-project/vllm/issues/49804
   - https://github.com/NVIDIA-NeMo/Export-Deploy/pull/679

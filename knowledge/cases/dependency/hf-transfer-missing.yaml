@@ -18,7 +18,5 @@ fixes:
     command: pip install hf_transfer
     packages:
       - hf_transfer
-sources:
-  - https://github.com/huggingface/huggingface_hub/blob/v2.8.0/src/huggingface_hub/constants.py
 example: |
   ValueError: Fast download using 'hf_transfer' is enabled (HF_HUB_ENABLE_HF_TRANSFER=1) but 'hf_transfer' package is not available in your environment.

@@ -14,7 +14,5 @@ fixes:
     kind: package
     safety: manual
     command: export CC=gcc-12 CXX=g++-12 NVCC_CCBIN=g++-12
-sources:
-  - https://github.com/pytorch/pytorch/blob/v2.14.0/torch/utils/cpp_extension.py
 example: |
   host_config.h:143:2: error: #error -- unsupported GNU version! gcc versions later than 13 are not supported!

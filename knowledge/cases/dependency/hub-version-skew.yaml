@@ -16,6 +16,7 @@ fixes:
       for cached_download.'
     kind: package
     safety: risky
+    packages: ['huggingface_hub<1.0']
     command: pip install "huggingface_hub<1.0"
 sources:
   - https://github.com/huggingface/transformers/blob/v5.20.2/src/transformers/dependency_versions_table.py

@@ -16,7 +16,5 @@ fixes:
       LD_LIBRARY_PATH.
     kind: env
     safety: manual
-sources:
-  - https://github.com/pytorch/pytorch/blob/v2.14.0/torch/__init__.py
 example: |
   ImportError: libcusparseLt.so.0: cannot open shared object file: No such file or directory

@@ -13,7 +13,5 @@ fixes:
     kind: package
     safety: risky
     command: pip install -U "{{ package }}"
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/config/speculative.py
 example: |
   ImportError: Arctic Inference is required for suffix decoding. Install via `pip install arctic-inference==0.1.1`.

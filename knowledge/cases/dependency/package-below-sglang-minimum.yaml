@@ -17,7 +17,7 @@ fixes:
     safety: risky
     command: pip install -U "sglang[all]"
 sources:
-  - https://github.com/sgl-project/sglang/blob/v1.0.1/python/sglang/srt/utils.py
+  - https://github.com/sgl-project/sglang/blob/v1.0.1/python/sglang/srt/utils/common.py
   - https://github.com/sgl-project/sglang/issues/8654
 example: |
   Exception: sgl-kernel is installed with version 0.2.4, which is less than the minimum required version 0.2.8.

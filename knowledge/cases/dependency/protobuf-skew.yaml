@@ -19,7 +19,5 @@ fixes:
     command: export PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION=python
     env:
       PROTOCOL_BUFFERS_PYTHON_IMPLEMENTATION: python
-sources:
-  - https://github.com/huggingface/transformers/blob/v5.20.2/src/transformers/convert_slow_tokenizer.py
 example: |
   TypeError: Descriptors cannot be created directly.

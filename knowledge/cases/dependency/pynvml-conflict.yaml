@@ -17,6 +17,7 @@ fixes:
   - summary: For an old TensorRT-LLM, downgrade pynvml below 12 (11.5.0); or upgrade {{ engine_name }}.
     kind: package
     safety: risky
+    packages: ['pynvml<12']
     command: pip install "pynvml<12"
 sources:
   - https://github.com/vllm-project/vllm/pull/7852

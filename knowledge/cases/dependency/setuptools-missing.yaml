@@ -11,7 +11,5 @@ fixes:
     command: pip install "setuptools<81"
     packages:
       - setuptools<81
-sources:
-  - https://github.com/pytorch/pytorch/blob/v2.14.0/torch/utils/cpp_extension.py
 example: |
   ModuleNotFoundError: No module named 'pkg_resources'

@@ -19,6 +19,5 @@ fixes:
     command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/issues/23983
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/parser/cohere_command.py
 example: |
   ModuleNotFoundError: No module named 'outlines.fsm'

@@ -8,6 +8,7 @@ fixes:
   - summary: Upgrade torch to 2.7 or later, the version that this engine pins.
     kind: package
     safety: risky
+    packages: ['torch>=2.7']
     command: pip install "torch>=2.7"
   - summary: Where torch is fixed by the vendor, downgrade vLLM to its matching release (0.8.5 for torch 2.6),
       or change the annotation to typing.List[int].

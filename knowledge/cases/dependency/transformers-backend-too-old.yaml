@@ -11,6 +11,7 @@ fixes:
   - summary: Upgrade transformers, together with {{ engine_name }}.
     kind: package
     safety: risky
+    packages: ['transformers>={{ want }}']
     command: pip install "transformers>={{ want }}"
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/model_executor/models/transformers/base.py

@@ -12,6 +12,7 @@ fixes:
       (transformers_version); for names dropped in 5, that is transformers<5, such as 4.57.6.
     kind: package
     safety: risky
+    packages: ['transformers<5']
     command: pip install "transformers<5"
   - summary: Upgrade {{ engine_name }} to a newer release, which brings versions that fit
       together.

@@ -17,7 +17,5 @@ fixes:
       date.
     kind: package
     safety: risky
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/parser/beam.py
 example: |
   ImportError: cannot import name 'ResponsePrompt' from 'openai.types.responses'

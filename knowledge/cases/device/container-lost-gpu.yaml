@@ -15,7 +15,5 @@ fixes:
       driver.
     kind: hardware
     safety: manual
-sources:
-  - https://github.com/ollama/ollama/blob/v0.33.0-rc2/docs/troubleshooting.mdx
 example: |
   pynvml.NVMLError_Unknown: Unknown Error

@@ -18,7 +18,8 @@ cause: The engine pins its threads and memory, and the container forbids that or
 fixes:
   - summary: Name only available cores in VLLM_CPU_OMP_THREADS_BIND, or turn the binding off.
     kind: env
-    safety: manual
+    safety: tradeoff
+    env: {VLLM_CPU_OMP_THREADS_BIND: nobind}
     command: export VLLM_CPU_OMP_THREADS_BIND=nobind
   - summary: Let the container set NUMA policy.
     kind: other

@@ -15,7 +15,5 @@ fixes:
       NVIDIA driver if it is older than the build's CUDA.
     kind: hardware
     safety: manual
-sources:
-  - https://github.com/ollama/ollama/blob/v0.33.0-rc2/docs/troubleshooting.mdx
 example: |
   RuntimeError: Unexpected error from cudaGetDeviceCount(). Error 304: OS call failed or operation not supported on this OS

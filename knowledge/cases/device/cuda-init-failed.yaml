@@ -24,7 +24,6 @@ fixes:
     env:
       VLLM_WORKER_MULTIPROC_METHOD: 'spawn'
 sources:
-  - https://github.com/ollama/ollama/blob/v0.33.0-rc2/docs/troubleshooting.mdx
   - https://github.com/vllm-project/vllm/issues/32611
   - https://github.com/vllm-project/vllm/issues/19077
 example: |

@@ -19,6 +19,7 @@ fixes:
   - summary: Lower {{ flag("tp") }}, so that the ranks on each node do not outnumber its GPUs.
     kind: args
     safety: manual
+    operator: {name: lay_out_again}
 sources:
   - https://github.com/vllm-project/vllm/issues/1016
   - https://github.com/vllm-project/vllm/issues/3722

@@ -16,13 +16,17 @@ fixes:
     command: '{{ upgrade }}'
   - summary: Choose Triton kernels, and turn DeepGEMM off with SGLANG_ENABLE_JIT_DEEPGEMM=0.
     kind: args
-    safety: manual
+    safety: tradeoff
+    args: {--moe-runner-backend: triton, --attention-backend: triton}
+    env: {SGLANG_ENABLE_JIT_DEEPGEMM: '0'}
     command: --moe-runner-backend triton --attention-backend triton
     engines:
       - sglang
   - summary: 'Choose portable kernels: Triton attention, the Marlin or Triton MoE back end, and VLLM_USE_DEEP_GEMM=0.'
     kind: args
-    safety: manual
+    safety: tradeoff
+    args: {--attention-backend: TRITON_ATTN}
+    env: {VLLM_USE_DEEP_GEMM: '0'}
     command: --attention-backend TRITON_ATTN
     engines:
       - vllm

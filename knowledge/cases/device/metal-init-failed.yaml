@@ -16,7 +16,8 @@ fixes:
     safety: manual
   - summary: Run on the CPU, or build with -DGGML_METAL=OFF.
     kind: args
-    safety: manual
+    safety: tradeoff
+    args: {--device: none, --n-gpu-layers: '0'}
     command: --device none -ngl 0
 sources:
   - https://github.com/ggml-org/llama.cpp/issues/6020

@@ -17,7 +17,8 @@ fixes:
   - summary: Make the numbering agree with nvidia-smi, and list only GPUs of one kind in
       CUDA_VISIBLE_DEVICES.
     kind: env
-    safety: manual
+    safety: tradeoff
+    env: {CUDA_DEVICE_ORDER: PCI_BUS_ID}
     command: export CUDA_DEVICE_ORDER=PCI_BUS_ID
   - summary: To use them together, pick what the oldest supports (--dtype float16), and put it first.
     kind: args

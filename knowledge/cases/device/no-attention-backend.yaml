@@ -12,6 +12,7 @@ fixes:
   - summary: Remove what the reasons name, most often --kv-cache-dtype fp8 (use auto) or --block-size.
     kind: args
     safety: manual
+    operator: {name: drop_option, arguments: {flag: --kv-cache-dtype}}
   - summary: Upgrade vLLM for more back ends on this GPU; if all say "compute capability", the model
       needs a newer GPU.
     kind: package

@@ -17,6 +17,5 @@ fixes:
     safety: manual
 sources:
   - https://github.com/vllm-project/vllm/pull/50463
-  - https://github.com/sgl-project/sglang/blob/v0.5.5/python/sglang/srt/utils/common.py
 example: |
   pynvml.NVMLError_NoPermission: Insufficient Permissions

@@ -21,6 +21,5 @@ fixes:
 sources:
   - https://github.com/vllm-project/vllm/issues/34573
   - https://github.com/ollama/ollama/issues/6423
-  - https://github.com/ollama/ollama/blob/v0.33.0-rc2/docs/troubleshooting.mdx
 example: |
   RuntimeError: No HIP GPUs are available

@@ -11,7 +11,8 @@ cause: More than one of HIP_VISIBLE_DEVICES, ROCR_VISIBLE_DEVICES and CUDA_VISIB
 fixes:
   - summary: Select the GPUs with HIP_VISIBLE_DEVICES alone.
     kind: env
-    safety: manual
+    safety: tradeoff
+    env: {ROCR_VISIBLE_DEVICES: null, CUDA_VISIBLE_DEVICES: null}
     command: unset ROCR_VISIBLE_DEVICES CUDA_VISIBLE_DEVICES
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/platforms/rocm.py

@@ -15,9 +15,10 @@ fixes:
   - summary: 'Avoid those features: no expandable_segments in PYTORCH_CUDA_ALLOC_CONF, no sleep mode, and
       --enforce-eager; for llama.cpp, build with -DGGML_CUDA_NO_VMM=ON.'
     kind: env
-    safety: manual
+    safety: tradeoff
+    env: {PYTORCH_CUDA_ALLOC_CONF: null}
+    args: {--enable-sleep-mode: false}
 sources:
   - https://github.com/vllm-project/vllm/issues/5328
-  - https://github.com/NVIDIA/nccl/blob/5067397c2676d5aed50042fc39e5c8ee96eb0027/docs/userguide/source/troubleshooting/runtime_and_mpi_issues.rst
 example: |
   RuntimeError: CUDA error: operation not supported

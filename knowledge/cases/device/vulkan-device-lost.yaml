@@ -15,7 +15,8 @@ fixes:
   - summary: Shorten the GPU's work with a smaller --ubatch-size or fewer layers (-ngl), or set
       GGML_VK_DISABLE_COOPMAT=1.
     kind: args
-    safety: manual
+    safety: tradeoff
+    env: {GGML_VK_DISABLE_COOPMAT: '1'}
 sources:
   - https://github.com/ggml-org/llama.cpp/issues/9767
 example: |

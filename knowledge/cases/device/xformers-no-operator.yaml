@@ -15,7 +15,8 @@ fixes:
   - summary: Use another attention back end (VLLM_ATTENTION_BACKEND; for a vision encoder,
       --mm-encoder-attn-backend TORCH_SDPA), and --dtype float16 before Ampere.
     kind: args
-    safety: manual
+    safety: tradeoff
+    args: {--mm-encoder-attn-backend: TORCH_SDPA}
 sources:
   - https://github.com/vllm-project/vllm/issues/10662
   - https://github.com/facebookresearch/xformers/issues/1356

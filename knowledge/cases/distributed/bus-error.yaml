@@ -14,13 +14,13 @@ fixes:
       an emptyDir with medium Memory at /dev/shm.
     kind: other
     safety: manual
+    operator: {name: give_shared_memory, arguments: {gib: 16}}
     command: docker run --shm-size=16g ...
   - summary: If it happens while weights are read, copy the model to a local disk and check the files'
       sizes.
     kind: checkpoint
     safety: manual
 sources:
-  - https://github.com/NVIDIA/nccl/blob/5067397c2676d5aed50042fc39e5c8ee96eb0027/docs/userguide/source/troubleshooting/runtime_and_mpi_issues.rst
   - https://github.com/NVIDIA/TensorRT-LLM/pull/17368
 example: |
   Fatal Python error: Bus error

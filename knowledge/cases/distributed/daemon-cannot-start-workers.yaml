@@ -12,7 +12,8 @@ fixes:
     safety: manual
   - summary: Or keep the engine in-process; with several GPUs, use --distributed-executor-backend ray.
     kind: env
-    safety: manual
+    safety: tradeoff
+    env: {VLLM_ENABLE_V1_MULTIPROCESSING: '0'}
     command: export VLLM_ENABLE_V1_MULTIPROCESSING=0
     engines:
       - vllm

@@ -10,7 +10,9 @@ cause: The fused all-reduce needs NVLink multicast between all ranks, which this
 fixes:
   - summary: Turn the fusion off, and set VLLM_ALLREDUCE_USE_FLASHINFER=0.
     kind: args
-    safety: manual
+    safety: tradeoff
+    args: {--compilation-config: '{"pass_config":{"fuse_allreduce_rms":false}}'}
+    env: {VLLM_ALLREDUCE_USE_FLASHINFER: '0'}
     command: --compilation-config '{"pass_config":{"fuse_allreduce_rms":false}}'
     engines:
       - vllm

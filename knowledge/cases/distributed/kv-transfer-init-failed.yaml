@@ -19,7 +19,8 @@ fixes:
   - summary: 'Without RDMA, use TCP, which is slower: MC_FORCE_TCP=1 for Mooncake, UCX_TLS=tcp,cuda_copy for
       NIXL.'
     kind: env
-    safety: manual
+    safety: tradeoff
+    env: {MC_FORCE_TCP: '1', UCX_TLS: 'tcp,cuda_copy'}
 sources:
   - https://github.com/kvcache-ai/Mooncake/issues/257
   - https://github.com/NVIDIA/nccl/blob/5067397c2676d5aed50042fc39e5c8ee96eb0027/docs/userguide/source/troubleshooting/runtime_and_mpi_issues.rst

@@ -12,7 +12,8 @@ fixes:
     command: 'if __name__ == "__main__":'
   - summary: Or keep a single-GPU engine in the script's own process.
     kind: env
-    safety: manual
+    safety: tradeoff
+    env: {VLLM_ENABLE_V1_MULTIPROCESSING: '0'}
     command: export VLLM_ENABLE_V1_MULTIPROCESSING=0
     engines:
       - vllm

@@ -14,6 +14,7 @@ fixes:
   - summary: Or lower {{ flag("tp") }} to the number of physical GPUs.
     kind: args
     safety: manual
+    operator: {name: lay_out_again}
 sources:
   - https://github.com/NVIDIA/nccl/blob/5067397c2676d5aed50042fc39e5c8ee96eb0027/src/init.cc
 example: |

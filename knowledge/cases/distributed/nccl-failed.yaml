@@ -12,7 +12,8 @@ fixes:
   - summary: Run with NCCL_DEBUG=INFO. The usual cures are NCCL_P2P_DISABLE=1 on one machine, and
       NCCL_SOCKET_IFNAME or NCCL_IB_DISABLE=1 between machines.
     kind: env
-    safety: manual
+    safety: tradeoff
+    env: {NCCL_P2P_DISABLE: '1'}
   - summary: Give containers --ipc=host or more --shm-size, one GPU per rank, and the same NCCL version
       on every node.
     kind: other

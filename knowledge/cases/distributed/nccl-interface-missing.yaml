@@ -9,9 +9,9 @@ fixes:
   - summary: Set NCCL_SOCKET_IFNAME on each node to an interface that ip addr lists there (lo on a
       single machine), or unset it.
     kind: env
-    safety: manual
+    safety: tradeoff
+    env: {NCCL_SOCKET_IFNAME: null}
 sources:
   - https://github.com/NVIDIA/nccl/blob/5067397c2676d5aed50042fc39e5c8ee96eb0027/src/bootstrap.cc
-  - https://github.com/NVIDIA/nccl/blob/5067397c2676d5aed50042fc39e5c8ee96eb0027/docs/userguide/source/troubleshooting/networking_troubleshooting.rst
 example: |
   ncclInternalError: Internal check failed. Last error: Bootstrap : no socket interface found

@@ -16,7 +16,5 @@ fixes:
       firewall.
     kind: other
     safety: manual
-sources:
-  - https://github.com/NVIDIA/nccl/blob/5067397c2676d5aed50042fc39e5c8ee96eb0027/docs/userguide/source/troubleshooting/networking_troubleshooting.rst
 example: |
   ncclSystemError: System call failed. Last error: socketStartConnect: Connect to 172.17.0.1<40211> failed : Software caused connection abort

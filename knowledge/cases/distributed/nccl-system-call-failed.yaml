@@ -18,7 +18,8 @@ fixes:
   - summary: Set NCCL_SOCKET_IFNAME to the right interface, and try NCCL_IB_DISABLE=1 or
       NCCL_P2P_DISABLE=1 to find the transport at fault.
     kind: env
-    safety: manual
+    safety: tradeoff
+    env: {NCCL_IB_DISABLE: '1'}
 sources:
   - https://github.com/NVIDIA/nccl/blob/5067397c2676d5aed50042fc39e5c8ee96eb0027/docs/userguide/source/troubleshooting/runtime_and_mpi_issues.rst
   - https://github.com/vllm-project/vllm/issues/6689

@@ -18,7 +18,8 @@ fixes:
   - summary: 'Or use an all-to-all back end without DeepEP (vLLM: --all2all-backend allgather_reducescatter;
       SGLang: --moe-a2a-backend none).'
     kind: args
-    safety: manual
+    safety: tradeoff
+    args: {--all2all-backend: false, --moe-a2a-backend: false}
 sources:
   - https://github.com/sgl-project/sglang/issues/12533
   - https://github.com/deepseek-ai/DeepEP/issues/128

@@ -18,7 +18,5 @@ fixes:
       containers --network host and --ipc=host.
     kind: env
     safety: manual
-sources:
-  - https://github.com/NVIDIA/nccl/blob/5067397c2676d5aed50042fc39e5c8ee96eb0027/docs/userguide/source/troubleshooting/networking_troubleshooting.rst
 example: |
   torch.distributed.DistNetworkError: Failed to recv, got 0 bytes.

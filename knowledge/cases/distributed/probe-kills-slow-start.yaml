@@ -12,6 +12,7 @@ fixes:
       or raise initialDelaySeconds.
     kind: other
     safety: manual
+    operator: {name: extend_startup_probe, arguments: {seconds: 1800}}
 sources:
   - https://github.com/vllm-project/vllm/issues/17386
   - https://github.com/vllm-project/vllm/pull/19377

@@ -12,7 +12,8 @@ cause: A stage did not deliver in time, because its first step is slow or the li
 fixes:
   - summary: Raise the timeout on every node, before Ray starts.
     kind: env
-    safety: manual
+    safety: safe
+    env: {RAY_CGRAPH_get_timeout: '900'}
     command: export RAY_CGRAPH_get_timeout=900
   - summary: Check NCCL between the nodes (NCCL_SOCKET_IFNAME), or upgrade vLLM and use
       --distributed-executor-backend mp with --nnodes.

@@ -20,6 +20,7 @@ fixes:
       --distributed-executor-backend mp.
     kind: args
     safety: manual
+    operator: {name: lay_out_again}
 sources:
   - https://github.com/vllm-project/vllm/issues/13909
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/v1/executor/ray_utils.py

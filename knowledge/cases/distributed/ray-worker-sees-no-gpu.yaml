@@ -16,7 +16,8 @@ fixes:
     safety: manual
   - summary: Or keep Ray from setting the variable, and upgrade vLLM.
     kind: env
-    safety: manual
+    safety: tradeoff
+    env: {RAY_EXPERIMENTAL_NOSET_CUDA_VISIBLE_DEVICES: '1'}
     command: export RAY_EXPERIMENTAL_NOSET_CUDA_VISIBLE_DEVICES=1
 sources:
   - https://github.com/vllm-project/vllm/issues/6896

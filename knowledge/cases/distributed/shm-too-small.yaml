@@ -25,7 +25,6 @@ fixes:
 sources:
   - https://github.com/vllm-project/vllm/issues/6689
   - https://github.com/NVIDIA/nccl/blob/5067397c2676d5aed50042fc39e5c8ee96eb0027/docs/userguide/source/troubleshooting/runtime_and_mpi_issues.rst
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/distributed/device_communicators/shm_broadcast.py
 example: |
   ncclSystemError: System call (e.g. socket, malloc) or external library call failed or device error.
   Last error:

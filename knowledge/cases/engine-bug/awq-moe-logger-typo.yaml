@@ -22,6 +22,5 @@ fixes:
     safety: tradeoff
 sources:
   - https://github.com/vllm-project/vllm/issues/17608
-  - https://github.com/vllm-project/vllm/blob/v0.8.5/vllm/model_executor/layers/quantization/awq_marlin.py
 example: |
   AttributeError: 'Logger' object has no attribute 'warning_one'

@@ -16,6 +16,7 @@ fixes:
   - summary: Remove --cpu-offload-gb, and fit the model with more GPUs or a quantized checkpoint.
     kind: args
     safety: tradeoff
+    operator: {name: drop_option, arguments: {flag: --cpu-offload-gb}}
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.15.0/vllm/v1/worker/gpu_model_runner.py
 example: |

@@ -18,6 +18,7 @@ fixes:
   - summary: Lower --batch-size and --ubatch-size, or change the context size.
     kind: args
     safety: tradeoff
+    args: {--ubatch-size: '128'}
 sources:
   - https://github.com/oobabooga/textgen/issues/4681
   - https://github.com/oobabooga/textgen/issues/4964

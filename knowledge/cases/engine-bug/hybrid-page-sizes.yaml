@@ -19,6 +19,7 @@ fixes:
       differ.
     kind: args
     safety: tradeoff
+    operator: {name: drop_option, arguments: {flag: --kv-cache-dtype}}
 sources:
   - https://github.com/vllm-project/vllm/pull/45207
   - https://github.com/vllm-project/vllm/issues/42927

@@ -9,6 +9,7 @@ fixes:
       Turn statistics off for the extra engine (--disable-log-stats), or run one engine per process.
     kind: args
     safety: tradeoff
+    args: {--disable-log-stats: true}
   - summary: >-
       Upgrade {{ engine_name }} to the latest release or nightly build, where this may be fixed; if it
       began with an upgrade, go back to the last version that worked.

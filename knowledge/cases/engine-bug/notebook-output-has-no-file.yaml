@@ -17,8 +17,6 @@ fixes:
     kind: package
     safety: risky
     command: pip install -U vllm
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.12.0/vllm/utils/system_utils.py
 example: |2
     File "vllm/utils/system_utils.py", line 77, in suppress_stdout
       stdout_fd = sys.stdout.fileno()

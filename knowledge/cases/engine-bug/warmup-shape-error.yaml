@@ -27,6 +27,7 @@ fixes:
       avoid that path.
     kind: args
     safety: tradeoff
+    args: {'{{ flag("eager") }}': true}
 sources:
   - https://github.com/vllm-project/vllm/issues/6910
 example: |2

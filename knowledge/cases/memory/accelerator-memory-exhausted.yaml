@@ -18,7 +18,5 @@ fixes:
       a quantized (AWQ, GPTQ, FP8) or smaller checkpoint.
     kind: hardware
     safety: manual
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.10.1/vllm/attention/ops/nki_flash_attn.py
 example: |
   RuntimeError: RESOURCE_EXHAUSTED: Error allocating device buffer: Attempting to allocate 448.00M.

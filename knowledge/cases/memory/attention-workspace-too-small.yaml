@@ -31,6 +31,5 @@ fixes:
     command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/envs.py
-  - https://github.com/sgl-project/sglang/blob/v1.0.1/python/sglang/srt/environ.py
 example: |
   RuntimeError: Failed to allocate memory for batch_prefill_tmp_v with size 520093696 and alignment 16 in AlignedAllocator

@@ -15,6 +15,7 @@ fixes:
   - summary: 'Use less CPU memory: cap kernel compilation with MAX_JOBS=2, drop --cpu-offload-gb, lower --swap-space or VLLM_CPU_KVCACHE_SPACE where they apply, or serve a smaller or quantized model.'
     kind: args
     safety: tradeoff
+    env: {MAX_JOBS: '2'}
 sources:
   - https://github.com/vllm-project/vllm/issues/45626
 example: |

@@ -21,6 +21,7 @@ fixes:
       Ollama), and turn on --flash-attn.
     kind: args
     safety: tradeoff
+    args: {--ubatch-size: '128'}
     gives_up: context
   - summary: >-
       Offload fewer layers with {{ "num_gpu" if engine == "ollama" else "--n-gpu-layers (-ngl)" }}, or

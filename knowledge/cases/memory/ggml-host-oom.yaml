@@ -19,6 +19,7 @@ fixes:
       --no-mmap and --mlock the weights can stay on disk.
     kind: args
     safety: tradeoff
+    args: {--no-mmap: false, --mlock: false}
   - summary: >-
       Give the machine more host RAM or swap, or raise the memory limit of the container, job or WSL
       (.wslconfig). The kernel log confirms an OOM kill.
@@ -26,7 +27,6 @@ fixes:
     safety: manual
     command: dmesg -T | grep -i "out of memory"
 sources:
-  - https://github.com/ollama/ollama/blob/v0.13.5/ml/device.go
   - https://github.com/ollama/ollama/issues/5958
 example: |
   llama_model_load: error loading model: unable to allocate CPU buffer

@@ -27,6 +27,7 @@ fixes:
       GPUs.
     kind: args
     safety: tradeoff
+    operator: {name: fit_memory}
 sources:
   - https://github.com/vllm-project/vllm/issues/2248
 example: |

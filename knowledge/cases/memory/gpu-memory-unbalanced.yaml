@@ -25,7 +25,6 @@ fixes:
     safety: tradeoff
     command: 'export SGLANG_ENABLE_TP_MEMORY_INBALANCE_CHECK=0  # older releases: SGL_DISABLE_TP_MEMORY_INBALANCE_CHECK=1'
 sources:
-  - https://github.com/sgl-project/sglang/blob/v1.0.1/python/sglang/srt/environ.py
   - https://github.com/sgl-project/sglang/blob/v1.0.1/python/sglang/srt/distributed/bootstrap.py
 example: |
   ValueError: The memory capacity is unbalanced. Some GPUs may be occupied by other processes.

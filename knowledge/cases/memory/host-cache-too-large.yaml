@@ -11,6 +11,7 @@ fixes:
   - summary: Lower --hicache-size or --hicache-ratio, or drop --enable-hierarchical-cache.
     kind: args
     safety: tradeoff
+    args: {--enable-hierarchical-cache: false}
   - summary: >-
       Give the machine more host RAM or swap, or raise the memory limit of the container, job or WSL
       (.wslconfig). The kernel log confirms an OOM kill.

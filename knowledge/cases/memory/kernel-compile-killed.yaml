@@ -24,8 +24,6 @@ fixes:
     kind: hardware
     safety: manual
     command: dmesg -T | grep -i "out of memory"
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/envs.py
 example: |
   c++: fatal error: Killed signal terminated program cc1plus
   RuntimeError: Ninja build failed.

@@ -34,8 +34,6 @@ fixes:
     kind: other
     safety: manual
     command: nvidia-smi
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.6.4/vllm/worker/hpu_worker.py
 example: |2
     File "vllm/worker/cache_engine.py", line 85, in _allocate_kv_cache
   torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 1.91 GiB.

@@ -20,13 +20,12 @@ fixes:
   - summary: Lower --max-loras and --max-lora-rank to what the adapters need.
     kind: args
     safety: tradeoff
+    args: {--max-loras: '1'}
   - summary: >-
       Spread the model over more GPUs with a larger {{ flag("tp") }}, use a GPU with more memory, or serve
       a quantized (AWQ, GPTQ, FP8) or smaller checkpoint.
     kind: hardware
     safety: manual
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/lora/layers/base.py
 example: |2
     File "vllm/lora/layers.py", line 310, in create_lora_weights
   torch.OutOfMemoryError: CUDA out of memory. Tried to allocate 224.00 MiB.

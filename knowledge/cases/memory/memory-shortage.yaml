@@ -15,6 +15,7 @@ fixes:
       flag("max_seqs") }}), and stop other processes on the GPU.
     kind: args
     safety: tradeoff
+    operator: {name: fit_memory}
   - summary: Use a smaller or quantized model, or more GPUs or RAM.
     kind: other-model
     safety: manual

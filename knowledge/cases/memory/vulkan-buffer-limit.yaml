@@ -17,6 +17,7 @@ fixes:
       Lower the context size ({{ flag("context") }}) and --ubatch-size, and turn on --flash-attn.
     kind: args
     safety: tradeoff
+    args: {--ubatch-size: '128'}
   - summary: >-
       Update {{ "Ollama" if engine == "ollama" else "llama.cpp (or llama-cpp-python, or the app that
       bundles it)" }} to the latest build, which splits large buffers, or offload fewer layers with

@@ -23,6 +23,7 @@ fixes:
       a quantized (AWQ, GPTQ, FP8) or smaller checkpoint.
     kind: hardware
     safety: manual
+    operator: {name: fit_memory}
   - summary: >-
       Keep part of the weights in host memory with --cpu-offload-gb, which is much slower. First check
       with nvidia-smi that no other process holds GPU memory.

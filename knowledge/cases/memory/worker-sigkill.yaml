@@ -26,6 +26,7 @@ fixes:
       --cpu-offload-gb, cap kernel compilation with MAX_JOBS, or serve a smaller or quantized model.
     kind: args
     safety: tradeoff
+    env: {MAX_JOBS: '2'}
     engines:
       - vllm
   - summary: >-

@@ -11,6 +11,7 @@ fixes:
   - summary: Add architectures to config.json, or pass it with {{ "--json-model-override-args" if engine == "sglang" else "--hf-overrides" }} (DeepSeek-VL2 needs DeepseekVLV2ForCausalLM).
     kind: config
     safety: manual
+    operator: {name: restore_config, arguments: {keys: [architectures]}}
     command: "{{ \"--json-model-override-args\" if engine == \"sglang\" else \"--hf-overrides\" }} '{\"architectures\": [\"CLASS_NAME\"]}'"
   - summary: Upgrade {{ engine_name }} to the latest release.
     kind: package

@@ -16,6 +16,7 @@ fixes:
   - summary: Add {{ key }} to config.json with the original model's value, and check its architectures and model_type.
     kind: config
     safety: manual
+    operator: {name: restore_config, arguments: {keys: ['{{ key }}']}}
 sources:
   - https://github.com/vllm-project/vllm/issues/52042
   - https://github.com/vllm-project/vllm/issues/19360

@@ -13,6 +13,7 @@ fixes:
   - summary: Restore the original model_type and architectures in config.json. If the model is built in, omit --trust-remote-code.
     kind: config
     safety: manual
+    operator: {name: restore_config, arguments: {keys: [model_type, architectures]}}
 sources:
   - https://github.com/vllm-project/vllm/issues/39231
 example: |

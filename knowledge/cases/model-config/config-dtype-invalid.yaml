@@ -8,7 +8,6 @@ fixes:
   - summary: Set torch_dtype in config.json to "bfloat16", "float16" or "float32", as the weights are stored.
     kind: config
     safety: manual
-sources:
-  - https://github.com/huggingface/transformers/blob/v5.20.2/src/transformers/configuration_utils.py
+    operator: {name: restore_config, arguments: {keys: [torch_dtype, dtype]}}
 example: |
   AttributeError: module 'torch' has no attribute 'bf16'

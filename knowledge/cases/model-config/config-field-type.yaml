@@ -9,6 +9,7 @@ fixes:
   - summary: Write {{ key }} in config.json with the expected type, for instance 1.0 instead of 1.
     kind: config
     safety: manual
+    operator: {name: restore_config, arguments: {keys: ['{{ key }}']}}
   - summary: Upgrade transformers, whose later releases accept more forms.
     kind: package
     safety: risky

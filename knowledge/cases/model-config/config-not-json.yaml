@@ -11,6 +11,7 @@ fixes:
   - summary: 'Replace the file with a valid config.json: re-download it, or repair the syntax that python -m json.tool points out.'
     kind: config
     safety: manual
+    operator: {name: repair_json, arguments: {name: config.json}}
     command: python -m json.tool config.json
   - summary: "If the repository's own file is empty, it is not a servable model: point the engine at the folder or repository that holds the language model."
     kind: other-model

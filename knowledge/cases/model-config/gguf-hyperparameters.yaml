@@ -13,7 +13,5 @@ fixes:
   - summary: Re-download a newer GGUF of the model, or reconvert it with the current convert_hf_to_gguf.py.
     kind: checkpoint
     safety: manual
-sources:
-  - https://github.com/ollama/ollama/blob/v0.13.5/llama/llama.cpp/src/llama-model.cpp
 example: |
   llama_model_load: error loading model: error loading model hyperparameters: invalid value

@@ -10,6 +10,7 @@ fixes:
   - summary: Set head_dim in config.json (or with {{ "--json-model-override-args" if engine == "sglang" else "--hf-overrides" }}) to hidden_size divided by num_attention_heads.
     kind: config
     safety: manual
+    operator: {name: remove_config, arguments: {keys: [head_dim]}}
   - summary: Upgrade {{ engine_name }} to the latest release, or pin transformers==4.51.3.
     kind: package
     safety: risky

@@ -9,6 +9,7 @@ fixes:
   - summary: Check hidden_size, num_attention_heads and head_dim in config.json against the original model's.
     kind: config
     safety: manual
+    operator: {name: restore_config, arguments: {keys: [hidden_size, num_attention_heads, head_dim]}}
   - summary: Upgrade transformers, together with {{ engine_name }}.
     kind: package
     safety: risky

@@ -13,6 +13,7 @@ fixes:
   - summary: Restore layer_types or layers_block_type in config.json from the original model.
     kind: config
     safety: manual
+    operator: {name: restore_config, arguments: {keys: [layer_types, layers_block_type]}}
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/config/model.py
 example: |

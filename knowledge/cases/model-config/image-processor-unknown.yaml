@@ -8,6 +8,7 @@ fixes:
   - summary: Re-download preprocessor_config.json from the base model, or correct image_processor_type in it (Qwen2VLImageProcessor for Qwen2.5-VL).
     kind: config
     safety: manual
+    operator: {name: restore_files, arguments: {names: [preprocessor_config.json]}}
   - summary: Upgrade transformers, together with {{ engine_name }}.
     kind: package
     safety: risky

@@ -9,6 +9,7 @@ fixes:
   - summary: Add num_key_value_heads and num_attention_heads to config.json with the original model's values.
     kind: config
     safety: manual
+    operator: {name: restore_config, arguments: {keys: [num_key_value_heads, num_attention_heads]}}
   - summary: Upgrade vLLM to the latest release.
     kind: package
     safety: risky

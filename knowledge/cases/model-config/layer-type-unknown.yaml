@@ -12,6 +12,7 @@ fixes:
   - summary: Compare config.json with the original model's and restore what differs, or re-download it.
     kind: config
     safety: manual
+    operator: {name: restore_config, arguments: {keys: [layer_types]}}
 sources:
   - https://github.com/huggingface/transformers/blob/v5.20.2/src/transformers/configuration_utils.py
 example: |

@@ -8,6 +8,7 @@ fixes:
   - summary: Give layer_types in config.json one entry for each of the checkpoint's layers, or re-download a corrected config.
     kind: config
     safety: manual
+    operator: {name: restore_config, arguments: {keys: [layer_types]}}
   - summary: Upgrade {{ engine_name }} to the latest release, with the transformers version that it requires.
     kind: package
     safety: risky

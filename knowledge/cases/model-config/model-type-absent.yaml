@@ -9,6 +9,7 @@ fixes:
   - summary: Point the model path at the folder with the full Hugging Face model, and add model_type to its config.json or restore the base model's file.
     kind: config
     safety: manual
+    operator: {name: restore_config, arguments: {keys: [model_type, architectures]}}
   - summary: For a checkpoint in Mistral's format (params.json), pass --config-format mistral --load-format mistral --tokenizer-mode mistral. Convert other native formats, and merge adapters first.
     kind: args
     safety: manual

@@ -8,6 +8,7 @@ fixes:
   - summary: Set pad_token_id in config.json to an existing token, such as eos_token_id, or to null.
     kind: config
     safety: manual
+    operator: {name: remove_config, arguments: {keys: [pad_token_id]}}
 sources:
   - https://github.com/haotian-liu/LLaVA/issues/69
 example: |

@@ -10,6 +10,7 @@ fixes:
   - summary: Copy preprocessor_config.json from the base model into the folder, with processor_config.json and video_preprocessor_config.json if it has them.
     kind: config
     safety: manual
+    operator: {name: borrow_file, arguments: {name: preprocessor_config.json}}
     command: hf download BASE_MODEL --include "*processor_config.json" --local-dir MODEL_DIR
   - summary: 'Or save the processor with the model: AutoProcessor.from_pretrained(base).save_pretrained(folder).'
     kind: checkpoint

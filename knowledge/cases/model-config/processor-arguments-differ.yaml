@@ -13,6 +13,7 @@ fixes:
   - summary: Re-download the model's processor files and code, preprocessor_config.json included.
     kind: config
     safety: manual
+    operator: {name: restore_files, arguments: {names: [preprocessor_config.json]}}
 sources:
   - https://github.com/vllm-project/vllm/issues/19833
   - https://github.com/studio-dots-ai/dots.ocr/issues/46

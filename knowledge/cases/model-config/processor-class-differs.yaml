@@ -14,6 +14,7 @@ fixes:
   - summary: Copy preprocessor_config.json and processor_config.json from the base model.
     kind: config
     safety: manual
+    operator: {name: borrow_file, arguments: {name: preprocessor_config.json}}
 sources:
   - https://github.com/zai-org/GLM-V/issues/213
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/transformers_utils/processor.py

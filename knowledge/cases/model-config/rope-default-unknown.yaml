@@ -13,8 +13,6 @@ fixes:
   - summary: Re-download the model's code, or omit --trust-remote-code if transformers has the model built in.
     kind: checkpoint
     safety: manual
-sources:
-  - https://github.com/huggingface/transformers/blob/v5.20.2/src/transformers/modeling_rope_utils.py
 example: |2
       self.rope_init_fn = ROPE_INIT_FUNCTIONS[self.rope_type]
   KeyError: 'default'

@@ -14,6 +14,7 @@ fixes:
   - summary: If you added rope_scaling to config.json yourself, give it a factor; otherwise restore the original.
     kind: config
     safety: manual
+    operator: {name: restore_config, arguments: {keys: [rope_scaling, rope_parameters]}}
 sources:
   - https://github.com/vllm-project/vllm/issues/8281
   - https://github.com/vllm-project/vllm/pull/9250

@@ -10,6 +10,7 @@ fixes:
   - summary: Add {{ key }} to rope_scaling (rope_parameters) in config.json or in your override, with the model card's value. An override replaces the whole dictionary.
     kind: config
     safety: manual
+    operator: {name: restore_config, arguments: {keys: [rope_scaling, rope_parameters]}}
   - summary: Upgrade {{ engine_name }} to the latest release if the config is the original.
     kind: package
     safety: risky

@@ -13,6 +13,7 @@ fixes:
   - summary: If rope_scaling was edited or overridden, give it exactly the fields that the message lists.
     kind: config
     safety: manual
+    operator: {name: restore_config, arguments: {keys: [rope_scaling, rope_parameters]}}
 sources:
   - https://github.com/meta-llama/llama3/issues/299
 example: |

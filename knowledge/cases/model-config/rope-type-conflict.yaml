@@ -9,6 +9,7 @@ fixes:
   - summary: In config.json, remove the legacy "type" from rope_scaling, under text_config too, and keep "rope_type" and the other fields.
     kind: config
     safety: manual
+    operator: {name: remove_config, arguments: {keys: [rope_scaling.type]}}
   - summary: Upgrade {{ engine_name }} to the latest release, with the transformers version that it requires; or pin transformers to the version of your release.
     kind: package
     safety: risky

@@ -14,6 +14,7 @@ fixes:
   - summary: Check the type in rope_scaling of config.json against the model card, or pin the earlier --revision of the model. "su" is the old name of "longrope".
     kind: config
     safety: manual
+    operator: {name: restore_config, arguments: {keys: [rope_scaling, rope_parameters]}}
 sources:
   - https://github.com/huggingface/text-generation-inference/issues/2172
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/model_executor/layers/rotary_embedding/__init__.py

@@ -9,6 +9,7 @@ fixes:
   - summary: Set partial_rotary_factor and head_dim in config.json to the original model's values.
     kind: config
     safety: manual
+    operator: {name: restore_config, arguments: {keys: [partial_rotary_factor, head_dim]}}
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/model_executor/layers/rotary_embedding/__init__.py
   - https://github.com/huggingface/transformers/blob/v5.20.2/src/transformers/modeling_rope_utils.py

@@ -9,6 +9,7 @@ fixes:
   - summary: Set use_sliding_window to false in config.json, as the original Qwen models have it, or pass --disable-sliding-window.
     kind: config
     safety: manual
+    operator: {name: set_config, arguments: {values: {use_sliding_window: false}}}
   - summary: Upgrade vLLM to the latest release.
     kind: package
     safety: risky

@@ -14,6 +14,7 @@ fixes:
       which also suit the experts' width of 2048, and run replicas on the other GPUs.
     kind: args
     safety: tradeoff
+    operator: {name: lay_out_again}
     command: '{{ flag("tp") }} 16'
     gives_up: gpus
   - summary: >-
@@ -25,7 +26,6 @@ fixes:
     engines:
       - sglang
 sources:
-  - https://github.com/sgl-project/sglang/blob/v1.0.1/python/sglang/srt/arg_groups/validation_hook.py
   - https://github.com/sgl-project/sglang/blob/v0.4.5/python/sglang/srt/layers/quantization/fp8.py
 example: |2
     File "sglang/srt/models/deepseek_v2.py", line 110, in __init__

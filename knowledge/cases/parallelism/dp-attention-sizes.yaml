@@ -18,6 +18,7 @@ fixes:
       1.0) and --ep-size to divisors of it.
     kind: args
     safety: tradeoff
+    operator: {name: lay_out_again}
   - summary: For plain replicas on several nodes, start one server per node behind the SGLang router.
     kind: other
     safety: manual

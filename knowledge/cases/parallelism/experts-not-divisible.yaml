@@ -15,6 +15,7 @@ fixes:
       the number of experts.
     kind: args
     safety: tradeoff
+    operator: {name: lay_out_again}
     gives_up: gpus
   - summary: >-
       With load balancing, add redundant experts (num_redundant_experts) until the total divides.

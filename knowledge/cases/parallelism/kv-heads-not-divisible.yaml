@@ -16,6 +16,7 @@ fixes:
       config.json, such as 2 or 1.
     kind: args
     safety: tradeoff
+    operator: {name: lay_out_again}
     gives_up: gpus
   - summary: >-
       Split by layers instead: set {{ flag("pp") }} to the number of GPUs (or combine it with a valid {{

@@ -13,6 +13,7 @@ fixes:
       GPU then holds more of the model.
     kind: args
     safety: tradeoff
+    operator: {name: lay_out_again}
     gives_up: gpus
   - summary: >-
       Split by layers instead: set {{ flag("pp") }} to the number of GPUs (or combine it with a valid {{

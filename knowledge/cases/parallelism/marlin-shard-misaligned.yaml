@@ -14,6 +14,7 @@ fixes:
       or pad the model's intermediate_size before quantizing.
     kind: args
     safety: tradeoff
+    operator: {name: lay_out_again}
     gives_up: gpus
   - summary: >-
       Use the slower plain kernel with --quantization gptq or --quantization awq, or upgrade vLLM, which

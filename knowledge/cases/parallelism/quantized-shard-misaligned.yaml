@@ -17,6 +17,7 @@ fixes:
       flag("pp") }}) for the other GPUs.
     kind: args
     safety: tradeoff
+    operator: {name: lay_out_again}
     gives_up: gpus
   - summary: >-
       Use a checkpoint whose intermediate_size was padded before quantizing, or one quantized with a

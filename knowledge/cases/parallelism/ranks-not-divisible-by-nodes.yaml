@@ -12,6 +12,7 @@ fixes:
       --nnodes.
     kind: args
     safety: tradeoff
+    operator: {name: lay_out_again}
 sources:
   - https://github.com/sgl-project/sglang/blob/v1.0.1/python/sglang/srt/arg_groups/validation_hook.py
 example: |

@@ -34,7 +34,6 @@ fixes:
 sources:
   - https://github.com/vllm-project/vllm/issues/8097
   - https://github.com/vllm-project/vllm/pull/57119
-  - https://github.com/sgl-project/sglang/blob/v1.0.1/python/sglang/srt/models/glm4v.py
 example: |2
       self.visual = Qwen3_VisionTransformer(
   AssertionError: 16 is not divisible by 6

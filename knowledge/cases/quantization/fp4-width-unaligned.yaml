@@ -13,6 +13,7 @@ fixes:
   - summary: Lower the tensor parallel size, or keep experts whole with expert parallelism.
     kind: args
     safety: tradeoff
+    operator: {name: lay_out_again}
     gives_up: gpus
   - summary: >-
       Upgrade {{ engine_name }}, which pads more shapes, or quantize again with that layer excluded.

@@ -8,6 +8,7 @@ signatures:
   - 'has invalid ggml type (?P<type>\d{1,3})\b'
   - '(?:unrecognized|unknown|unsupported|invalid) tensor type:? (?P<type>\d{1,3})\b'
   - 'GGML_ASSERT\W.{0,80}?type < GGML_TYPE_COUNT'
+when: not type or type < 64
 cause: >-
   The file stores tensors in {{ "ggml type %s" % type if type else "a ggml type" }}{{ " (MXFP4)" if type
   == 39 }}, which is newer than this build or belongs to a fork such as ik_llama.cpp or BitNet.
@@ -26,4 +27,4 @@ sources:
   - https://github.com/unslothai/unsloth/issues/3124
   - https://github.com/ggml-org/llama.cpp/issues/11975
 example: |
-  gguf_init_from_file_impl: tensor 'blk.0.attn_q.weight' has invalid ggml type 141 (NONE)
+  gguf_init_from_file_impl: tensor 'blk.0.attn_q.weight' has invalid ggml type 39 (NONE)

@@ -19,7 +19,5 @@ fixes:
     kind: package
     safety: risky
     command: '{{ upgrade }}'
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.8.5/vllm/model_executor/layers/quantization/aqlm.py
 example: |
   RuntimeError: expected scalar type Half but found BFloat16

@@ -17,6 +17,8 @@ fixes:
   - summary: For GPTQ on a release that still has the plain kernel, select it.
     kind: args
     safety: tradeoff
+    args: {--quantization: gptq, --dtype: float16}
+    gives_up: dtype
     command: --quantization gptq --dtype float16
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/model_executor/layers/quantization/auto_gptq.py

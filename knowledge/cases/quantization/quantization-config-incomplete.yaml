@@ -15,6 +15,7 @@ fixes:
       missing keys of quantization_config in config.json from the quantizer's output.
     kind: config
     safety: manual
+    operator: {name: drop_option, arguments: {flag: --quantization}}
   - summary: Upgrade {{ engine_name }}, which reads newer export formats.
     kind: package
     safety: risky

@@ -14,6 +14,7 @@ fixes:
       or pass it with --quantization. MLX checkpoints run only in MLX.
     kind: config
     safety: manual
+    operator: {name: describe_quantization}
   - summary: >-
       Upgrade {{ engine_name }}, which recognizes more export formats, or serve a GPTQ, AWQ or unquantized
       checkpoint.

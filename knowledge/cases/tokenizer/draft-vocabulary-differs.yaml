@@ -12,7 +12,8 @@ fixes:
     safety: manual
   - summary: Or remove the draft model, or use n-gram speculation, which needs none.
     kind: args
-    safety: manual
+    safety: tradeoff
+    args: {--speculative-config: false, --model-draft: false}
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/config/speculative.py
 example: |

@@ -14,6 +14,5 @@ fixes:
     safety: manual
 sources:
   - https://github.com/lmstudio-ai/lmstudio-bug-tracker/issues/350
-  - https://github.com/ollama/ollama/blob/v0.13.5/llama/llama.cpp/src/llama-vocab.cpp
 example: |
   llama_model_load: error loading model: error loading model vocabulary: unknown pre-tokenizer type: 'tekken'

@@ -16,6 +16,7 @@ fixes:
   - summary: Restore the base model's tokenizer and processor files, and use the --tokenizer-mode of the checkpoint's format.
     kind: checkpoint
     safety: manual
+    operator: {name: restore_tokenizer}
 sources:
   - https://github.com/vllm-project/vllm/issues/15338
   - https://github.com/vllm-project/vllm/issues/18556

@@ -14,7 +14,8 @@ fixes:
     safety: risky
   - summary: Pass a working template with --chat-template-file, or use a built-in one with --no-jinja --chat-template NAME.
     kind: args
-    safety: manual
+    safety: tradeoff
+    args: {--no-jinja: true}
 sources:
   - https://github.com/ggml-org/llama.cpp/issues/20733
   - https://github.com/ggml-org/llama.cpp/pull/11616

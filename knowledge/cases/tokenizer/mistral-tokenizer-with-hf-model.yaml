@@ -9,7 +9,8 @@ cause: The tokenizer was loaded through mistral-common, but the model's Hugging 
 fixes:
   - summary: 'Keep to one format: --tokenizer-mode auto (hf in recent releases) for Hugging Face weights, or --tokenizer-mode mistral --config-format mistral --load-format mistral for the original ones.'
     kind: args
-    safety: manual
+    safety: tradeoff
+    args: {--tokenizer-mode: auto}
   - summary: Upgrade {{ engine_name }} to the latest release, together with mistral-common.
     kind: package
     safety: risky

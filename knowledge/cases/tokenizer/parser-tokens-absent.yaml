@@ -8,7 +8,8 @@ cause: The reasoning or tool parser needs its markers as single tokens, and this
 fixes:
   - summary: Remove --reasoning-parser (and --enable-reasoning) or --tool-call-parser, or choose the parser that the model card names.
     kind: args
-    safety: manual
+    safety: tradeoff
+    args: {--reasoning-parser: false, --enable-reasoning: false}
   - summary: Use the base model's tokenizer with --tokenizer if a fine-tune or GGUF lost the tokens.
     kind: args
     safety: manual

@@ -8,6 +8,7 @@ fixes:
   - summary: Re-download tokenizer.model, or run git lfs pull in the clone.
     kind: checkpoint
     safety: manual
+    operator: {name: restore_tokenizer}
     command: hf download REPO_ID tokenizer.model --force-download
   - summary: For a tiktoken vocabulary, use the Hugging Face format of the model with its tokenizer.json, and no slow tokenizer mode.
     kind: args

@@ -14,6 +14,7 @@ fixes:
   - summary: Re-download the model's tokenizer files, or pin transformers to the version that its model card names.
     kind: checkpoint
     safety: manual
+    operator: {name: restore_tokenizer}
 sources:
   - https://github.com/vllm-project/vllm/issues/9187
 example: |

@@ -10,6 +10,7 @@ fixes:
   - summary: Set tokenizer_class to LlamaTokenizer in tokenizer_config.json.
     kind: config
     safety: manual
+    operator: {name: set_config, arguments: {values: {tokenizer_class: LlamaTokenizer}, file: tokenizer_config.json}}
   - summary: "Use the base model's tokenizer with {{ {\"sglang\": \"--tokenizer-path\", \"tgi\": \"--tokenizer-name\"}.get(engine, \"--tokenizer\") }}, such as hf-internal-testing/llama-tokenizer."
     kind: args
     safety: manual

@@ -18,6 +18,7 @@ fixes:
   - summary: Copy the base model's tokenizer files (tokenizer.json, tokenizer_config.json, tokenizer.model, or vocab.json and merges.txt) into the folder, or re-download them.
     kind: checkpoint
     safety: manual
+    operator: {name: restore_tokenizer}
 sources:
   - https://github.com/huggingface/transformers/blob/v5.20.2/src/transformers/tokenization_utils_base.py
   - https://github.com/huggingface/text-generation-inference/issues/238

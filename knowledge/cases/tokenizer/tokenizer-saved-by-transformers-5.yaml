@@ -10,6 +10,7 @@ fixes:
   - summary: "Set tokenizer_class in tokenizer_config.json to the base model's (or PreTrainedTokenizerFast), or pass the base model with {{ {\"sglang\": \"--tokenizer-path\", \"tgi\": \"--tokenizer-name\"}.get(engine, \"--tokenizer\") }}."
     kind: config
     safety: manual
+    operator: {name: set_config, arguments: {values: {tokenizer_class: PreTrainedTokenizerFast}, file: tokenizer_config.json}}
   - summary: Upgrade transformers to 5, with a release of {{ engine_name }} that supports it.
     kind: package
     safety: risky

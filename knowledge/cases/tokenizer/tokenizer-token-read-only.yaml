@@ -9,6 +9,7 @@ fixes:
   - summary: Replace tokenizer_config.json and tokenization_*.py with the base model's, or remove eos_token, pad_token and unk_token from it.
     kind: config
     safety: manual
+    operator: {name: restore_tokenizer}
   - summary: "Use the base model's tokenizer with {{ {\"sglang\": \"--tokenizer-path\", \"tgi\": \"--tokenizer-name\"}.get(engine, \"--tokenizer\") }}."
     kind: args
     safety: manual

@@ -11,6 +11,7 @@ fixes:
   - summary: "Pass a repository with Hugging Face tokenizer files to {{ {\"sglang\": \"--tokenizer-path\", \"tgi\": \"--tokenizer-name\"}.get(engine, \"--tokenizer\") }}, or copy them into the folder. For Mistral's own format (tekken.json), pass --tokenizer-mode mistral."
     kind: args
     safety: manual
+    operator: {name: restore_tokenizer}
   - summary: Upgrade transformers; a model with its own tokenizer code also needs --trust-remote-code.
     kind: package
     safety: risky

@@ -13,6 +13,7 @@ fixes:
   - summary: Copy the base model's tokenizer files (tokenizer.json, tokenizer_config.json, tokenizer.model, or vocab.json and merges.txt) into the folder, or re-download them.
     kind: checkpoint
     safety: manual
+    operator: {name: restore_tokenizer}
   - summary: "Use the base model's tokenizer with {{ {\"sglang\": \"--tokenizer-path\", \"tgi\": \"--tokenizer-name\"}.get(engine, \"--tokenizer\") }}, and leave --tokenizer-mode at auto."
     kind: args
     safety: manual

@@ -1,0 +1,301 @@
+# What to make of a report that tells its trouble in words. The first entry that fits is the answer.
+#   says      a case-insensitive pattern for the reporter's own sentences
+#   when      a Jinja condition. option("--a", "-b") is the value of a flag or variable, "" for a
+#             switch and none if absent; says(pattern) searches the sentences, logged(pattern) all
+#   features  names from features.yaml, of which the launch must have one. Going without them comes
+#             before `fixes`, and the first is `feature` in the texts
+#   decided   false if the report cannot tell the causes apart; the status is then `unknown`
+#   ask       the one thing that would decide it, with the command that gets it
+
+- code: float16-overflow
+  title: Garbage from a model that overflows in float16
+  family: quantization
+  says: &garbage '!{6}|exclamation (?:mark|point)|garbled|gibberish|garbage(?! collect)|nonsens|incoherent|(?-i:\bNaNs?\b)|word salad|乱码|(?:corrupt\w*|meaningless|random|degenerate|junk) (?:\w+ )?(?:output|text|tokens|characters|symbols|repl)|(?:outputs?|repl\w+|responses?|answers?) (?:is|are|gets?|becomes?) (?:corrupt|junk|random)|(?-i:G{10})'
+  when: >-
+    option("--dtype") in ("float16", "half") and
+    (says("!{6}|exclamation|NaN|bfloat16|bf16") or not logged("awq|gptq"))
+  cause: >-
+    The model runs in float16, whose range is too small for most models that were trained in
+    bfloat16. The activations overflow to NaN, and NaN logits select token 0, which is often "!".
+  fixes:
+    - {summary: 'Run it with --dtype bfloat16.', kind: args, safety: tradeoff, args: {--dtype: bfloat16}, gives_up: dtype, when: 'not logged("\\b(?:V100|T4|P40|P100|RTX ?20\\d\\d)\\b")'}
+    - {summary: 'On a GPU without bfloat16, run it with --dtype float32, which doubles the memory.', kind: args, safety: tradeoff, args: {--dtype: float32}, gives_up: dtype}
+
+- code: feature-corrupts-output
+  title: Garbage from a launch with a feature that is known to cause it
+  family: engine-bug
+  says: *garbage
+  features: &numerics
+    - the quantized KV cache
+    - speculative decoding
+    - the split mode
+    - the KV connector
+    - the hierarchical cache
+    - prefill-decode disaggregation
+    - context parallelism
+    - the chosen kernel backend
+    - AITER
+    - the chosen attention backend
+    - flash attention
+    - the all-to-all backend
+    - expert load balancing
+    - LoRA
+    - CPU offload
+    - sleep mode
+    - torch.compile
+    - pipeline parallelism
+    - expert parallelism
+    - the forced quantization method
+    - prefix caching
+  cause: >-
+    The model loads and computes wrong values. Of what this launch turns on, {{ feature }} is the
+    likeliest to cause that.
+  ask: &same-prompt Send the reply to the same prompt at temperature 0 with and without the first change above.
+
+- code: output-corrupt
+  title: Garbage with no suspect in the command
+  family: engine-bug
+  says: *garbage
+  decided: false
+  cause: >-
+    The model loads and computes wrong values. Either a GPU kernel is wrong for this model, or the
+    checkpoint is damaged or was quantized or converted badly.
+  fixes:
+    - {summary: 'Rule out graph capture and compilation with {{ flag("eager") }}. Decoding is slower.', kind: args, safety: tradeoff, engines: [vllm, sglang], args: {'{{ flag("eager") }}': true}}
+    - {summary: 'Rule out the attention kernel with --flash-attn off, and then the GPU backend with --device none.', kind: args, safety: tradeoff, engines: [llama.cpp], args: {--flash-attn: 'off'}}
+    - {summary: 'Serve the unquantized checkpoint, or a quantization from another publisher.', kind: other-model, safety: manual}
+  ask: >-
+    Send the output of `doctor check --deep -- COMMAND` on the machine that has the model. It tells
+    a damaged checkpoint from a fault of the engine.
+
+- code: turn-never-ends
+  title: A reply that does not stop
+  family: tokenizer
+  says: >-
+    never (?:stops?|ends?|finishes) (?:generat|talk|writ|its|the (?:turn|repl|answer))|(?:it|model|generation|reply|answer|output)s? never (?:stops?|ends?)|(?:not|n't) stop(?: generat| at| on|\W*$|[.,:])|(?:keeps?|continues?) (?:on )?(?:generating|talking|writing)|(?:until|hits?|reach\w+) (?:it \w+ )?(?:the )?(?:max_?.?(?:new_)?tokens|token limit)|(?:endless|infinite)(?:ly)? (?:generat|output)|(?:ignores?|misses) (?:the )?(?:eos|stop token)|talks? to itself
+  when: not says("repeat|repetit|loop") or says("eos|<\\|\\w+\\|>|end_of_turn|stop.token")
+  cause: >-
+    The token with which the model ends its turn is not among the engine's stop tokens, or the prompt
+    is not in the chat format that the model was trained on.
+  fixes:
+    - summary: >-
+        Add the id of the turn's end token to eos_token_id in generation_config.json, and make it the
+        eos_token in tokenizer_config.json. Until then, send it as stop_token_ids with each request.
+      kind: config
+      safety: manual
+      engines: [vllm, sglang, tgi, tensorrt-llm]
+    - summary: >-
+        Make the turn's end token the GGUF's stop token, with --override-kv
+        tokenizer.ggml.eos_token_id=int:ID, or correct eos_token in the source model and convert it again.
+      kind: args
+      safety: manual
+      engines: [llama.cpp]
+    - {summary: 'Add the end token to the Modelfile as a stop token: PARAMETER stop TOKEN.', kind: config, safety: manual, engines: [ollama]}
+    - {summary: 'Use /v1/chat/completions with the chat template that the model was trained on. A base model has no turns to end.', kind: other, safety: manual}
+  ask: Send the output of `doctor check -- COMMAND`, which compares the template's end token with the stop tokens.
+
+- code: tool-calls-as-text
+  title: Tool calls stay text, and no parser is set
+  family: arguments
+  says: &tools 'tool.?calls?\W.{0,100}(?:as (?:plain |raw )?text|in(?:side|to)? (?:the )?\W?content|(?:not|never|n''t) (?:being |get |gets )?(?:parsed|recogni[sz]ed|detected)|(?:is|are|stays?|remains?) (?:always )?(?:empty|null|\[\]))|empty \W?tool_calls|<tool_call>.{0,80}(?:content|text)'
+  when: >-
+    report.options is not none and ((option("--no-jinja") is not none) if engine == "llama.cpp"
+    else (option("--tool-call-parser") is none))
+  cause: The server was started without a parser for the model's tool calls, so they stay in the reply's text.
+  fixes:
+    - {summary: 'Add --enable-auto-tool-choice and --tool-call-parser, with the parser that the model card names.', kind: args, safety: manual, engines: [vllm]}
+    - {summary: 'Add --tool-call-parser, with the parser that the model card names.', kind: args, safety: manual, engines: [sglang]}
+    - {summary: 'Remove --no-jinja.', kind: args, safety: safe, engines: [llama.cpp], args: {--no-jinja: false}}
+
+- code: tool-parser-unsuited
+  title: Tool calls stay text, although a parser is set
+  family: arguments
+  says: *tools
+  when: option("--tool-call-parser")
+  cause: The parser {{ option("--tool-call-parser") }} does not recognize the format in which this model writes its tool calls.
+  fixes:
+    - {summary: 'Set --tool-call-parser to the parser that the model card names, with the chat template that belongs to it.', kind: args, safety: manual}
+    - {summary: 'Send the request without streaming, which takes another path through the parser.', kind: other, safety: manual, when: 'says("stream")'}
+  ask: Send the output of `doctor check -- COMMAND`, which compares the parser with the template's markers.
+
+- code: reasoning-in-content
+  title: The reasoning stays in the reply, and no parser is set
+  family: arguments
+  says: '(?:</?think>|thinking|reasoning).{0,80}(?:(?:in|into|inside|part of) (?:the )?\W?(?:content|answer|reply)|leak)|reasoning(?:_content)?\W? (?:field )?is (?:always )?(?:null|none|empty)'
+  when: engine in ("vllm", "sglang") and report.options is not none and option("--reasoning-parser") is none
+  cause: The server was started without a reasoning parser, so the model's thinking stays in the reply's content.
+  fixes:
+    - {summary: 'Add --reasoning-parser, with the parser that the model card names.', kind: args, safety: manual}
+
+- code: offload-exceeds-host
+  title: Killed while weights are offloaded to RAM
+  family: memory
+  says: &killed '(?:gets?|got|is|was|being|been|just|then|says?|prints?) \W?(?:oom.?)?killed|oom.?kill|exit (?:code|status) (?:137|-9)|sigkill|(?:runs?|ran|running) out of (?:system |host |cpu )(?:memory|ram)|out of ram|(?:dies|exits|disappears) (?:silently|without (?:an?y? )?(?:error|message|trace))'
+  when: option("--cpu-offload-gb") | float > 0
+  cause: >-
+    {% set ranks = option("--tensor-parallel-size", "-tp", "--tp", "--tp-size") | int(1) %}
+    The host runs out of memory, and the kernel kills the engine. --cpu-offload-gb counts for each
+    GPU, so this launch pins {{ ranks }} x {{ option("--cpu-offload-gb") }} GiB of RAM.
+  fixes:
+    - {summary: 'Lower --cpu-offload-gb until that product leaves the host some room, and serve a quantized checkpoint if the rest then does not fit the GPUs.', kind: args, safety: manual}
+    - &more-ram {summary: 'Give the machine or the container more RAM.', kind: hardware, safety: manual}
+  ask: &dmesg Send the output of `dmesg -T | grep -iE "oom|killed process"`, which shows whether the kernel ended it and how much it held.
+
+- code: host-cache-exceeds-host
+  title: Killed while the KV cache is offloaded to RAM
+  family: memory
+  says: *killed
+  features: [the hierarchical cache, the KV connector]
+  cause: The host runs out of memory, and the kernel kills the engine. {{ feature | capitalize }} reserves RAM for each GPU.
+  fixes: [*more-ram]
+  ask: *dmesg
+
+- code: killed-for-memory
+  title: Killed with no error
+  family: memory
+  says: *killed
+  cause: The process ends without an error of its own, which is how the kernel or a container's limit ends one that needs too much RAM.
+  fixes:
+    - {summary: 'Remove --mlock and --no-mmap, so that the weights can stay on disk.', kind: args, safety: tradeoff, args: {--mlock: false, --no-mmap: false}, when: 'option("--mlock", "--no-mmap") is not none'}
+    - {summary: 'Lower --swap-space, which is RAM for each GPU.', kind: args, safety: tradeoff, args: {--swap-space: '0'}, when: 'option("--swap-space") | int > 0'}
+    - {summary: 'Lower VLLM_CPU_KVCACHE_SPACE, which is RAM for each rank.', kind: env, safety: manual, when: 'option("VLLM_CPU_KVCACHE_SPACE")'}
+    - {summary: 'Limit the parallel kernel builds with MAX_JOBS=2. The first start is slower.', kind: env, safety: tradeoff, env: {MAX_JOBS: '2'}, when: 'says("compil|jit|nvcc|ninja|autotun")'}
+    - {summary: 'Lower {{ flag("memory_fraction") }}: on this machine the GPU and the host share one memory.', kind: args, safety: manual, engines: [vllm, sglang], when: 'logged("GB10|DGX Spark|Jetson|Strix Halo|unified memory")'}
+    - {summary: 'Raise the container''s memory limit or add RAM, or serve a smaller quantization with a shorter context ({{ flag("context") }}).', kind: hardware, safety: manual}
+  ask: *dmesg
+
+- code: feature-stalls-compilation
+  title: A hang in the compilation that the command asks for
+  family: engine-bug
+  says: &hangs '\b(?:hangs?|hanging|hung|stuck|freez\w+|frozen|stall(?:s|ed)?|deadlock\w*|unresponsive)\b|never (?:starts|comes up|becomes (?:ready|healthy)|opens|returns|responds|finishes)|(?:waits?|blocks?|sits?) (?:there )?(?:forever|indefinitely)|卡住|卡死'
+  when: &compiling says("compil|captur|cuda.?graph|autotun|\\bjit\\b")
+  features: [torch.compile, the compilation settings]
+  cause: The start stalls where graphs are compiled and captured, which {{ feature }} does again for every batch size.
+  fixes:
+    - &eager {summary: 'Skip graph capture with {{ flag("eager") }}. Decoding is slower.', kind: args, safety: tradeoff, engines: [vllm, sglang], args: {'{{ flag("eager") }}': true}}
+  ask: &stacks >-
+    Send where each of its processes waits: `{{ "gdb -p PID -batch -ex 'thread apply all bt'" if
+    engine in ("llama.cpp", "ollama") else "py-spy dump --pid PID" }}`.
+
+- code: hang-in-compilation
+  title: A hang while kernels compile or graphs are captured
+  family: engine-bug
+  says: *hangs
+  when: *compiling
+  cause: The start stalls while kernels compile or CUDA graphs are captured. The first start can take many minutes there.
+  fixes:
+    - {summary: 'Skip the kernel tuning with --no-enable-flashinfer-autotune, at some cost in speed.', kind: args, safety: tradeoff, engines: [vllm], args: {--no-enable-flashinfer-autotune: true}, when: 'says("autotun")'}
+    - *eager
+    - {summary: 'With several GPUs, add --disable-custom-all-reduce, since the capture is the first step that uses it.', kind: args, safety: tradeoff, engines: [vllm, sglang], args: {--disable-custom-all-reduce: true}, when: &several 'option("--tensor-parallel-size", "-tp", "--tp", "--tp-size") | int > 1'}
+    - {summary: 'Delete the lock files that an interrupted build left in the kernel caches under ~/.cache.', kind: other, safety: manual}
+  ask: *stacks
+
+- code: hang-in-download
+  title: A hang in the download
+  family: access
+  says: *hangs
+  when: says("(?:at|while|during|on|in) (?:the )?(?:\\w+ )?download")
+  cause: The start stalls in the download of the weights, or waits for another download's lock.
+  fixes:
+    - {summary: 'Download the model first, and serve the local folder.', kind: checkpoint, safety: manual, command: 'hf download {{ model }} --local-dir ./model'}
+    - {summary: 'Use the plain HTTP download with HF_HUB_DISABLE_XET=1.', kind: env, safety: tradeoff, env: {HF_HUB_DISABLE_XET: '1'}}
+  ask: *stacks
+
+- code: hang-between-nodes
+  title: A hang while machines connect
+  family: distributed
+  says: *hangs
+  when: >-
+    (option("--nnodes") | int > 1 or says("multi.?node|(?:two|[2-9]) (?:nodes|machines)")) and
+    report.stage == "start"
+  cause: The start stalls while the ranks on different machines look for one another.
+  fixes:
+    - {summary: 'On every node, set NCCL_SOCKET_IFNAME and GLOO_SOCKET_IFNAME to the interface that links the nodes, and open the firewall between them.', kind: env, safety: manual}
+    - {summary: 'Rule out InfiniBand with NCCL_IB_DISABLE=1, which is much slower.', kind: env, safety: tradeoff, env: {NCCL_IB_DISABLE: '1'}}
+  ask: &nccl-log Send the log of a start with NCCL_DEBUG=INFO in front of the command.
+
+- &between-gpus
+  code: hang-between-gpus
+  title: A hang while GPUs connect
+  family: distributed
+  says: *hangs
+  when: says("nccl|p2p|one gpu|single gpu|(?:tp|size)\\W{0,3}1\\b") and report.stage == "start" and engine in ("vllm", "sglang")
+  cause: The start stalls where the GPUs first exchange data. Broken peer-to-peer transfers are the usual reason.
+  fixes:
+    - summary: Turn peer-to-peer transfers off with NCCL_P2P_DISABLE=1 and --disable-custom-all-reduce, at some cost in speed.
+      kind: env
+      safety: tradeoff
+      env: {NCCL_P2P_DISABLE: '1'}
+      args: {--disable-custom-all-reduce: true}
+    - {summary: 'Turn ACS off and put the IOMMU in pass-through mode on the host, which lets those transfers work.', kind: hardware, safety: manual}
+  ask: *nccl-log
+
+- code: feature-hangs
+  title: A hang in a launch with a feature that is known to cause one
+  family: engine-bug
+  says: *hangs
+  features:
+    - speculative decoding
+    - the KV connector
+    - prefill-decode disaggregation
+    - the hierarchical cache
+    - the all-to-all backend
+    - batch overlap
+    - expert load balancing
+    - context parallelism
+    - the split mode
+    - pipeline parallelism
+    - data-parallel attention
+    - the weight loader
+    - torch.compile
+    - the chosen kernel backend
+    - asynchronous scheduling
+  cause: The engine stops without an error. Of what this launch turns on, {{ feature }} is the likeliest to wait for ever.
+  ask: *stacks
+
+- {<<: *between-gpus, when: *several}
+
+- code: runs-on-cpu
+  title: The GPU is not used
+  family: device
+  says: '(?:not|n''t|never) (?:\w+ )?(?:use|using|uses|detect\w*|see|offload\w* to) (?:the |my |any )?gpu|(?:runs?|running) (?:only |entirely )?on (?:the )?cpu (?:only|instead)|only (?:uses?|using) (?:the )?cpu|gpu is (?:not|never) used'
+  when: engine in ("llama.cpp", "ollama")
+  cause: The build has no backend for this GPU, or no layers are offloaded to it.
+  fixes:
+    - {summary: 'Offload the layers with --n-gpu-layers 999.', kind: args, safety: tradeoff, engines: [llama.cpp], args: {--n-gpu-layers: '999'}, when: 'option("-ngl", "--n-gpu-layers", "--gpu-layers") | int == 0'}
+    - {summary: 'Install or compile a build with this GPU''s backend. A plain `pip install llama-cpp-python` builds for the CPU only.', kind: package, safety: manual, engines: [llama.cpp]}
+    - {summary: 'Make the GPU and its driver visible to the server, also inside a container.', kind: hardware, safety: manual}
+  ask: Send the output of `{{ "ollama ps" if engine == "ollama" else "llama-server --list-devices" }}`.
+
+- code: listens-on-loopback
+  title: The server cannot be reached from outside
+  family: arguments
+  says: '(?:cannot|can''t|unable to|not) (?:be )?(?:reach|connect|access)\w*.{0,60}(?:other|another|outside|remote|host|lan\b)|connection (?:is )?(?:refused|reset).{0,60}(?:other|another|outside|remote|host)'
+  when: >-
+    report.options is not none and
+    option("--host") in (("127.0.0.1", "localhost") + ((none,) if engine in ("sglang", "llama.cpp") else ()))
+  cause: The server listens on the loopback address only, which no other machine and no container's port mapping can reach.
+  fixes:
+    - {summary: 'Start it with --host 0.0.0.0, and with --api-key if others can reach that network.', kind: args, safety: manual}
+
+- code: engine-hangs
+  title: A hang that nothing places
+  family: engine-bug
+  says: *hangs
+  decided: false
+  cause: The engine stops without an error, and the report does not show where.
+  fixes:
+    - *eager
+    - {summary: 'Rule out the GPU backend with --flash-attn off, and then with --device none.', kind: args, safety: tradeoff, engines: [llama.cpp], args: {--flash-attn: 'off'}}
+    - {summary: 'Watch the free RAM and the disk while it starts: swapping or slow storage looks the same.', kind: hardware, safety: manual, command: vmstat 1}
+  ask: *stacks
+
+- code: release-regression
+  title: It worked with an earlier release
+  family: engine-bug
+  says: '\b(?:fail|crash|broke|break|regress)\w*|no longer|stopped working|(?:not|n''t) (?:start|load|work)'
+  when: report.worked_in and report.topic != "speed"
+  cause: The same launch works with {{ engine_name }} {{ report.worked_in }}, so a change in the engine since then broke it.
+  ask: >-
+    Send the output of `doctor check{{ " --engine-version " ~ version if version and engine_package }}
+    -- COMMAND`, which lists the flags, variables and defaults that changed, and the log of the failed start.

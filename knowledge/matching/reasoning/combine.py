@@ -1,0 +1,161 @@
+"""Combines what the cases say about an error with what can be worked out from the report."""
+
+import re
+
+from load_doctor.knowledge.matching import engines
+from load_doctor.knowledge.matching.reasoning.neighbours import out_of_step
+from load_doctor.knowledge.matching.reasoning.places import own_frames, short_path
+from load_doctor.knowledge.matching.reasoning.refusals import Refusal, refusal_in
+from load_doctor.knowledge.matching.reasoning.suspects import INDICATED, Suspect
+from load_doctor.knowledge.matching.upgrades import is_blind
+from load_doctor.tools.domain.findings import Family, Finding, Fix
+from load_doctor.tools.domain.report import Report
+
+CODES = {
+    "feature-fails": "The error was raised in the code of an optional feature.",
+    "setting-refused": "The engine refuses the launch or a request, and says why.",
+    "plugin-out-of-step": "A plugin was made for another release of the engine.",
+    "package-out-of-step": "A package in the traceback is not of the version that the engine pins.",
+}
+_CERTAIN = 0.75
+"""The weight from which a feature that the user turned on is `likely` to be what fails."""
+_DEFECT = re.compile(r"(?:Attribute|Type|Index|Key|Name|UnboundLocal|ZeroDivision|Assertion)Error")
+_NOT_A_FEATURE_S_FAULT: set[Family] = {"access", "checkpoint-corrupt"}
+_OF_THE_MACHINE: set[Family] = {*_NOT_A_FEATURE_S_FAULT, "memory", "dependency"}
+
+
+def reconsidered(
+    report: Report, known: list[Finding], specific: bool, suspects: list[Suspect]
+) -> tuple[list[Finding], bool]:
+    """The findings, and whether reasoning found the first.
+
+    `specific` says that the first of `known` is from a case that was written for this very error.
+    """
+    first = known[0] if known else None
+    indicated = [suspect for suspect in suspects if suspect.weight >= INDICATED]
+    neighbour = out_of_step(report)
+    if first and (specific or first.family in _NOT_A_FEATURE_S_FAULT):
+        return [_with_workarounds(first, indicated, neighbour), *known[1:]], False
+    refusal = refusal_in(report, suspects)
+    if refusal and report.stage != "start" and not (refusal.names_options or indicated):
+        refusal = None  # It refuses the request, and no other launch would accept it.
+    machine = first is not None and first.family in _OF_THE_MACHINE
+    if refusal and (not machine or (refusal.names_options and first and first.family != "memory")):
+        lead = _refused(report, refusal, first, indicated)
+    elif neighbour:
+        lead = _extended(neighbour, [s.fix for s in indicated[:1]] + (first.fixes if first else []))
+    elif indicated and not machine and _outweighs(indicated[0], first):
+        lead = _feature_fails(report, indicated, first)
+    elif first:
+        first = _with_workarounds(first, indicated, None)
+        return [_with_untested(first, suspects), *known[1:]], False
+    else:
+        return [], False
+    # The lead has taken over the first finding's fixes.
+    return [lead, *known[1:]], True
+
+
+def _outweighs(suspect: Suspect, known: Finding | None) -> bool:
+    if known and known.links and not suspect.chosen and any(fix.changes for fix in known.fixes[:2]):
+        return False  # A case has its own way around what the engine turned on by itself.
+    if known is None or known.family in ("engine-bug", "arguments"):
+        return True
+    return suspect.chosen and suspect.weight >= _CERTAIN and known.confidence == "possible"
+
+
+def _with_workarounds(
+    known: Finding, indicated: list[Suspect], neighbour: Finding | None
+) -> Finding:
+    """A known error gains the feature in which it was raised, and the pin that was broken."""
+    if known.family in _NOT_A_FEATURE_S_FAULT:
+        return known
+    advised = " ".join(f"{fix.summary} {fix.command}" for fix in known.fixes)
+    new = [s for s in indicated[:1] if s.option not in advised and not s.in_message]
+    if known.family in ("memory", "arguments", "parallelism"):
+        # The frames say only where the memory ran out, or where the options were checked.
+        return _extended(known, [suspect.fix for suspect in new if suspect.chosen])
+    pinned = neighbour.fixes if neighbour else []
+    at = 0 if pinned or not known.fixes or is_blind(known.fixes[0]) else 1
+    cause = known.cause
+    for sentence in [
+        *(f"It was raised in {s.subject}" for s in new),
+        *([neighbour.cause] if neighbour else []),
+    ]:
+        cause = f"{cause.rstrip('.')}. {sentence}."
+    return known.model_copy(
+        update={
+            "cause": cause,
+            "evidence": [*known.evidence, *(suspect.evidence for suspect in new)],
+            "fixes": [*known.fixes[:at], *pinned, *(s.fix for s in new), *known.fixes[at:]],
+        }
+    )
+
+
+def _with_untested(known: Finding, suspects: list[Suspect]) -> Finding:
+    """When nothing places a defect, advise on the launch's own features and not on all."""
+    own = [s for s in suspects if s.chosen and s.fix not in known.fixes][:2]
+    if known.family != "engine-bug" or not own:
+        return known
+    cause = f"{known.cause} The first thing to rule out is {own[0].subject}."
+    rest = [fix for fix in known.fixes if "one at a time" not in fix.summary]
+    return known.model_copy(update={"cause": cause, "fixes": [*(s.fix for s in own), *rest]})
+
+
+def _feature_fails(report: Report, indicated: list[Suspect], known: Finding | None) -> Finding:
+    best, error = indicated[0], report.error
+    others = [s for s in indicated[1:] if s.chosen and s.weight > best.weight - 0.2]
+    sure = best.chosen and best.weight >= _CERTAIN and not others and not best.in_message
+    sure &= report.options is not None and bool(error and _DEFECT.fullmatch(error.type or ""))
+    frames = own_frames(report)
+    where = f" It was raised in {short_path(frames[0])}." if frames else ""
+    finding = Finding(
+        code="feature-fails",
+        family=known.family if known and known.family != "arguments" else "engine-bug",
+        confidence="likely" if sure and (not known or known.family == "engine-bug") else "possible",
+        origin="case",
+        cause=f"{engines.name(report.engine)} fails in {best.subject}.{where}",
+        evidence=[_quoted(report), best.evidence],
+        fixes=[suspect.fix for suspect in indicated[:3]],
+    )
+    if known and known.family not in ("engine-bug", "arguments"):
+        finding = finding.model_copy(update={"cause": f"{finding.cause} {known.cause}"})
+    rest = [fix for fix in known.fixes if "one at a time" not in fix.summary] if known else []
+    return _extended(finding, rest if known and known.family != "arguments" else [])
+
+
+def _refused(
+    report: Report, refusal: Refusal, known: Finding | None, indicated: list[Suspect]
+) -> Finding:
+    guessed = known.family if known and known.family != "engine-bug" else None
+    by_option = refusal.names_options or any(suspect.chosen for suspect in indicated)
+    keeps_family = guessed in ("quantization", "parallelism", "device") or not by_option
+    family: Family = (guessed or "architecture") if keeps_family else "arguments"
+    finding = Finding(
+        code="setting-refused",
+        family=family,
+        confidence="likely" if refusal.names_options and family == "arguments" else "possible",
+        origin="case",
+        cause=f"{engines.name(report.engine)} refuses this: {refusal.words}",
+        evidence=[_quoted(report)],
+        fixes=refusal.fixes,
+        links=known.links if known else [],
+    )
+    spoken = " ".join(fix.summary for fix in refusal.fixes)
+    avoiding = [s.fix for s in indicated[:2] if s.option not in spoken and (s.chosen or not spoken)]
+    general = (
+        known.fixes if known and not (known.family == "arguments" and (spoken or avoiding)) else []
+    )
+    return _extended(
+        finding, [*avoiding, *(f for f in general if "one at a time" not in f.summary)]
+    )
+
+
+def _extended(finding: Finding, more: list[Fix]) -> Finding:
+    fixes: dict[str, Fix] = {}
+    for fix in [*finding.fixes, *more]:
+        fixes.setdefault(str(fix.changes or fix.summary), fix)
+    return finding.model_copy(update={"fixes": list(fixes.values())})
+
+
+def _quoted(report: Report) -> str:
+    return f"log: {' '.join(str(report.error).split())[:240]}"

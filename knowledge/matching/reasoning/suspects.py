@@ -1,0 +1,244 @@
+"""The options that may be behind a failure, each with the smallest change that avoids it."""
+
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from load_doctor.knowledge.matching import engines, releases
+from load_doctor.knowledge.matching.reasoning.features import (
+    Feature,
+    all_features,
+    feature_of,
+    optional_settings,
+    setting,
+    shown,
+    turns_on,
+    without,
+)
+from load_doctor.knowledge.matching.reasoning.places import Place, places_of, words
+from load_doctor.tools.domain.findings import Fix
+from load_doctor.tools.domain.report import Report
+from load_doctor.tools.engines.switches.table import TURNS_OFF, Switches, switches_of
+
+INDICATED = 0.3
+"""The least weight of a suspect to which the traceback or the message points."""
+_FEATURE_WAS_RUNNING = 0.45
+"""The least weight of a known feature whose module is anywhere in the traceback."""
+_NOT_CHOSEN = 0.7
+"""The factor for what the engine turned on by itself."""
+
+_FILLER = {
+    *words(
+        "enable disable use no skip config size backend algorithm mode vllm sglang sgl gb jit opt"
+    )
+}
+_COMMON = {
+    *words(
+        "model cache kv token max min num load worker engine gpu cpu cuda torch block page type"
+    ),
+    *words("tokenizer runner executor distributed parallel scheduler layer weights path format v1"),
+    *words("log stats request server api config format batch memory task forward rocm moe linear"),
+}
+_NAMED_AFTER_MODELS = re.compile(r"parser|tokenizer|template|dtype|quantization|overrides|kwargs")
+_PORTABLE = (
+    "triton",
+    "triton_attn",
+    "pytorch",
+    "torch_sdpa",
+    "sdpa",
+    "marlin",
+    "cutlass",
+    "outlines",
+)
+_GRAPHS = re.compile(r"cuda.?graph|capture_model|_dynamo\.(?!eval)|_inductor|\.compilation\.", re.I)
+_NO_WORKAROUND = re.compile(r"skip_tok|log|check|sliding|usage|health|hf_token|_is_", re.IGNORECASE)
+_FOUR_BIT = re.compile(r"fp4|awq|gptq|int4|w4a", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Suspect:
+    option: str
+    """The flag or variable."""
+    subject: str
+    """For a sentence, as in `LoRA (--enable-lora)`."""
+    weight: float
+    fix: Fix
+    evidence: str = ""
+    """Empty when nothing points to it, and it is merely turned on."""
+    chosen: bool = True
+    """False for what the engine turned on by itself."""
+    in_message: bool = False
+
+
+def suspects_of(report: Report) -> list[Suspect]:
+    """Best first: what the traceback and the message point to, then the launch's other features."""
+    switches, places = switches_of(report.engine, report.version), places_of(report)
+    settings = optional_settings(report)
+    if report.options is None:
+        settings = _assumed(report) | settings
+    found = [
+        *(s for name in settings for s in _chosen(name, settings, report, switches, places)),
+        *on_by_default(report, places),
+        *_backends(report, switches, places),
+    ]
+    best: dict[object, Suspect] = {}
+    for suspect in sorted(
+        found, key=lambda suspect: (-suspect.weight, not turns_on(suspect.option))
+    ):
+        key = feature_of(suspect.option) or suspect.option
+        first = best.setdefault(key, suspect)
+        best[key] = replace(first, in_message=first.in_message or suspect.in_message)
+    return list(best.values())
+
+
+def as_flag(switch: str) -> str:
+    return switch if switch.isupper() else f"--{switch.replace('_', '-')}"
+
+
+def _assumed(report: Report) -> dict[str, str]:
+    """Without a command, the frames or the message alone show that an opt-in feature was on."""
+    main = [flag.name for flag in releases.flags(report).values() if turns_on(flag.name)]
+    shortest = {feature_of(name): name for name in sorted(main, key=len, reverse=True)}
+    return {name: "" for feature, name in shortest.items() if feature and not feature.instead}
+
+
+def _chosen(
+    name: str, settings: Mapping[str, str], report: Report, switches: Switches, places: list[Place]
+) -> Iterator[Suspect]:
+    feature, value = feature_of(name), settings[name]
+    stated = name in (report.options or {}) or name in report.variables
+    fix = without(name, settings if stated else {})
+    subject = f"{feature.name} ({shown(name, value)})" if feature else shown(name, value)
+    switch = name.lstrip("-").partition(".")[0].replace("-", "_")
+    own = {switch, *switches.implies.get(switch, ())}
+    for place in places:
+        gates = {gate for unit in _units(place.module) for gate in switches.gates.get(unit, ())}
+        gated = bool(own & gates) or (turns_on(name) and _has_feature(gates, feature))
+        named = any(has_name(place, each) for each in own)
+        valued = _has_value(place, name, value)
+        # For native code, and for a module that is reached through a registry.
+        worded = bool(feature and re.search(feature.words, place.module, re.IGNORECASE))
+        if signs := gated + (named or worded) + valued:
+            weight = place.weight * (0.8, 1, 1.1)[signs - 1]
+            # These options hold many settings, or choose among modules of which one always runs.
+            broad = re.search(
+                r"backend|quantization|(?:compilation|kernel|attention)-config", name, re.I
+            )
+            if broad and not valued:
+                weight *= 0.6
+            elif feature and not broad:
+                weight = max(weight, _FEATURE_WAS_RUNNING)
+            if stated or gated or named:
+                yield Suspect(name, subject, weight, fix, f"traceback: {place}")
+    if strength := _in_message(name, value, report):
+        strength = strength if stated else INDICATED / 2
+        evidence = f"log: the error refers to {shown(name, value)}"
+        yield Suspect(name, subject, strength, fix, evidence, in_message=True)
+    if feature and stated:
+        yield Suspect(name, subject, 0.2 - all_features().index(feature) / 1000, fix)
+
+
+def _has_feature(switches: set[str], feature: Feature | None) -> bool:
+    return feature is not None and any(feature_of(as_flag(name)) is feature for name in switches)
+
+
+def _units(module: str) -> Iterator[str]:
+    parts = module.split("/")
+    return ("/".join(parts[:end]) for end in range(2, len(parts) + 1))
+
+
+def has_name(place: Place, name: str) -> bool:
+    own = [word for word in words(name) if word not in _FILLER]
+    if all(word in _COMMON for word in own):
+        return False
+    return "".join(own) in place.terms or place.terms.issuperset(own)
+
+
+def _has_value(place: Place, name: str, value: str) -> bool:
+    if _NAMED_AFTER_MODELS.search(name) and place.terms.isdisjoint(set(words(name)) - _FILLER):
+        return False
+    return any("".join(words(choice)) in place.terms for choice in _choices(value))
+
+
+def _choices(value: str) -> list[str]:
+    """The value itself, or the names inside a JSON value. Paths and numbers choose no code."""
+    texts = re.findall(r"[\"']: ?[\"']([^\"']+)", value) if value.startswith("{") else [value]
+    names = [re.sub(r"Connector\w*$", "", text) for text in texts]
+    return [
+        name
+        for name in names
+        if re.fullmatch(r"(?!auto$|true$|none$)[A-Za-z][\w-]{2,}", name, re.IGNORECASE)
+        and not set(words(name)) <= _COMMON
+    ]
+
+
+def _in_message(name: str, value: str, report: Report) -> float:
+    """How clearly the error's text refers to the option."""
+    if report.error is None:
+        return 0
+    # Folder names and lists of supported values would match by accident.
+    message = re.sub(r"\S*/\S*|\[(?:'[\w.-]+', ){3}[^\]]*", " ", report.error.message[:800])
+    said = Place(message, "", 1)
+    feature, parts = feature_of(name), re.findall(r"[^\W_]+", name)
+    if len(parts) > 1 and re.search(rf"(?<![a-z_]){'[-_]'.join(parts)}(?![\w-])", message):
+        return 1.0
+    own = [word for word in words(name) if word not in _FILLER]
+    if len(own) > 1 and has_name(said, name):
+        return 0.8
+    if feature and re.search(feature.words, message, re.IGNORECASE):
+        return 0.7
+    return 0.6 if "parser" not in name and _has_value(said, name, value) else 0
+
+
+def on_by_default(report: Report, places: list[Place]) -> Iterator[Suspect]:
+    """Features that are on by default, and have a switch that turns them off."""
+    switches = switches_of(report.engine, report.version)
+    stated = report.settings
+    eager = engines.flag(report.engine, "eager")
+    graphs = next((place for place in places if _GRAPHS.search(str(place))), None)
+    if graphs and switches.gates and eager not in stated:
+        fix = setting(eager, "", "Run without CUDA graphs: add {}. Decoding is slower.")
+        weight, subject = graphs.weight * _NOT_CHOSEN, "graph capture and compilation"
+        yield Suspect(eager, subject, weight, fix, f"traceback: {graphs}", chosen=False)
+    for switch in switches.on_by_default:
+        name, turns_off = as_flag(switch), bool(TURNS_OFF.search(switch))
+        if switch.isupper():
+            value = "1" if turns_off else "0"
+        else:
+            name, value = name if turns_off else f"--no-{name[2:]}", ""
+        elsewhere = "ROCM" in switch and report.platform != "rocm"
+        if stated.get(name) == value or name == eager or elsewhere or _NO_WORKAROUND.search(switch):
+            continue
+        for place in places:
+            if has_name(place, switch):
+                fix = setting(name, value, "Turn that code off with {}, at some cost in speed.")
+                subject = f"the code that {shown(name, value)} turns off"
+                gated = any(switch in switches.gates.get(u, ()) for u in _units(place.module))
+                # Of switches with like names, the shortest name is the most general.
+                weight = place.weight * _NOT_CHOSEN + gated / 20 - len(switch) / 1000
+                yield Suspect(name, subject, weight, fix, f"traceback: {place}", chosen=False)
+                break
+
+
+def _backends(report: Report, switches: Switches, places: list[Place]) -> Iterator[Suspect]:
+    """A kernel backend that the engine picked, and that an option can replace."""
+    for switch, choices in switches.choices.items():
+        name, kind = as_flag(switch), set(words(switch)) - _FILLER - {"runn"}
+        if name in (report.options or {}) or not any(kind <= place.terms for place in places[:12]):
+            continue
+        running = [
+            (place, choice)
+            for place in places
+            for choice in choices
+            if choice.lower() not in ("auto", "none", "torch", "custom")
+            and "".join(words(choice)) in place.terms
+        ]
+        others = {c.lower(): c for c in choices if c not in {choice for _, choice in running}}
+        order = ("marlin", *_PORTABLE) if _FOUR_BIT.search(report.model or "") else _PORTABLE
+        if running and (portable := [others[c] for c in dict.fromkeys(order) if c in others]):
+            place, choice = running[0]
+            summary = f"Use another backend than {choice} with {{}}, which may be slower."
+            subject = f"the {choice} backend, which the engine picked"
+            fix = setting(name, portable[0], summary)
+            weight = place.weight * _NOT_CHOSEN
+            yield Suspect(name, subject, weight, fix, f"traceback: {place}", chosen=False)
