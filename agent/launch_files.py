@@ -20,6 +20,7 @@ from load_doctor.tools.facts import Facts
 from load_doctor.tools.inspector import Inspector
 from load_doctor.tools.launchers.form import Form, chosen_forms
 from load_doctor.tools.launchers.rewrite import Unwritable, changed_files, file_diff, rewrite
+from load_doctor.tools.launchers.target import inside_allocation
 from load_doctor.tools.vault import Vault
 
 if TYPE_CHECKING:
@@ -59,6 +60,7 @@ def to_repair(
         from load_doctor.tools.launchers.branch import repository
 
         repository(next(iter(form.files.read), Path(command.cwd, "its file")))
+    form = inside_allocation(form)
     # `check` only warns about CRLF line ends, but a script that has them cannot run here.
     flaws = tuple(replace(flaw, fatal=True) for flaw in form.launch.flaws)
     form = replace(form, launch=replace(form.launch, flaws=flaws))
@@ -152,7 +154,7 @@ def deliver(state: State, inspector: Inspector, call: Invocation) -> None:
             f"{done}: this launch cannot be tried from here, and nothing was started or applied."
         )
     state.notes += [f"Not known without running it: {unknown.what}." for unknown in form.unknown]
-    if state.edits and form.launch.starter is None:
+    if state.edits and form.launch.starter is None and not form.site:
         state.needs = ["Run `systemctl daemon-reload`, then restart the service."]
     if state.options.branch and (repaired := _written(inspector, call, changes_of(state.steps))):
         state.notes.append(_commit(state, form, changed_files(form, repaired)))

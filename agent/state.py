@@ -25,6 +25,8 @@ class Options(BaseModel, frozen=True):
 
     gpus: str | None = None
     """Another machine to ask about, as in `8xH100`."""
+    described_model: str | None = None
+    """The config.json, or its folder, of a model that lies elsewhere."""
     engine_version: str | None = None
     deep: bool = False
     """Hash whole files. A repair always does."""

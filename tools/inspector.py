@@ -27,7 +27,13 @@ from load_doctor.tools.host.machine import (
     read_machine,
 )
 from load_doctor.tools.launchers.form import Form
-from load_doctor.tools.launchers.target import machine_at, version_at
+from load_doctor.tools.launchers.target import (
+    described_source,
+    machine_at,
+    runs_here,
+    source_at,
+    version_at,
+)
 from load_doctor.tools.rehearsal.launch import Launch
 from load_doctor.tools.rehearsal.rehearser import Rehearser
 from load_doctor.tools.releases.history import history
@@ -62,6 +68,8 @@ class Inspector:
     """The address of a Ray cluster whose nodes are inspected too."""
     launched: Sequence[Change] = ()
     """The changes with which the engine last failed."""
+    described_model: str | None = None
+    """The config.json, or its folder, of a model that lies elsewhere."""
     _memo: dict[object, Any] = field(default_factory=dict)
 
     @cached_property
@@ -110,12 +118,12 @@ class Inspector:
             self.progress,
             self._memo,
         )
-        machine = self.described or read_machine(call.command.environ())
+        machine = read_machine(call.command.environ()) if self.here else Machine(here=False)
         version = self.engine_version or call.abilities.version
         installed = version == call.abilities.version and not call.abilities.published
         environment = self.environment if installed else Environment()
         environment = Environment() if form and form.contained else environment.after(changes)
-        machine = machine_at(form.site if form else None, machine)
+        machine = machine_at(form, self.described or machine)
         machine = replace(machine, gpus=self.engine.resources.gpus(call, machine.gpus))
         nodes = self._nodes(call, source)
         return Facts(
@@ -149,6 +157,14 @@ class Inspector:
         elsewhere = not facts.machine.here or (facts.form and facts.form.launch.script)
         return result.of_tensors_alone() if elsewhere else result
 
+    @cached_property
+    def here(self) -> bool:
+        """Whether the launch runs on this machine."""
+        if self.described or self.described_model:
+            return False
+        installed = self.environment.has(self.engine.package)
+        return runs_here(self.form, self.original.get("model") or "", installed)
+
     def _nodes(self, call: Invocation, source: Source) -> tuple[Node, ...]:
         key = ("nodes", source.reference)
         if self.ray and key not in self._memo:
@@ -165,15 +181,20 @@ class Inspector:
     def _source(self, call: Invocation, form: Form | None) -> Source:
         folder = call.get("download_dir")
         hub = Hub.of(call.command.environ(), call.command.path(folder) if folder else None)
-        key = ("source", call.get("model") or "", call.get("revision"), hub)
-        if form and not form.sees(key[1]):
-            return Source(key[1], hub, problem="opaque")
-        if own := self.engine.loader.own_source(call, hub):
-            return own
-        if key not in self._memo:
-            source = locate(key[1], call.command, hub, key[2])
-            if call.get("config_path") or (call.get("load_format") or "").startswith(_OPAQUE):
-                source = replace(source, files={}, problem=source.problem or "opaque")
-            self._memo[key] = source
-        found: Source = self._memo[key]
-        return found
+        model, revision = call.get("model") or "", call.get("revision")
+        if self.described_model:
+            return described_source(self.described_model, model, hub)
+
+        def find(reference: str, hub: Hub) -> Source:
+            if own := self.engine.loader.own_source(call, hub):
+                return own
+            key = ("source", reference, revision, hub)
+            if key not in self._memo:
+                source = locate(reference, call.command, hub, revision)
+                if call.get("config_path") or (call.get("load_format") or "").startswith(_OPAQUE):
+                    source = replace(source, files={}, problem=source.problem or "opaque")
+                self._memo[key] = source
+            found: Source = self._memo[key]
+            return found
+
+        return source_at(form, model, hub, self.here, find)

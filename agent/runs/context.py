@@ -43,6 +43,7 @@ class Context:
             lambda done, total: self.frontend.progress("hashing", done, total),
             self.form,
             options.ray,
+            described_model=options.described_model,
         )
 
     def planner_for(self, state: State) -> Planner:

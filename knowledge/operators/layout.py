@@ -41,9 +41,13 @@ def expose_gpus(facts: Facts, count: int) -> list[Fix]:
         change = EditArgs(remove=[name])
         summary = summary.replace("Unset", "Drop")
         fix = fix.model_copy(update={"kind": "args", "summary": summary, "changes": [change]})
-    elif facts.form and facts.form.contained:
-        summary = f"Give the container {count} GPUs, if its machine has them"
-        update = {"kind": "hardware", "summary": summary, "changes": [EditLaunch(gpus=count)]}
+    elif facts.form and (site := facts.form.site):
+        summary = f"Give the {site.kind} {count} GPUs, if its machine has them"
+        change = EditLaunch(gpus=count)
+        if facts.form.pools_gpus and site.gpus:
+            change = EditLaunch(machines=-(-count // site.gpus))
+            summary = f"Spread the model over {change.machines} machines of {site.gpus} GPUs"
+        update = {"kind": "hardware", "summary": summary, "changes": [change]}
         return [fix.model_copy(update=update)]
     return [fix] if facts.machine.gpus.installed >= count else []
 

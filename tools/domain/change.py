@@ -35,6 +35,8 @@ class EditLaunch(BaseModel, frozen=True):
     shm: int | None = None
     """Bytes of /dev/shm."""
     gpus: int | None = None
+    machines: int | None = None
+    """Pods of a group, or nodes of a job."""
     startup: int | None = None
     """Seconds that a probe must wait for the engine."""
     mounts: list[str] = []

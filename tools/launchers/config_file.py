@@ -1,7 +1,6 @@
 """The engine's own `--config` file, whose keys are flags."""
 
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -11,7 +10,7 @@ from load_doctor.tools.engines.arguments import is_flag
 from load_doctor.tools.launchers.launch import Launch
 from load_doctor.tools.launchers.syntax.text import LaunchFiles
 from load_doctor.tools.launchers.syntax.words import Syntax, Word
-from load_doctor.tools.launchers.syntax.yaml_nodes import Yaml, documents, quote
+from load_doctor.tools.launchers.syntax.yaml_nodes import Yaml, documents, scalar
 
 
 def with_config(launch: Launch, start: int, files: LaunchFiles) -> Launch:
@@ -25,14 +24,17 @@ def with_config(launch: Launch, start: int, files: LaunchFiles) -> Launch:
     rest = [*launch.words[start:at], *launch.words[end:]]
     path = None if launch.words[end - 1].unknown else launch.on_host(name)
     # A script may write the file before it starts the engine.
-    if path is None or (launch.location and not path.exists()):
+    text = launch.embedded(name)
+    if text is None and path and (path.exists() or not launch.location):
+        text = files.open(path)
+    if text is None:
         return launch.running([*launch.words[:start], *rest]).with_unknown(f"the flags in {name}")
-    root = next(iter(documents(files.open(path))), None)
+    root = next(iter(documents(text)), None)
     if root is None or not root.is_mapping:
-        raise DoctorError(f"{path.name} holds no `flag: value` pairs")
+        raise DoctorError(f"{name} holds no `flag: value` pairs")
     model = rest[:1] if rest and not is_flag(rest[0].value) else []
-    words, disabled = _config_words(root, skip="model" if model else "")
-    location = launch.location or Location(path=str(path))
+    words, disabled = config_words(root, skip="model" if model else "")
+    location = launch.location or Location(path=str(text.path))
     launch = replace(launch, disabled=(*launch.disabled, *disabled), location=location)
     return launch.running([*launch.words[:start], *model, *words, *rest[len(model) :]])
 
@@ -44,24 +46,24 @@ def program_of(root: Yaml) -> tuple[str, ...] | None:
     return ("vllm", "serve") if root["model"].value else None
 
 
-def _config_words(root: Yaml, skip: str = "") -> tuple[list[Word], list[Word]]:
+def config_words(root: Yaml, skip: str = "", only: str = "") -> tuple[list[Word], list[Word]]:
     """The flags that a file gives, and those that it names but leaves off."""
     underscores = any("_" in key.value for key, _ in root.pairs())
 
     def pair(words: Sequence[str]) -> str:
         key = words[0].lstrip("-").replace("-", "_" if underscores else "-")
-        values = [_scalar(word) for word in words[1:]]
+        values = [scalar(word) for word in words[1:]]
         spelt = f"[{', '.join(values)}]" if values[1:] else "".join(values) or "true"
         return f"{key}: {spelt}"
 
     flow = root.node.flow_style
-    syntax = Syntax(_scalar, ", " if flow else None, "," if flow else "", pair)
+    syntax = Syntax(scalar, ", " if flow else None, "," if flow else "", pair)
     words: list[Word] = []
     disabled: list[Word] = []
-    for key, value in root.pairs():
+    for key, value in (pair for pair in root.pairs() if only in ("", pair[0].value)):
         data, span = value.data(), value.span(syntax)
         flag = Word(f"--{key.value}", key.span(syntax).through(span))
-        if data is False or data == [] or key.value == skip:
+        if data is False or data in ([], None) or key.value == skip:
             disabled.append(flag)
         elif data is True:
             words.append(flag)
@@ -70,8 +72,3 @@ def _config_words(root: Yaml, skip: str = "") -> tuple[list[Word], list[Word]]:
         else:
             words += [flag, Word(json.dumps(data) if value.is_mapping else str(data), span)]
     return words, disabled
-
-
-def _scalar(value: str, like: str = "") -> str:
-    is_number = re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", value)
-    return value if is_number and like[:1] not in ("'", '"') else quote(value, like)

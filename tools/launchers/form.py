@@ -11,19 +11,24 @@ from load_doctor.tools import home
 from load_doctor.tools.domain.change import Change, EditLaunch
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
-from load_doctor.tools.domain.findings import Finding
+from load_doctor.tools.domain.findings import Finding, Location
 from load_doctor.tools.engines.abilities import Abilities
 from load_doctor.tools.engines.base import Engine
 from load_doctor.tools.engines.catalog import all_engines
 from load_doctor.tools.engines.invocation import Invocation
 from load_doctor.tools.engines.syntax import Setting
+from load_doctor.tools.launchers import tracing
 from load_doctor.tools.launchers.launch import Launch, Mount, Site, Unknown
+from load_doctor.tools.launchers.preparation import downloads, installed, joins_ray_cluster
 from load_doctor.tools.launchers.read import launches
 from load_doctor.tools.launchers.syntax.text import LaunchFiles
 
 _IRRELEVANT_TO_LOADING: tuple[Setting, ...] = ("host", "port", "api_key", "served_name")
+_HOLD_WITH_ANY_FLAGS = ("heads-not-divisible",)
 _DECISIVE_VARIABLES = re.compile(r"(CUDA_VISIBLE_DEVICES|HF_HOME|HF_HUB_CACHE|(PYTHON)?PATH)")
-_NOT_INHERITED = re.compile(r"(VLLM|SGLANG|LLAMA_ARG)_\w+|CUDA_VISIBLE_DEVICES|HF_TOKEN")
+_NOT_INHERITED = re.compile(
+    r"(VLLM|SGLANG|LLAMA_ARG)_\w+|CUDA_VISIBLE_DEVICES|HF_TOKEN|(HF_HUB|TRANSFORMERS)_OFFLINE"
+)
 
 
 @dataclass(frozen=True)
@@ -35,6 +40,8 @@ class Form:
     """Which of the file's launches this is."""
     siblings: tuple[list[str], ...] = ()
     """The commands of the file's other launches, which an edit must not change."""
+    allocated: bool = False
+    """Whether it is a job that is tried on this machine, inside an allocation."""
     observed: Command | None = None
     """The engine's command as observed in a running process, if reading could not resolve it."""
     abilities: Abilities | None = None
@@ -46,7 +53,7 @@ class Form:
 
     @property
     def contained(self) -> bool:
-        return self.site is not None and self.site.kind != "job"
+        return self.site is not None and not self.site.shares_host
 
     @property
     def elsewhere(self) -> bool:
@@ -56,7 +63,30 @@ class Form:
     @property
     def installs(self) -> bool:
         """Whether it installs packages first, so that the image's tag may not give the version."""
-        return "install" in self.launch.earlier
+        return any(True for _ in installed(self.launch.earlier, self.engine.package))
+
+    @cached_property
+    def pools_gpus(self) -> bool:
+        """Whether one Ray cluster spans its machines. With `--nnodes`, each has its own ranks."""
+        several = self.site is not None and self.site.machines > 1
+        return several and not self.written(Abilities()).argument("nodes")
+
+    @property
+    def gpus(self) -> int | None:
+        """How many GPUs the engine can use, if the launch says so."""
+        if self.site is None or self.site.gpus is None:
+            return None
+        if self.pools_gpus:
+            return self.site.gpus * self.site.machines
+        alone = self.site.machines == 1 and self.site.kind in ("pod", "container")
+        joins = joins_ray_cluster(self.launch.earlier) or "RAY_ADDRESS" in self.launch.env
+        return None if alone and joins else self.site.gpus
+
+    def hub_id(self, model: str) -> str | None:
+        """The Hub model that is downloaded to this path before the engine starts."""
+        fetched = downloads(self.launch.earlier, self.launch.cwd)
+        known = {**(self.site.hub_models if self.site else {}), **fetched}
+        return known.get(os.path.normpath(Path(self.launch.cwd, model)))
 
     @property
     def line(self) -> int:
@@ -69,9 +99,9 @@ class Form:
 
     @property
     def to_run(self) -> Command:
-        """What the user runs. For a systemd unit, that is the command in it."""
+        """What the user runs. For a file that no command runs, that is the command in it."""
         if self.launch.starter is None:
-            return self.command
+            return self.command if self.site is None else Command(argv=self.launch.argv)
         name, *rest = self.given.argv
         starter = [name if word == "{}" else word for word in self.launch.starter]
         return self.given.model_copy(update={"argv": [*starter, *rest]})
@@ -159,7 +189,11 @@ class Form:
     def _made_earlier(self, model: str) -> bool:
         path = self.launch.on_host(model)
         places = {os.path.normpath(model), str(Path(model).parent)} - {".", "/"}
-        named = {os.path.normpath(word.rpartition("=")[2]) for word in self.launch.earlier}
+        named = {
+            os.path.normpath(word.rpartition("=")[2])
+            for ran in self.launch.earlier
+            for word in ran[1:]
+        }
         return bool(places & named) and not (path and os.access(path, os.F_OK))
 
     def sees(self, model: str | None) -> bool:
@@ -188,19 +222,46 @@ class Form:
                 found.append(Unknown(what if name in what else f"{what} in {name}", matters))
         return list(dict.fromkeys(found))
 
+    @property
+    def has_unknown_flags(self) -> bool:
+        """Whether the command itself, and not only its environment, is partly unknown."""
+        call, words = self.written(Abilities()), self.launch.words
+        harmless = [call.argument(setting) for setting in (*_IRRELEVANT_TO_LOADING, "model")]
+        return not self.observed and (
+            any(u.what.startswith(("the flags in", "--set")) for u in self.launch.unknown)
+            or any(
+                word.unknown and (argument not in harmless or at > bool(argument.typed))
+                for argument in call.arguments
+                for at, word in enumerate(words[argument.start : argument.end])
+            )
+        )
+
     def judged(self, finding: Finding) -> Finding:
         """Adds the file location, and lowers the confidence if unknown values affect it."""
         in_launch = not finding.location or any(
             f.kind in ("args", "env") for f in finding.fixes[:1]
         )
-        update: dict[str, object] = {
-            "location": (in_launch and self.launch.location) or finding.location
-        }
+        where = (in_launch and self.launch.location) or finding.location
+        update: dict[str, object] = {"location": self._traced(finding) or where}
         token = any("HF_TOKEN" in u.what or "Secret" in u.what for u in self.unknown)
-        defaulted = any(unknown.matters for unknown in self.unknown)
-        if (finding.family == "memory" and defaulted) or (finding.code == "model-gated" and token):
+        defaulted = not self.elsewhere and any(unknown.matters for unknown in self.unknown)
+        # A flag whose value is unknown was left out, so the rules saw its default.
+        incomplete = self.has_unknown_flags and finding.code not in _HOLD_WITH_ANY_FLAGS
+        if (
+            (finding.family == "memory" and defaulted)
+            or (finding.code == "model-gated" and (token or self.elsewhere))
+            or (incomplete and finding.family in ("memory", "parallelism"))
+        ):
             update |= {"confidence": "possible", "severity": "warning"}
         return finding.model_copy(update=update)
+
+    def _traced(self, finding: Finding) -> Location | None:
+        """For rendered manifests, the line in their sources of the flag that a finding quotes."""
+        if (rendering := self.launch.rendering) is None:
+            return None
+        quoted = re.findall(r"(-[\w-]+)[ =]([^\s,]+)", " ".join(finding.evidence))
+        found = (tracing.location(rendering, self.files, *pair) for pair in quoted)
+        return next(filter(None, found), self.launch.location)
 
     def after(self, changes: Iterable[Change]) -> "Form":
         """The launch after these changes to its container and its text."""
@@ -211,6 +272,7 @@ class Form:
                 launch.site,
                 shm=change.shm or launch.site.shm,
                 gpus=change.gpus or launch.site.gpus,
+                machines=change.machines or launch.site.machines,
                 startup=change.startup or launch.site.startup,
                 mounts=(*launch.site.mounts, *(Mount(path, path) for path in change.mounts)),
             )

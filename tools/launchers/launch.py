@@ -9,8 +9,11 @@ from typing import Literal
 from load_doctor.tools.domain.change import EditLaunch
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.findings import Location
-from load_doctor.tools.launchers.syntax.text import Edit
+from load_doctor.tools.launchers.syntax.text import Edit, Text
 from load_doctor.tools.launchers.syntax.words import Word
+
+RENDERED = "(rendered "
+"""How the name of a `Rendering.output` starts."""
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,11 @@ class Flaw:
     """A mistake in the launch's text. The reader continues as if it were corrected."""
 
     kind: Literal[
-        "script-line-ends", "space-after-backslash", "command-cut-short", "service-sets-vllm-port"
+        "script-line-ends",
+        "space-after-backslash",
+        "command-cut-short",
+        "service-sets-vllm-port",
+        "gpu-list-unquoted",
     ]
     location: Location
     shown: str
@@ -49,16 +56,24 @@ class Mount:
 
 @dataclass(frozen=True)
 class Site:
-    """A container, a Kubernetes pod or a Slurm job."""
+    """Where a launch runs. Only a `container` may be on this machine."""
 
-    kind: Literal["container", "pod", "job"]
+    kind: Literal["container", "pod", "job", "image", "task"]
+    """A `job` is Slurm's, an `image` is a Dockerfile's, and a `task` is SkyPilot's."""
     image: str = ""
     workdir: str | None = None
     mounts: tuple[Mount, ...] = ()
     gpus: int | None = None
-    """How many it is given. None is all of them, or an unknown number."""
+    """How many each machine has. None is all of them, or an unknown number."""
+    gpu_model: str = ""
+    machines: int = 1
+    """How many pods or nodes serve one copy of the model."""
+    hub_models: Mapping[str, str] = field(default_factory=dict)
+    """Folders that are filled from the Hub before the engine starts, each with its Hub id."""
     devices: str | None = None
     """Which of the host's GPUs, as in CUDA_VISIBLE_DEVICES."""
+    embedded: Mapping[str, Word] = field(default_factory=dict)
+    """Files whose content is written in the launch file itself, as a mounted ConfigMap's."""
     shm: int | None = None
     """The size of /dev/shm. None is the host's, or no limit."""
     memory: int | None = None
@@ -73,6 +88,11 @@ class Site:
     options: tuple[str, ...] = ()
     arguments: tuple[str, ...] = ()
     change: Callable[[EditLaunch], list[Edit]] = lambda change: []
+
+    @property
+    def shares_host(self) -> bool:
+        """Whether paths and variables are the submitter's, as in a job without a container."""
+        return self.kind == "job" and not self.image
 
     def mount_of(self, path: str) -> Mount | None:
         holding = [m for m in self.mounts if PurePosixPath(path).is_relative_to(m.target)]
@@ -102,6 +122,18 @@ class Script:
 
 
 @dataclass(frozen=True)
+class Rendering:
+    """Manifests that Helm or Kustomize produced."""
+
+    output: Path
+    """Their name in `LaunchFiles`. No such file exists."""
+    sources: tuple[Path, ...]
+    """The files in which a repair may land, in order of preference."""
+    defaults: Path | None = None
+    """A chart's own values, if the first source overrides them."""
+
+
+@dataclass(frozen=True)
 class Launch:
     words: tuple[Word, ...]
     cwd: str
@@ -114,10 +146,13 @@ class Launch:
     """Wrapper commands that a trial launch keeps, such as numactl."""
     disabled: tuple[Word, ...] = ()
     """Flags that are written with a value that leaves them off, such as `enforce_eager=False`."""
-    earlier: tuple[str, ...] = ()
-    """The words of commands that run first, and that may fetch or make the model."""
+    append: Callable[[Sequence[str]], Edit] | None = None
+    """Returns the edit that adds a flag, where flags are settings and not one list of words."""
+    earlier: tuple[tuple[str, ...], ...] = ()
+    """The commands that run first, which may fetch the model or install the engine."""
+    rendering: Rendering | None = None
     starter: tuple[str, ...] | None = ("{}",)
-    """The command that runs the given file, with `{}` for its path. None for a systemd unit."""
+    """The command that runs the given file, with `{}` for its path. None if there is none."""
     outer: Command | None = None
     """What starts the container or the Python script."""
     site: Site | None = None
@@ -161,8 +196,12 @@ class Launch:
     def running(self, words: Sequence[Word]) -> "Launch":
         return replace(self, words=tuple(words))
 
+    def embedded(self, path: str) -> Text | None:
+        content = self.site and self.site.embedded.get(os.path.normpath(Path(self.cwd, path)))
+        return content.as_text() if content else None
+
     def on_host(self, path: str) -> Path | None:
         """The host path of a file that the command names."""
         full = os.path.normpath(Path(self.cwd, path))
-        found = self.site.on_host(full) if self.site and self.site.kind != "job" else full
+        found = self.site.on_host(full) if self.site and not self.site.shares_host else full
         return Path(found) if found else None

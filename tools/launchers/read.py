@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,17 +13,20 @@ from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Location
 from load_doctor.tools.engines.arguments import is_flag
 from load_doctor.tools.engines.catalog import all_engines
+from load_doctor.tools.launchers import tracing
+from load_doctor.tools.launchers.clusters import slurm
 from load_doctor.tools.launchers.containers.docker_run import RUNTIMES, from_run
-from load_doctor.tools.launchers.launch import Flaw, Launch, Variable
+from load_doctor.tools.launchers.launch import Flaw, Launch, Rendering, Variable
 from load_doctor.tools.launchers.shell.wrappers import unwrapped
 from load_doctor.tools.launchers.syntax.options import last, split_options
 from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles, Text
 from load_doctor.tools.launchers.syntax.words import Span, Syntax, Word, implied
 
 MAX_DEPTH = 24
-_SHELLS = ("sh", "bash", "dash", "zsh", "ksh", "sbatch")
+_SHELLS = ("sh", "bash", "dash", "zsh", "ksh", "ash")
 _YAML = (".yaml", ".yml", ".json")
 _SUFFIXES = (*_YAML, ".service")
+_DOCKERFILE = re.compile(r"(^|\.)(docker|container)file($|[._-])", re.I)
 _PYTHON = re.compile(r"python[\d.]*")
 TYPED = Syntax(lambda value, like: shlex.quote(value))
 
@@ -75,6 +78,16 @@ def _resolve(launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch]
         yield from _resolve(inner, files, depth + 1)
     elif launch.program.removesuffix("-compose") in RUNTIMES:
         yield from _composed(launch, files, depth)
+    elif launch.program in ("srun", "sbatch"):
+        yield from _in_job(launch, files, depth)
+    elif launch.program in slurm.APPTAINER and (inner := slurm.from_apptainer(launch)):
+        yield from _resolve(inner, files, depth + 1)
+    elif launch.program in ("helm", "kubectl", "oc", "kustomize"):
+        from load_doctor.tools.launchers.clusters.manifests import from_command
+
+        yield from _each(from_command(launch, files), files, depth)
+    elif text := launch.embedded(launch.argv[0]):
+        yield from _shell_script(text, launch, files, depth + 4)
     elif launch.program in _SHELLS:
         yield from _in_shell(launch, files, depth)
     elif _PYTHON.fullmatch(launch.program):
@@ -84,6 +97,33 @@ def _resolve(launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch]
             yield from _python(files.open(path), launch, len(launch.words) - len(rest))
     elif path := _script(launch):
         yield from _from_file(path, launch.running(launch.words[1:]), files, depth + 4)
+
+
+def _each(found: Iterable[Launch], files: LaunchFiles, depth: int) -> Iterator[Launch]:
+    for launch in found:
+        for inner in _resolve(launch, files, depth + 1):
+            yield _in_sources(inner, inner.rendering, files) if inner.rendering else inner
+
+
+def _in_sources(launch: Launch, rendering: Rendering, files: LaunchFiles) -> Launch:
+    """A rendered launch is located where its model is named."""
+    named = (word for word in launch.argv[2:] if "/" in word)
+    found = (tracing.location(rendering, files, "model", word) for word in named)
+    first = Location(path=str([*rendering.sources, rendering.output.parent][0]))
+    return replace(launch, location=next(filter(None, found), first))
+
+
+def _in_job(launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch]:
+    options, rest = slurm.options_of(launch.words[1:])
+    if launch.program == "srun":
+        yield from _resolve(slurm.in_job(launch.running(rest), options), files, depth + 1)
+    elif (wrapped := last(options, "--wrap")) and wrapped.value:
+        inner = launch.running([*implied("sh", "-c"), wrapped.value])
+        yield from _resolve(slurm.in_job(inner, options), files, depth + 1)
+    elif rest and (path := launch.on_host(rest[0].value)) and (path.is_file() or not depth):
+        text = files.open(path)
+        inner = slurm.in_job(launch.running(rest), [*slurm.directives(text), *options])
+        yield from _shell_script(text, inner, files, depth + 4)
 
 
 def _configured(launch: Launch, start: int, files: LaunchFiles) -> Launch:
@@ -114,6 +154,8 @@ def _in_shell(launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch
             # In a container, new variables go into the container's environment.
             declare = launch.declare if launch.site else inner.declare
             yield from _resolve(replace(inner, declare=declare), files, depth + 1)
+    elif rest and (text := launch.embedded(rest[0].value)):
+        yield from _shell_script(text, launch.running(rest), files, depth + 4)
     elif rest and (path := launch.on_host(rest[0].value)) and (path.is_file() or not depth):
         yield from _shell_script(files.open(path), launch.running(rest), files, depth + 4)
 
@@ -121,14 +163,15 @@ def _in_shell(launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch
 def _shell_script(text: Text, launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch]:
     from load_doctor.tools.launchers.shell import script
 
-    if text.outer and "\r\n" in text.outer.value:
+    if launch.site is None and re.search("^#SBATCH", text.value, re.M):
+        launch = slurm.in_job(launch, slurm.directives(text))
+    if text.is_whole_file and text.outer and "\r\n" in text.outer.value:
         ends = re.finditer("\r(?=\n)", text.outer.value)
         mend = tuple(Edit(text.path, *found.span(), "") for found in ends)
         where = Location(path=str(text.path))
         flaw = Flaw("script-line-ends", where, "lines end in CRLF", fatal=False, mend=mend)
         launch = replace(launch, flaws=(*launch.flaws, flaw))
-    for inner in script.commands(text, launch, launch.words, files):
-        yield from _resolve(inner, files, depth + 1)
+    yield from _each(script.commands(text, launch, launch.words, files), files, depth)
 
 
 def _python(text: Text, launch: Launch, at: int) -> Iterator[Launch]:
@@ -153,8 +196,7 @@ def _composed(launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch
         launch = launch.with_unknown(f"what {name} overrides")
     services = [word.value for word in rest[1:] if not is_flag(word.value)]
     for root in documents(files.open(Path(launch.cwd, first)))[:1]:
-        for inner in commands(root, launch, files, services):
-            yield from _resolve(inner, files, depth + 1)
+        yield from _each(commands(root, launch, files, services), files, depth)
 
 
 def _from_file(path: Path, launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch]:
@@ -171,11 +213,14 @@ def _from_file(path: Path, launch: Launch, files: LaunchFiles, depth: int) -> It
     elif re.search(r"^\[Service\]", text.value, re.M) and not interpreter and path.suffix != ".sh":
         from load_doctor.tools.launchers.shell import systemd
 
-        for inner in systemd.commands(text, replace(launch, starter=None), files):
-            yield from _resolve(inner, files, depth + 1)
-    elif path.suffix in _YAML:
-        for inner in _from_yaml(text, launch, files):
-            yield from _resolve(inner, files, depth + 1)
+        yield from _each(systemd.commands(text, replace(launch, starter=None), files), files, depth)
+    elif path.suffix in _YAML or path.name == "Kustomization":
+        yield from _each(_from_yaml(text, launch, files), files, depth)
+    elif _DOCKERFILE.search(path.name):
+        from load_doctor.tools.launchers.containers.dockerfile import built
+
+        launch = replace(launch, starter=("docker", "build", "-f", "{}", "."))
+        yield from _resolve(built(text, launch, files), files, depth + 1)
     else:
         shell = "sbatch" if "\n#SBATCH " in f"\n{text.value}" else "bash"
         if not depth and not (runs and shell == "bash"):
@@ -187,15 +232,18 @@ def _from_file(path: Path, launch: Launch, files: LaunchFiles, depth: int) -> It
 
 def _from_yaml(text: Text, launch: Launch, files: LaunchFiles) -> Iterator[Launch]:
     from load_doctor.tools.launchers import config_file
-    from load_doctor.tools.launchers.clusters import kubernetes
+    from load_doctor.tools.launchers.clusters import manifests, rendering, skypilot
     from load_doctor.tools.launchers.containers import compose
     from load_doctor.tools.launchers.syntax.yaml_nodes import documents
 
-    roots = [root for root in documents(text) if root.is_mapping]
-    if any(root["kind"] for root in roots):
-        yield from kubernetes.commands(
-            roots, replace(launch, starter=("kubectl", "apply", "-f", "{}"))
-        )
+    path = text.path or Path()
+    # A chart's templates are not YAML until they are rendered.
+    roots = [] if rendering.chart_of(path) else [r for r in documents(text) if r.is_mapping]
+    if found := manifests.from_file(path, launch, files):
+        yield from found
+    elif any(map(skypilot.is_task, roots)):
+        launch = replace(launch, starter=("sky", "launch", "{}"))
+        yield from (skypilot.task(root, launch, files) for root in filter(skypilot.is_task, roots))
     elif roots and roots[0]["services"]:
         starter = (*compose.runtime(launch), "compose", "-f", "{}", "up")
         yield from compose.commands(roots[0], replace(launch, starter=starter), files, [])

@@ -9,6 +9,8 @@ import os
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 from load_doctor.tools.domain.change import Change, EditLaunch
@@ -17,11 +19,15 @@ from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.engines.abilities import Abilities
 from load_doctor.tools.engines.arguments import Argument
 from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.launchers import tracing
+from load_doctor.tools.launchers.containers.images import gibibytes
 from load_doctor.tools.launchers.form import Form, read_forms
+from load_doctor.tools.launchers.launch import RENDERED, Site
 from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles, applied
 from load_doctor.tools.launchers.syntax.words import Span, Word
 from load_doctor.tools.text import decode
 
+MOST_RENDERS = 30
 _MODEL = "the model"
 Arguments = dict[str, list[str] | None]
 """The words of each argument that changes. None removes it."""
@@ -42,6 +48,17 @@ def rewrite(
 
     `linked` names host folders that a container needs in addition to the command's paths.
     """
+    result = _rewritten(form, abilities, wanted, changes, linked)
+    return _in_sources(form, result, abilities) if form.launch.rendering else result
+
+
+def _rewritten(
+    form: Form,
+    abilities: Abilities,
+    wanted: Command,
+    changes: Sequence[Change],
+    linked: Sequence[str],
+) -> Form:
     before, after = (Invocation(form.engine, abilities, c) for c in (form.command, wanted))
     old, new = _table(before), _table(after)
     if form.launch.script:
@@ -65,10 +82,14 @@ def rewrite(
         if isinstance(change, EditLaunch):
             mended = [e for f in result.launch.flaws if f.kind in change.mend for e in f.mend]
             result = _edited(result, mended + (result.site.change(change) if result.site else []))
+    if _resources(result) != _resources(form.after(changes)) and form.elsewhere:
+        raise Unwritable("its resources cannot be changed where they are written")
     inside = {
         key: added and [_inside(result, word) for word in added] for key, added in words.items()
     }
-    result = _edited(result, list(_argument_edits(result, abilities, inside)))
+    # Settings are added one at a time, since two of them may need the same new parent key.
+    for part in [{k: v} for k, v in inside.items()] if result.launch.append else [inside]:
+        result = _edited(result, list(_argument_edits(result, abilities, part)))
     result = _with_variables(result, env)
 
     read, expected = (_table(Invocation(form.engine, abilities, f.as_read)) for f in (result, form))
@@ -83,9 +104,57 @@ def rewrite(
     return result
 
 
+def _resources(form: Form) -> dict[str, list[str]]:
+    """Named as a chart's values would name them."""
+    site = form.site or Site("container")
+    shm = site.shm and f"{gibibytes(site.shm)}Gi"
+    given = {"gpus": site.gpus, "size": site.machines, "shm-size": shm}
+    return {name: [str(value)] for name, value in given.items() if value}
+
+
+def _in_sources(form: Form, target: Form, abilities: Abilities) -> Form:
+    """Finds the edits of values files or patches that render to the launch `target`."""
+    rendering = form.launch.rendering
+    assert rendering
+
+    def settings(of: Form) -> dict[str, list[str]]:
+        flags = _table(of.written(abilities))
+        env = of.launch.command().env
+        return {
+            **{key: list(a[-1].values) for key, a in flags.items() if not a[-1].negated},
+            **{name: [value] for name, value in env.items() if value is not None},
+            **_resources(of),
+            "startup": [str(of.site and of.site.startup)],
+            **{flaw.kind: [] for flaw in of.launch.flaws},
+        }
+
+    def differences(of: Form) -> list[str]:
+        now = settings(of)
+        return [key for key in {**now, **wanted} if now.get(key) != wanted.get(key)]
+
+    start, wanted = settings(form), settings(target)
+    left = differences(form)
+    while left:
+        name = left[0]
+        edits = tracing.candidates(rendering, form.files, name, start.get(name), wanted.get(name))
+        for edit in islice(edits, MOST_RENDERS):
+            with suppress(Unwritable):
+                tried = _read_again(form, form.given, [edit], stale=rendering.output)
+                # A chart may derive resources or variables from a flag's value, but no other flag.
+                moved = {key for key in differences(tried) if key[0] == "-" or key in left}
+                if moved < set(left) and name not in moved:
+                    form, left = tried, [key for key in left if key in moved]
+                    break
+        else:
+            raise Unwritable(f"no value in {rendering.sources[0].name} was found that sets {name}")
+    return form
+
+
 def changed_files(form: Form, rewritten: Form) -> dict[Path, bytes]:
     return {
-        p: data for p, data in rewritten.files.read.items() if form.files.read.get(p, data) != data
+        path: data
+        for path, data in rewritten.files.read.items()
+        if form.files.read.get(path, data) != data and not path.name.startswith(RENDERED)
     }
 
 
@@ -150,6 +219,9 @@ def _argument_edits(form: Form, abilities: Abilities, wanted: Arguments) -> Iter
         if same and disabled.span:
             added.remove(same[0])
             yield disabled.span.put(same[0])
+    if append := form.launch.append:
+        yield from map(append, added)
+        added = []
     gone: list[Span] = []
     anchors: list[Span] = []
     for key, arguments in sorted(table.items(), key=lambda item: item[1][-1].start):
@@ -249,11 +321,19 @@ def _edited(form: Form, edits: Sequence[Edit]) -> Form:
     return _read_again(form, given, edits)
 
 
-def _read_again(form: Form, given: Command, edits: Sequence[Edit]) -> Form:
+def _read_again(
+    form: Form, given: Command, edits: Sequence[Edit], stale: Path | None = None
+) -> Form:
     try:
-        after = read_forms(given, LaunchFiles(form.files.read | form.files.edited(edits)))
+        contents = form.files.read | form.files.edited(edits)
+        after = read_forms(given, LaunchFiles({k: v for k, v in contents.items() if k != stale}))
     except DoctorError as error:
         raise Unwritable("the edit would leave the file unreadable") from error
     if len(after) != len(form.siblings) + 1 or after[form.index].siblings != form.siblings:
         raise Unwritable("the edit would also change another launch in the file")
-    return after[form.index]
+    read = after[form.index]
+    return (
+        replace(read, launch=replace(read.launch, site=None), allocated=True)
+        if form.allocated
+        else read
+    )

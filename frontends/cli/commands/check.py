@@ -33,6 +33,10 @@ def check(
     engine_version: Annotated[
         str | None, typer.Option(metavar="VERSION", help="Ask about this version of the engine.")
     ] = None,
+    model_config: Annotated[
+        str | None,
+        typer.Option(metavar="PATH", help="The config.json of a model that lies elsewhere."),
+    ] = None,
     deep: Annotated[bool, typer.Option("--deep", help="Hash whole files.")] = False,
     strict: Annotated[
         bool,
@@ -51,6 +55,7 @@ def check(
     options = Options(
         gpus=gpus,
         engine_version=engine_version,
+        described_model=model_config,
         deep=deep,
         ray=ray,
         origin=origin,

@@ -15,8 +15,13 @@ CODES = {
     "space-after-backslash": "A space after a backslash ends the command early.",
     "command-cut-short": "Flags stand on a line that is not part of the command.",
     "service-sets-vllm-port": "A Kubernetes Service named vllm gives every pod a bad VLLM_PORT.",
+    "gpu-list-unquoted": "Docker's --gpus has a list of devices without its inner quotes.",
 }
 _TEXTS = {
+    "gpu-list-unquoted": (
+        "Docker splits --gpus at commas, takes the last number for a count, and refuses to start",
+        "Put the list in double quotes that reach Docker",
+    ),
     "script-line-ends": (
         "The script has Windows line ends, which a shell on Linux takes as part of each line",
         "Save it with LF line ends",

@@ -233,7 +233,7 @@ def test_slurm_runs_the_engine_elsewhere(folder):
     form = folder.typed("srun", "-p", "gpu", "--gres=gpu:a100:2", "vllm", "serve", "m")
     assert (form.elsewhere, form.site.gpus) == (True, 2)
     assert folder.form("job.sh", "#SBATCH --gpus 4\nsrun vllm serve m\n").site.gpus == 4
-    assert folder.form("job.sh", "#SBATCH -N 2 --gres=gpu:4\nvllm serve m\n").site.gpus is None
+    assert folder.form("job.sh", "#SBATCH -N 2 --gres=gpu:4\nvllm serve m\n").gpus == 8
 
 
 def test_the_config_file_gives_flags_and_takes_repairs(folder):

@@ -1,213 +1,144 @@
-"""The containers of Kubernetes manifests, with the ConfigMaps and Services that they use."""
+"""The command and the variables of each workload in Kubernetes manifests or chart values."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from pathlib import Path
+from dataclasses import replace
+from functools import partial
+from pathlib import PurePosixPath
 
-from load_doctor.tools.domain.change import EditLaunch
-from load_doctor.tools.domain.findings import Location
-from load_doctor.tools.launchers.containers.images import DEFAULT_SHM, gibibytes, in_image, quantity
-from load_doctor.tools.launchers.launch import Flaw, Launch, Mount, Site, Variable
-from load_doctor.tools.launchers.syntax.text import Edit
+from load_doctor.tools.launchers.clusters import settings
+from load_doctor.tools.launchers.clusters.kinds import Kind, Workload, workloads
+from load_doctor.tools.launchers.clusters.pod import Pod
+from load_doctor.tools.launchers.containers.images import in_image
+from load_doctor.tools.launchers.launch import Flaw, Launch, Variable
+from load_doctor.tools.launchers.preparation import downloads
+from load_doctor.tools.launchers.shell.script import commands_of
+from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles, Text
 from load_doctor.tools.launchers.syntax.words import Word
 from load_doctor.tools.launchers.syntax.yaml_nodes import Yaml
 
-_GPU = re.compile(r"[\w.]+/gpu")
-_PROBE_KINDS = ("httpGet", "tcpSocket", "exec", "grpc")
+KSERVE_MODELS = "/mnt/models"
+_REFERENCE = re.compile(r"(?<!\$)\$\((\w+)\)")
+_PLACEHOLDER = re.compile(r"\$[({]?([A-Za-z_]\w*)[)}]?|\{\{.*?\}\}|^<[\w -]+>$")
 
 
-def commands(roots: Sequence[Yaml], launch: Launch) -> Iterator[Launch]:
-    objects = [item for root in roots for item in (root, *root["items"])]
-    for root in objects:
-        for pod in _pods(root):
-            for container in pod["containers"]:
-                yield _Container(container, pod, objects).launch(launch)
+def commands(roots: Sequence[Yaml], outside: Launch, files: LaunchFiles) -> Iterator[Launch]:
+    for workload in workloads(roots):
+        launch = _launch(workload, outside)
+        assert launch.site
+        models = dict(_hub_models(workload, launch, files))
+        yield replace(launch, site=replace(launch.site, hub_models=models))
 
 
-def _pods(node: Yaml, depth: int = 8) -> Iterator[Yaml]:
-    """Searches the whole object for pod specs, so that custom resources are read too."""
-    if node["containers"].is_list:
-        yield node
-    elif depth:
-        for key, child in node.pairs():
-            if re.search("spec|template", key.value, re.I):
-                for item in (child, *child):
-                    yield from _pods(item, depth - 1)
-
-
-def _number(node: Yaml, default: int) -> int:
-    return int(node.value) if node.value.isdecimal() else default
-
-
-@dataclass(frozen=True)
-class _Container:
-    node: Yaml
-    pod: Yaml
-    objects: Sequence[Yaml]
-
-    def launch(self, outside: Launch) -> Launch:
-        node, env = self.node, self.variables()
-        limits, gpus = node["resources"]["limits"], self.gpu_limits()
-        on_host = self.pod["hostNetwork"].value == "true"
-        site = Site(
-            "pod",
-            node["image"].value,
-            workdir=node["workingDir"].value or None,
-            mounts=tuple(map(self.mount, node["volumeMounts"])),
-            gpus=_number(gpus[0][1], 0) if gpus else None,
-            shm=self.shm(),
-            memory=quantity(limits["memory"].value, binary=False),
-            startup=self.startup(),
-            ports=None if on_host else dict.fromkeys(self.probed_ports()),
-            change=self.change,
-        )
-        location = Location(path=str(node.text.path), line=node.text.line(node.start))
-        launch = replace(
-            outside, env=env, declare=self.declare, location=location, flaws=self.flaws(env)
-        )
-        for source in node["envFrom"]:
-            name = source["configMapRef"]["name"].value
-            if not self.named("ConfigMap", name):
-                launch = launch.with_unknown(f"the variables from {name or 'a Secret'}", bool(name))
-        entrypoint = self.words("command", env) if node["command"] else None
-        return in_image(launch, site, entrypoint, self.words("args", env))
-
-    def named(self, kind: str, name: str) -> Yaml:
-        same = (o for o in self.objects if o["kind"].value == kind)
-        return next((o for o in same if o["metadata"]["name"].value == name), Yaml(self.node.text))
-
-    def words(self, key: str, env: Mapping[str, Variable]) -> list[Word]:
-        return [_expanded(word, env) for word in self.node[key].words()]
-
-    def variables(self) -> dict[str, Variable]:
-        env = {}
-        for source in self.node["envFrom"]:
-            for key, value in self.named("ConfigMap", source["configMapRef"]["name"].value)[
-                "data"
-            ].pairs():
-                env[source["prefix"].value + key.value] = Variable(value.word())
-        for entry in self.node["env"]:
-            name, reference = entry["name"].value, entry["valueFrom"]["configMapKeyRef"]
-            value = (
-                entry["value"]
-                or self.named("ConfigMap", reference["name"].value)["data"][reference["key"].value]
-            )
-            if value:
-                word = _expanded(value.word(), env)
-            else:
-                word = Word(
-                    "",
-                    unknown=f"{name}, which the cluster supplies" if entry["valueFrom"] else None,
-                )
-            env[name] = Variable(word, entry.span().removal)
-        return env
-
-    def flaws(self, env: Mapping[str, Variable]) -> tuple[Flaw, ...]:
-        """A Service gives every pod a variable NAME_PORT=tcp://..., and vLLM reads VLLM_PORT."""
-        service = self.named("Service", "vllm")
-        linked = service and service["spec"]["clusterIP"].value != "None"
-        if not linked or "VLLM_PORT" in env or self.pod["enableServiceLinks"].value == "false":
-            return ()
-        location = Location(path=str(service.text.path), line=service.text.line(service.start))
-        return (
-            Flaw(
-                "service-sets-vllm-port",
-                location,
-                "a Service named vllm",
-                mend=(self.pod.put(["enableServiceLinks"], False),),
-            ),
-        )
-
-    def volume(self, mount: Yaml) -> Yaml:
-        same = (v for v in self.pod["volumes"] if v["name"].value == mount["name"].value)
-        return next(same, Yaml(mount.text))
-
-    def mount(self, mount: Yaml) -> Mount:
-        """A node's folder is seen only if this machine has it too."""
-        path = self.volume(mount)["hostPath"]["path"].value
-        source = Path(path, mount["subPath"].value)
-        return Mount(str(source) if path and source.exists() else None, mount["mountPath"].value)
-
-    def shm_mount(self) -> Yaml | None:
-        mounts = self.node["volumeMounts"]
-        return next((m for m in mounts if m["mountPath"].value.rstrip("/") == "/dev/shm"), None)
-
-    def shm(self) -> int | None:
-        if mount := self.shm_mount():
-            return quantity(self.volume(mount)["emptyDir"]["sizeLimit"].value, binary=False)
-        return None if self.pod["hostIPC"].value == "true" else DEFAULT_SHM
-
-    def gpu_limits(self) -> list[tuple[list[str], Yaml]]:
-        return [
-            (["resources", kind, key.value], value)
-            for kind in ("limits", "requests")
-            for key, value in self.node["resources"][kind].pairs()
-            if _GPU.fullmatch(key.value)
-        ]
-
-    def killing_probe(self) -> Yaml:
-        """A startup probe holds the liveness probe back until it has passed."""
-        return self.node["startupProbe"] or self.node["livenessProbe"]
-
-    def startup(self) -> int | None:
-        probe = self.killing_probe()
-        if not (
-            probe["httpGet"]
-            or probe["tcpSocket"]
-            or "/health" in str(probe["exec"] and probe["exec"].data())
-        ):
-            return None
-        waits = _number(probe["periodSeconds"], 10) * _number(probe["failureThreshold"], 3)
-        return _number(probe["initialDelaySeconds"], 0) + waits
-
-    def probed_ports(self) -> Iterator[int]:
-        names = {p["name"].value: p["containerPort"] for p in self.node["ports"]}
-        for key in ("startupProbe", "livenessProbe", "readinessProbe"):
-            port = (self.node[key]["httpGet"] or self.node[key]["tcpSocket"])["port"]
-            if port and (number := _number(names.get(port.value, port), 0)):
-                yield number
-
-    def declare(self, variables: Mapping[str, str | None]) -> list[Edit]:
-        given = [{"name": k, "value": v} for k, v in variables.items() if v is not None]
-        return [self.node.extend("env", given)] if given else []
-
-    def change(self, wanted: EditLaunch) -> list[Edit]:
-        node, edits = self.node, []
-        if wanted.gpus:
-            edits += [node.put(keys, wanted.gpus) for keys, _ in self.gpu_limits()]
-        if wanted.startup:
-            probe = self.killing_probe()
-            period = max(1, _number(probe["periodSeconds"], 10))
-            failures = -(-wanted.startup // period)
-            if node["startupProbe"]:
-                edits.append(probe.put(["failureThreshold"], failures))
-            else:
-                test = {kind: probe[kind].data() for kind in _PROBE_KINDS if probe[kind]}
-                waiting = {"periodSeconds": period, "failureThreshold": failures}
-                edits.append(node.put(["startupProbe"], test | waiting))
-        if wanted.shm:
-            size = f"{gibibytes(wanted.shm)}Gi"
-            if mount := self.shm_mount():
-                edits.append(self.volume(mount).put(["emptyDir", "sizeLimit"], size))
-            else:
-                volume = {"name": "dev-shm", "emptyDir": {"medium": "Memory", "sizeLimit": size}}
-                edits.append(
-                    node.extend("volumeMounts", [{"name": "dev-shm", "mountPath": "/dev/shm"}])
-                )
-                edits.append(self.pod.extend("volumes", [volume]))
-        return edits
-
-
-def _expanded(word: Word, env: Mapping[str, Variable]) -> Word:
-    """`$(NAME)` is replaced where the container has that variable, and otherwise stays."""
-    given = {name: variable.word for name, variable in env.items() if variable.word}
-    used = [given[name] for name in re.findall(r"(?<!\$)\$\((\w+)\)", word.value) if name in given]
-    if not used:
-        return word
-    value = re.sub(
-        r"(?<!\$)\$\((\w+)\)", lambda f: given[f[1]].value if f[1] in given else f[0], word.value
+def _launch(workload: Workload, outside: Launch) -> Launch:
+    kind, env = workload.kind, _variables(workload)
+    launch = replace(
+        outside,
+        env=env,
+        declare=partial(_declare, workload),
+        location=workload.node.location,
+        flaws=_flaws(workload, env),
     )
-    once = word.span and word.span.text.value.count(word.value) == 1
-    origin = used[0].span if value == used[0].value and once else None
-    return Word(value, word.span, origin, next((w.unknown for w in used if w.unknown), None))
+    for source in workload.node["envFrom"]:
+        name = source.at("configMapRef.name").value
+        if not workload.named("ConfigMap", name):
+            launch = launch.with_unknown(f"the variables from {name or 'a Secret'}", bool(name))
+    complete = kind.complete and not launch.unknown
+    listed = [w for layer in workload.layers for w in layer.at(kind.args or "").words()]
+    command, arguments = (
+        [_expanded(word, env, complete) for word in words]
+        for words in (workload.own("command").words(), listed)
+    )
+    if kind.program and not command and not workload.runtime:
+        launch = settings.applied(workload, launch, arguments)
+        command, arguments = list(launch.words), []
+    return in_image(launch, Pod(workload).site(), command or None, arguments)
+
+
+def _variables(workload: Workload) -> dict[str, Variable]:
+    def config_map(reference: Yaml) -> Yaml:
+        name = reference["name"].value
+        return workload.named("ConfigMap", name)["data"] if name else reference["data"]
+
+    env = {name: Variable(workload.word(path)) for name, path in workload.kind.variables.items()}
+    if "LWS_WORKER_INDEX" in env and workload.get("leaderTemplate") in workload.chain:
+        env["LWS_WORKER_INDEX"] = Variable(Word("0"))
+    for layer in workload.layers:
+        for source in layer["envFrom"]:
+            for key, value in config_map(source["configMapRef"]).pairs():
+                env[source["prefix"].value + key.value] = Variable(value.word())
+        for key, value in layer.at(workload.kind.env).pairs():
+            env[key.value] = Variable(value.word(), key.span().through(value.span()).removal)
+        for entry in layer.at(workload.kind.env):
+            name, reference = entry["name"].value, entry.at("valueFrom.configMapKeyRef")
+            if value := entry["value"] or config_map(reference)[reference["key"].value]:
+                word = _expanded(value.word(), env, complete=False)
+            else:
+                supplied = f"{name}, which the cluster supplies" if entry["valueFrom"] else None
+                word = Word(f"${name}" if supplied else "", unknown=supplied)
+            env[name] = Variable(word, entry.span().removal)
+    return env
+
+
+def _expanded(word: Word, env: Mapping[str, Variable], complete: bool) -> Word:
+    """Kubernetes replaces `$(NAME)`. Other placeholders are filled in before it sees the file."""
+    given = {name: variable.word for name, variable in env.items() if variable.word}
+    used = [given[name] for name in _REFERENCE.findall(word.value) if name in given]
+    value = _REFERENCE.sub(lambda f: given[f[1]].value if f[1] in given else f[0], word.value)
+    # Without a shell, `$NAME` of a variable that the container has is a real mistake.
+    open_ended = (
+        found[0]
+        for found in _PLACEHOLDER.finditer(word.value)
+        if found[1] not in given and not (complete and found[0].startswith("$("))
+    )
+    unknown = next((w.unknown for w in used if w.unknown), next(open_ended, None))
+    once = used and word.span and word.span.text.value.count(word.value) == 1
+    return Word(
+        value, word.span, used[0].span if once and value == used[0].value else None, unknown
+    )
+
+
+def _declare(workload: Workload, variables: Mapping[str, str | None]) -> list[Edit]:
+    given = {name: value for name, value in variables.items() if value is not None}
+    path = workload.kind.env
+    is_mapping = workload.node.at(path).is_mapping or path.endswith("vars")
+    items = given if is_mapping else [{"name": k, "value": v} for k, v in given.items()]
+    return [workload.node.extend(path, items)] if given else []
+
+
+def _flaws(workload: Workload, env: Mapping[str, Variable]) -> tuple[Flaw, ...]:
+    """A Service gives every pod a variable NAME_PORT=tcp://..., and vLLM reads VLLM_PORT."""
+    service, pod = workload.named("Service", "vllm"), workload.pod
+    linked = service and service.at("spec.clusterIP").value != "None" and workload.kind.complete
+    if not linked or "VLLM_PORT" in env or pod["enableServiceLinks"].value == "false":
+        return ()
+    mend = (pod.put(["enableServiceLinks"], False),)
+    return (Flaw("service-sets-vllm-port", service.location, "a Service named vllm", mend=mend),)
+
+
+def _hub_models(
+    workload: Workload, launch: Launch, files: LaunchFiles
+) -> Iterator[tuple[str, str]]:
+    """The container's folders that a storage URI or an init container fills from the Hub."""
+    given = launch.lookup("STORAGE_URI") if workload.kind.storage else None
+    uri = workload.text(workload.kind.storage) or (given.value if given else "")
+    if uri.startswith("hf://"):
+        yield KSERVE_MODELS, uri.removeprefix("hf://").partition(":")[0]
+    for node in workload.pod["initContainers"]:
+        init = _launch(Workload(Kind(), (workload.pod, node), workload.objects), launch)
+        ran = [tuple(init.argv)]
+        if init.program.endswith("sh") and len(init.words) > 2:
+            ran += commands_of(Text(init.argv[-1]), init, files)
+        for folder, repo in downloads(ran, init.cwd).items():
+            for there in node["volumeMounts"]:
+                if PurePosixPath(folder).is_relative_to(root := there["mountPath"].value):
+                    stored = PurePosixPath(there["subPath"].value, os.path.relpath(folder, root))
+                    yield from ((path, repo) for path in _seen_at(workload, there, stored))
+
+
+def _seen_at(workload: Workload, volume: Yaml, stored: PurePosixPath) -> Iterator[str]:
+    for mount in workload.node["volumeMounts"]:
+        part = mount["subPath"].value
+        if mount["name"].value == volume["name"].value and stored.is_relative_to(part):
+            yield str(PurePosixPath(mount["mountPath"].value, stored.relative_to(part)))

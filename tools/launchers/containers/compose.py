@@ -1,7 +1,6 @@
 """The services of a Compose file, each translated to the equivalent `docker run`."""
 
 import os
-import re
 import shutil
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -10,14 +9,14 @@ from pathlib import Path
 from load_doctor.tools.domain.change import EditLaunch
 from load_doctor.tools.domain.findings import Location
 from load_doctor.tools.launchers.containers.docker_run import site_of, takes_value
+from load_doctor.tools.launchers.containers.dockerfile import built
 from load_doctor.tools.launchers.containers.images import gibibytes, in_image
-from load_doctor.tools.launchers.env_file import read_env_file
+from load_doctor.tools.launchers.env_file import compose_env_file, docker_env_file
 from load_doctor.tools.launchers.launch import Launch, Variable
+from load_doctor.tools.launchers.syntax.interpolation import interpolate, traced
 from load_doctor.tools.launchers.syntax.options import assignment, split_options
 from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles
 from load_doctor.tools.launchers.syntax.words import (
-    UNQUOTED,
-    Span,
     Syntax,
     Word,
     shell_quote,
@@ -26,7 +25,6 @@ from load_doctor.tools.launchers.syntax.words import (
 from load_doctor.tools.launchers.syntax.yaml_nodes import Yaml
 
 FILE_NAMES = ("compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml")
-_VARIABLE = re.compile(r"\$\$|\$(\w+)|\$\{(\w+)(?:(:?[-+?])([^{}]*))?\}")
 _IN_STRING = Syntax(lambda value, like: shell_quote(value, like).replace("$", "$$"))
 _OPTIONS = {
     "shm_size": "--shm-size",
@@ -47,7 +45,8 @@ _OPTIONS = {
 
 def commands(root: Yaml, launch: Launch, files: LaunchFiles, wanted: list[str]) -> Iterator[Launch]:
     folder = (root.text.path or Path()).parent
-    dotenv = read_env_file(files.open(folder / ".env")) if (folder / ".env").is_file() else {}
+    path = folder / ".env"
+    dotenv = compose_env_file(files.open(path), launch.lookup) if path.is_file() else {}
     outside = replace(
         launch, env={**{k: v for k, v in dotenv.items() if k not in os.environ}, **launch.env}
     )
@@ -73,42 +72,14 @@ class _Service:
     files: LaunchFiles
 
     def expand(self, written: str) -> tuple[str, str | None]:
-        missing = []
-
-        def value(found: re.Match[str]) -> str:
-            if found[0] == "$$":
-                return "$"
-            word, operator = self.outside.lookup(found[1] or found[2]), found[3] or ""
-            given = word.value if word and (word.value or not operator.startswith(":")) else None
-            if operator.endswith("+"):
-                return "" if given is None else found[4]
-            if given is None and not operator.endswith("-"):
-                missing.append(found[0])
-                return found[0]
-            return found[4] if given is None else given
-
-        return _VARIABLE.sub(value, written), next(iter(missing), None)
+        return interpolate(written, self.outside.lookup)
 
     def word(self, word: Word) -> Word:
         value, unknown = self.expand(word.value)
         return self._traced(replace(word, value=value, unknown=unknown), word.value)
 
     def _traced(self, word: Word, written: str) -> Word:
-        """A word that is one variable of the `.env` file, used only there, is edited there."""
-        found = _VARIABLE.fullmatch(written)
-        name = (found[1] or found[2]) if found else None
-        source = self.outside.lookup(name) if name else None
-        once = len(re.findall(rf"\$\{{?{name}\b", self.node.text.value)) == 1
-        if (
-            found
-            and found[4]
-            and source is None
-            and (span := word.span)
-            and found[0] in span.written
-        ):
-            end = span.start + span.written.index(found[0]) + found.end(4)
-            return replace(word, origin=Span(span.text, end - len(found[4]), end, UNQUOTED))
-        return replace(word, origin=source.span) if source and once else word
+        return traced(word, written, self.outside.lookup, self.node.text)
 
     def command(self, node: Yaml) -> list[Word]:
         if node.is_list or not node.value:
@@ -137,9 +108,19 @@ class _Service:
         launch = replace(self.outside, env=env, declare=self.declare, outer=self.outside.command())
         for word in (*words, image):
             launch = launch.with_unknown(word.unknown, word is image) if word.unknown else launch
+        if (dockerfile := self.dockerfile()) and (entrypoint is None or not image.value):
+            return built(
+                self.files.open(dockerfile), launch, self.files, site, entrypoint, arguments
+            )
         if node["extends"]:
             launch = launch.with_unknown("what the service takes over through `extends`")
         return in_image(launch, site, entrypoint, arguments)
+
+    def dockerfile(self) -> Path | None:
+        build = self.node["build"]
+        context = build.value or build["context"].value
+        path = Path(self.outside.cwd, context, build["dockerfile"].value or "Dockerfile")
+        return path if build and path.is_file() else None
 
     def options(self) -> Iterator[str]:
         node = self.node
@@ -186,7 +167,10 @@ class _Service:
         listed = self.node["env_file"]
         for item in (listed, *listed):
             path = Path(self.outside.cwd, item.value or item["path"].value)
-            env.update(read_env_file(self.files.open(path)) if path.is_file() else {})
+            if path.is_file() and item["format"].value == "raw":
+                env |= docker_env_file(self.files.open(path), self.outside.lookup)
+            elif path.is_file():
+                env |= compose_env_file(self.files.open(path), self.outside.lookup)
         given = self.node["environment"]
         for key, value in given.pairs():
             word = self.word(value.word()) if value else self.outside.lookup(key.value)

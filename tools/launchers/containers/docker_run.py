@@ -3,14 +3,15 @@
 import csv
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from load_doctor.tools.domain.change import EditLaunch
+from load_doctor.tools.domain.findings import Location
 from load_doctor.tools.launchers.containers.images import DEFAULT_SHM, gibibytes, in_image, quantity
-from load_doctor.tools.launchers.env_file import read_env_file
-from load_doctor.tools.launchers.launch import Launch, Mount, Site, Variable
+from load_doctor.tools.launchers.env_file import docker_env_file
+from load_doctor.tools.launchers.launch import Flaw, Launch, Mount, Site, Variable
 from load_doctor.tools.launchers.syntax.options import Option, assignment, last, split_options
 from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles
 from load_doctor.tools.launchers.syntax.words import Word
@@ -67,13 +68,29 @@ def from_run(launch: Launch, files: LaunchFiles) -> Launch | None:
     for word in (*(word for option in options for word in option.words), image):
         if word.unknown:
             inner = inner.with_unknown(word.unknown, matters=word is image)
+    if launch.program == "docker":
+        inner = replace(inner, flaws=(*inner.flaws, *_unquoted_gpus(options, launch)))
     site = site_of(options, image.value, launch.cwd, inner.env)
+    if launch.site:
+        # A container that a job or a task starts is on their machine, with their GPUs.
+        outer = launch.site
+        site = replace(site, kind=outer.kind, gpu_model=outer.gpu_model, machines=outer.machines)
+        site = replace(site, gpus=site.gpus or outer.gpus)
     site = replace(
         site, runtime=runtime, arguments=tuple(w.value for w in arguments), change=change
     )
     given = last(options, "--entrypoint")
     entrypoint = None if given is None else [given.value] if given.value and given.text else []
     return in_image(inner, site, entrypoint, arguments)
+
+
+def _unquoted_gpus(options: Sequence[Option], launch: Launch) -> Iterator[Flaw]:
+    """Docker reads `--gpus` as CSV, so in `device=0,1` it takes the 1 for a count."""
+    given = last(options, "--gpus")
+    if given and re.fullmatch(r"device=\d+(,\d+)+", given.text):
+        span, where = given.span, launch.location or Location(path="command")
+        mend = (span.put(["--gpus", f'"{given.text}"']),) if span else ()
+        yield Flaw("gpu-list-unquoted", where, f"--gpus {given.text}", mend=mend)
 
 
 def _with_image(words: Sequence[Word]) -> tuple[list[Option], Sequence[Word]]:
@@ -111,10 +128,10 @@ def site_of(options: Sequence[Option], image: str, cwd: str, env: Mapping[str, V
 def _variables(
     options: Sequence[Option], launch: Launch, files: LaunchFiles
 ) -> dict[str, Variable]:
-    env = {}
+    env: dict[str, Variable] = {}
     for option in options:
         if option.name == "--env-file" and Path(launch.cwd, option.text).is_file():
-            env.update(read_env_file(files.open(Path(launch.cwd, option.text))))
+            env |= docker_env_file(files.open(Path(launch.cwd, option.text)), launch.lookup)
     for option in options:
         if option.name in ("-e", "--env") and option.value:
             name, word = assignment(option.value)
@@ -147,6 +164,7 @@ def _gpus(options: Sequence[Option], env: Mapping[str, Variable]) -> tuple[int |
             return None, None
         fields = next(csv.reader([given.text]), [])
         listed = [f[7:] for f in fields if f.startswith("device=")]
+        listed += [f for f in fields if listed and f.isdecimal()]
         counts = [f.removeprefix("count=") for f in fields]
         if not listed:
             return next((int(count) for count in counts if count.isdecimal()), None), None

@@ -17,6 +17,15 @@ INSPECT_SECONDS = 10
 DEFAULT_SHM = 64 << 20
 _API_SERVER = ("python3", "-m", "vllm.entrypoints.openai.api_server")
 
+_HUB_ID = re.compile(r"\w[\w.-]*/[\w.-]+(?<!\.sh)(?<!\.py)")
+_NAMES_MODEL = re.compile(r"^[^-]|(^| )(--model(-path)?|-m|-hf)[ =]")
+# A pattern for the image's name, one for flags that only this engine has, and its program.
+_ENTRY_POINTS = (
+    ("sglang", "--mem-fraction-static", ("python3", "-m", "sglang.launch_server")),
+    ("vllm(?!.*(router|sim|bench))", "--gpu[-_]memory[-_]utilization", ("vllm", "serve")),
+    (r"llama[.-]?(cpp|server)", "--n-gpu-layers|--ctx-size", ("llama-server",)),
+)
+
 
 @dataclass(frozen=True)
 class Image:
@@ -33,10 +42,9 @@ class Image:
 def known_image(reference: str) -> Image | None:
     name, _, tag = reference.partition("@")[0].rpartition("/")[2].partition(":")
     found = re.match(r"v?(\d+\.\d+\.\d+(\.\d+)?(\.post\d+|rc\d+)?)", tag)
-    version, on_cuda = (
-        found[1] if found else None,
-        not re.search("cpu|xeon|rocm|[xnt]pu", name + tag),
-    )
+    # LMCache tags its images of vLLM with its own version.
+    version = found[1] if found and "lmcache/" not in reference else None
+    on_cuda = not re.search("cpu|xeon|rocm|[xnt]pu", name + tag)
     if name.startswith("vllm-openai") or name == "vllm-cpu-release-repo":
         old = version and Version(version) < Version("0.11.1")
         entrypoint, own = _API_SERVER if old else ("vllm", "serve"), "vllm/vllm-openai" in reference
@@ -61,15 +69,29 @@ def _inspected(runtime: Sequence[str], reference: str) -> Image | None:
     return None
 
 
+def _inferred(reference: str, arguments: Sequence[str]) -> Image:
+    """An unknown image that is given flags and no program has an engine as its entry point."""
+    first, line = "".join(arguments[:1]), " ".join(arguments)
+    if is_flag(first) or (_HUB_ID.fullmatch(first) and "vllm" in reference):
+        for name, flags, entrypoint in _ENTRY_POINTS:
+            if re.search(flags, line) or (re.search(name, reference) and _NAMES_MODEL.search(line)):
+                return Image(entrypoint)
+    return Image()
+
+
 def in_image(
-    launch: Launch, site: Site, entrypoint: Sequence[Word] | None, arguments: Sequence[Word]
+    launch: Launch,
+    site: Site,
+    entrypoint: Sequence[Word] | None,
+    arguments: Sequence[Word],
+    earlier: tuple[tuple[str, ...], ...] = (),
 ) -> Launch:
     """The command that a container starts. `entrypoint` is None unless it is overridden."""
     image = known_image(site.image)
     takes_flags = not arguments or is_flag(arguments[0].value) or arguments[0].value == "serve"
-    if image is None and entrypoint is None and takes_flags and site.runtime:
+    if image is None and entrypoint is None and takes_flags and site.kind == "container":
         image = _inspected(site.runtime, site.image)
-    image = image or Image()
+    image = image or _inferred(site.image, [word.value for word in arguments])
     if entrypoint is None:
         entrypoint, arguments = implied(*image.entrypoint), arguments or implied(*image.command)
     env = {name: Variable(Word(value)) for name, value in image.env.items()}
@@ -79,7 +101,7 @@ def in_image(
         cwd=site.workdir or image.workdir,
         env={**env, **launch.env},
         wrappers=(),
-        earlier=(),
+        earlier=earlier,
         site=site,
     )
 

@@ -10,10 +10,9 @@ from tree_sitter import Language, Node, Parser
 
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Location
-from load_doctor.tools.launchers.launch import Flaw, Launch, Site, Variable
+from load_doctor.tools.launchers.launch import Flaw, Launch, Variable
 from load_doctor.tools.launchers.shell.expansion import Expander
 from load_doctor.tools.launchers.shell.scope import Scope, builtin
-from load_doctor.tools.launchers.shell.wrappers import slurm_gpus
 from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles, Text
 from load_doctor.tools.launchers.syntax.words import SHELL, SHELL_ARRAY, Span, Word
 
@@ -27,9 +26,12 @@ _BRANCH = re.compile(r"(if|case|while|for|c_style_for)_statement|el(if|se)_claus
 def commands(
     text: Text, launch: Launch, parameters: Sequence[Word], documents: LaunchFiles
 ) -> Iterator[Launch]:
-    if directives := re.findall(r"^#SBATCH (.*)", text.value, re.M):
-        launch = replace(launch, site=Site("job", gpus=slurm_gpus(" ".join(directives).split())))
     yield from _ScriptReader(text, documents).script(Scope(launch, parameters))
+
+
+def commands_of(text: Text, launch: Launch, files: LaunchFiles) -> tuple[tuple[str, ...], ...]:
+    """The commands of a script that prepares a launch, for `Launch.earlier`."""
+    return tuple(tuple(found.argv) for found in commands(text, launch, (), files))
 
 
 def prefixer(span: Span) -> Callable[[Mapping[str, str | None]], list[Edit]]:
@@ -233,8 +235,8 @@ class _ScriptReader:
                 flaws=(*launch.flaws, *self._flaws(statement)),
             )
             if not _WRITES_NO_MODEL.fullmatch(name):
-                paths = (word.value for word in words[1:])
-                scope.launch = replace(scope.launch, earlier=(*scope.launch.earlier[-500:], *paths))
+                ran = tuple(word.value for word in words)
+                scope.launch = replace(scope.launch, earlier=(*scope.launch.earlier[-100:], ran))
 
     def _include(self, word: Word, scope: Scope) -> Iterator[Launch]:
         path = None if word.unknown else scope.launch.on_host(word.value)

@@ -2,12 +2,12 @@
 
 import os
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from load_doctor.tools.launchers.launch import Launch, Site, Variable
+from load_doctor.tools.launchers.launch import Launch, Variable
 from load_doctor.tools.launchers.syntax.options import Option, assignment, last, split_options
 
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=.*", re.S)
@@ -64,16 +64,6 @@ def in_conda(launch: Launch, name: str) -> Launch:
     return launch.activating(prefix).setting(CONDA_PREFIX=str(prefix))
 
 
-def slurm_gpus(words: Sequence[str]) -> int | None:
-    """The GPUs of a job on one node. Over several nodes, the engine's layout decides."""
-    line = " ".join(words)
-    found = re.search(
-        r"(?:--gres[= ]gpu:|(?:--gpus(?:-per-node)?|-G)[= ]?)(?:[\w-]+:)?(\d+)\b", line
-    )
-    several = re.search(r"(?:--nodes[= ]|-N ?)(?!1\b)", line)
-    return int(found[1]) if found and not several else None
-
-
 def _chdir(launch: Launch, option: Option | None) -> Launch:
     return (
         replace(launch, cwd=os.path.normpath(Path(launch.cwd, option.text))) if option else launch
@@ -124,14 +114,6 @@ def _project(launch: Launch, options: list[Option]) -> Launch:
     return launch.activating(prefix) if prefix else launch.with_unknown("the project's environment")
 
 
-def _srun(launch: Launch, options: list[Option]) -> Launch:
-    gpus = slurm_gpus([word.value for option in options for word in option.words])
-    launch = replace(
-        launch, site=Site("job", gpus=gpus or (launch.site.gpus if launch.site else None))
-    )
-    return _chdir(launch, last(options, "-D", "--chdir"))
-
-
 _CONDA = Wrapper("-n --name -p --prefix --cwd -r --root-prefix", effect=_conda)
 _WRAPPERS = {
     "env": Wrapper("-u --unset -C --chdir", effect=_env),
@@ -159,11 +141,7 @@ _WRAPPERS = {
         "--env-file --index --index-url --extra-index-url",
         effect=_project,
     ),
-    "srun": Wrapper(
-        "-A -c -C -D -e -G -J -n -N -o -p -q -t -w -x --account --cpus-per-task --constraint "
-        "--chdir --error --gpus --gpus-per-node --gpus-per-task --gres --job-name --ntasks "
-        "--ntasks-per-node --nodes --output --partition --qos --time --nodelist --exclude "
-        "--mem --mem-per-cpu --export --jobid --mpi --cpu-bind --reservation",
-        effect=_srun,
-    ),
+    "tini": Wrapper("-p -e"),
+    "dumb-init": Wrapper("-r --rewrite"),
+    "gosu": Wrapper(operands=1),
 }

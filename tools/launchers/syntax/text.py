@@ -1,9 +1,8 @@
 """Text whose offsets map back to its file through any layers of quoting."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from difflib import SequenceMatcher
 from functools import cached_property
 from pathlib import Path
 
@@ -73,10 +72,7 @@ class Text:
         raw = self.outer.value[first:last]
         if raw == self.value:
             return range(first, last + 1)
-        places: list[int] = []
-        for _, a, b, c, d in SequenceMatcher(None, self.value, raw, False).get_opcodes():
-            places += [min(d, c + step) for step in range(b - a)]
-        places.append(len(raw))
+        places = [*_aligned(self.value, raw), len(raw)]
         # Folded indentation maps to the adjacent space, and a backslash to the next character.
         bounds = places[:1]
         for char, place, following in zip(self.value, places, places[1:], strict=False):
@@ -84,6 +80,21 @@ class Text:
             reaches = char.isspace() or raw[place : place + 1] != char
             bounds.append(following - escaped if reaches else min(place + 1, following))
         return [first + bound for bound in bounds]
+
+
+def _aligned(value: str, raw: str) -> Iterator[int]:
+    """The offset in `raw` of each character of `value`, which lacks its escapes and indentation."""
+    at = 0
+    for char in value:
+        if char.isspace():
+            yield min(at, len(raw))
+            # An escape such as `\n` is two characters.
+            at += raw[at : at + 1].isspace() or 2 * (raw[at : at + 1] == "\\")
+        else:
+            # A character that is written as a numeric escape is not found.
+            found = raw.find(char, at, at + 200)
+            yield found if found >= 0 else min(at, len(raw))
+            at = max(at, found + 1)
 
 
 def applied(value: str, edits: Iterable[Edit]) -> str:

@@ -6,6 +6,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -13,6 +14,7 @@ from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
 from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.findings import Location
 from load_doctor.tools.launchers.syntax.text import Edit, Text
 from load_doctor.tools.launchers.syntax.words import Span, Syntax, Word, double_quote
 
@@ -27,6 +29,12 @@ def quote(value: str, like: str = "") -> str:
         return "'" + value.replace("'", "''") + "'"
     plain = re.fullmatch(r"(-{0,2}[\w/.])([\w/.=+@-]|:(?=\S))*", value) and like[:1] != '"'
     return value if plain and not _NOT_TEXT.fullmatch(value) else double_quote(value)
+
+
+def scalar(value: str, like: str = "") -> str:
+    """As `quote`, but a number stays a number unless it replaces a quoted one."""
+    is_number = re.fullmatch(r"-?(0|[1-9]\d*)(\.\d+)?", value)
+    return value if is_number and like[:1] not in ("'", '"') else quote(value, like)
 
 
 BLOCK_LIST = Syntax(quote, separator=None)
@@ -89,6 +97,31 @@ class Yaml:
             return alias.end() if alias else int(node.end_mark.index)
         return Yaml(self.text, value).end
 
+    @property
+    def location(self) -> Location:
+        return Location(path=str(self.text.path), line=self.text.line(self.start))
+
+    def at(self, path: str) -> "Yaml":
+        """The value at a dotted path."""
+        return reduce(Yaml.__getitem__, path.split("."), self)
+
+    def number(self) -> int | None:
+        return int(self.value) if re.fullmatch(r"[0-9]{1,9}", self.value) else None
+
+    def walk(self) -> Iterator[tuple[tuple["Yaml", ...], "Yaml", "Yaml"]]:
+        """Each value below this one, as its ancestors, its key and itself. Items have no key."""
+        seen = {id(self.node)}
+        pending: list[tuple[Yaml, ...]] = [(self,)]
+        while pending:
+            chain, below = pending.pop(), []
+            for key, child in chain[-1].pairs() or [(Yaml(self.text), item) for item in chain[-1]]:
+                # Aliases can repeat a node any number of times.
+                if id(child.node) not in seen:
+                    seen.add(id(child.node))
+                    yield chain, key, child
+                    below.append((*chain, child))
+            pending += reversed(below)
+
     def pairs(self, depth: int = 4) -> list[tuple["Yaml", "Yaml"]]:
         """Its own pairs, then those that `<<` merges in."""
         own, merged = [], []
@@ -145,9 +178,15 @@ class Yaml:
             min(child.start, child.end), child.end, " " * (child.start >= child.end) + spelt
         )
 
-    def extend(self, key: str, items: list[Any] | dict[str, Any]) -> Edit:
-        """Add to the list or the mapping under a key."""
-        return self[key]._add(items) if self[key] else self.put([key], items)
+    def replaced(self, value: str) -> Edit:
+        return self.span(Syntax(scalar)).set(value)
+
+    def extend(self, path: str, items: list[Any] | dict[str, Any]) -> Edit:
+        """Add to the list or the mapping at a dotted path."""
+        present = self.at(path)
+        if present.is_list or present.is_mapping:
+            return present._add(items)
+        return self.put(path.split("."), items)
 
     def _add(self, items: list[Any] | dict[str, Any]) -> Edit:
         value = self.text.value

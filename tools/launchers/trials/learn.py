@@ -59,7 +59,9 @@ def completed(form: Form, seconds: float, notice: Callable[[str], None]) -> Form
     if form.launch.script and matters:
         notice(f"Running the script up to its engine call, to learn {missing}.")
         return replace(form, observed=learn_call(form, seconds))
-    runnable = not (form.site or form.launch.script or form.launch.starter is None)
+    runnable = not (
+        form.site or form.allocated or form.launch.script or form.launch.starter is None
+    )
     if missing and runnable and not _unsafe_call(form.given, form.files):
         notice(f"Running {form.to_run.shell()[:80]} until the engine appears, to learn {missing}.")
         return replace(form, observed=learn(without_assignments(form.to_run), seconds))

@@ -1,0 +1,97 @@
+"""From a manifest, a chart, a kustomization or the command that deploys one, to its pods."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.launchers.clusters import kubernetes, rendering
+from load_doctor.tools.launchers.launch import Launch, Rendering
+from load_doctor.tools.launchers.syntax.options import split_options
+from load_doctor.tools.launchers.syntax.text import LaunchFiles
+from load_doctor.tools.launchers.syntax.words import Word
+from load_doctor.tools.launchers.syntax.yaml_nodes import documents
+
+_HELM_SETTERS = ("--set", "--set-string", "--set-json", "--set-literal")
+_VALUED = re.compile(
+    r"-[fkn]|--(set.*|values|filename|kustomize|namespace|version|timeout|repo|kubeconfig|.*context)"
+)
+
+
+def from_file(path: Path, launch: Launch, files: LaunchFiles) -> list[Launch]:
+    if path.name in rendering.KUSTOMIZATIONS:
+        launch = replace(launch, starter=("kubectl", "apply", "-k", str(path.parent)))
+        return _rendered(rendering.kustomize(path.parent, files), launch, files)
+    chart = rendering.chart_of(path)
+    is_values = chart == path.parent and path.name != rendering.CHART
+    if chart is None or (is_values and any(root["kind"] for root in documents(files.open(path)))):
+        return _plain(path, replace(launch, starter=("kubectl", "apply", "-f", "{}")), files)
+    starter = ("helm", "upgrade", "--install", chart.name, str(chart))
+    launch = replace(launch, starter=(*starter, "--values", "{}") if is_values else starter)
+    return _chart(chart, [path] if is_values else [], [], launch, files)
+
+
+def from_command(launch: Launch, files: LaunchFiles) -> Iterator[Launch]:
+    """`helm install`, `kubectl apply` and `kustomize build`. None of them is run as given."""
+    operands: list[str] = []
+    options, rest = [], launch.words[1:]
+    while rest:
+        found, following = split_options(rest, lambda name: bool(_VALUED.fullmatch(name)))
+        options += found
+        operands += [word.value for word in following[:1]]
+        rest = tuple(following[1:])
+
+    def paths(*names: str) -> list[Path]:
+        given = (Path(launch.cwd, o.text) for o in options if o.name in names)
+        return [path.resolve() for path in given if path.exists()]
+
+    verb = "".join(operands[:1])
+    if launch.program == "helm" and verb in ("install", "upgrade", "template"):
+        setters = [o for o in options if o.name in _HELM_SETTERS]
+        for word in (o.value or Word("") for o in setters):
+            launch = launch.with_unknown(word.unknown) if word.unknown else launch
+        chart, settings = Path(launch.cwd, operands[-1]), [f"{o.name}={o.text}" for o in setters]
+        yield from _chart(chart.resolve(), paths("-f", "--values"), settings, launch, files)
+    elif verb in ("build", "kustomize"):
+        folder = Path(launch.cwd, *operands[1:2]).resolve()
+        yield from _rendered(rendering.kustomize(folder, files), launch, files)
+    elif verb in ("apply", "create"):
+        for folder in paths("-k", "--kustomize"):
+            yield from _rendered(rendering.kustomize(folder, files), launch, files)
+        for path in paths("-f", "--filename"):
+            for file in sorted(path.glob("*.y*ml")) if path.is_dir() else [path]:
+                yield from _plain(file, launch, files)
+
+
+def _chart(
+    chart: Path, values: Sequence[Path], settings: Sequence[str], launch: Launch, files: LaunchFiles
+) -> list[Launch]:
+    """Values of a chart that is not at hand, or cannot be rendered, are read by themselves."""
+    problem = None
+    if (chart / rendering.CHART).is_file():
+        try:
+            return _rendered(rendering.helm(chart, values, settings, files), launch, files)
+        except DoctorError as error:
+            problem = error
+    for what in [*settings, *([f"what the chart adds, since {problem}"] if problem else [])]:
+        launch = launch.with_unknown(what)
+    alone: list[Launch] = []
+    for path in values:
+        with suppress(DoctorError):
+            alone += _plain(path, launch, files)
+    if problem and not alone:
+        raise problem
+    return alone
+
+
+def _plain(path: Path, launch: Launch, files: LaunchFiles) -> list[Launch]:
+    roots = [root for root in documents(files.open(path)) if root.is_mapping]
+    if launch.starter == ("kubectl", "apply", "-f", "{}") and not any(r["kind"] for r in roots):
+        launch = replace(launch, starter=None)
+    return list(kubernetes.commands(roots, launch, files))
+
+
+def _rendered(result: Rendering, launch: Launch, files: LaunchFiles) -> list[Launch]:
+    return _plain(result.output, replace(launch, rendering=result), files)

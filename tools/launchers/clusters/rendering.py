@@ -1,0 +1,128 @@
+"""Manifests as Helm and Kustomize render them, from the user's files with any pending edits."""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.launchers.launch import RENDERED, Rendering
+from load_doctor.tools.launchers.syntax.text import LaunchFiles
+from load_doctor.tools.launchers.syntax.yaml_nodes import documents
+
+SECONDS = 60
+CHART, VALUES = "Chart.yaml", "values.yaml"
+KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
+_REMOTE = re.compile(r"\w+://|git@|github\.com[/:]")
+
+
+def chart_of(path: Path) -> Path | None:
+    """The chart that a file belongs to, as its Chart.yaml, its values or one of its templates."""
+    folders = [path.parent, *(p.parent for p in path.parents[:3] if p.name == "templates")]
+    return next((folder for folder in folders if (folder / CHART).is_file()), None)
+
+
+def helm(
+    chart: Path, values: Sequence[Path], options: Sequence[str], files: LaunchFiles
+) -> Rendering:
+    own = [chart / VALUES] if (chart / VALUES).is_file() else []
+    values = [path for path in values if path not in own]
+
+    def command(scratch: Path) -> list[str]:
+        (copy := scratch / "chart").mkdir()
+        for entry in chart.iterdir():
+            if entry in own:
+                (copy / VALUES).write_text(files.open(entry).value, "utf-8")
+            elif entry.name == CHART:
+                (copy / CHART).write_text(_without_unfetched(chart, files), "utf-8")
+            else:
+                (copy / entry.name).symlink_to(entry)
+        argv = ["helm", "template", "release", str(copy)]
+        for index, path in enumerate(values):
+            (scratch / f"{index}-{path.name}").write_text(files.open(path).value, "utf-8")
+            argv += ["--values", str(scratch / f"{index}-{path.name}")]
+        return [*argv, *options]
+
+    output = _render(chart, [*map(str, values), *options], command, files)
+    return Rendering(output, (*reversed(values), *own), own[0] if own and values else None)
+
+
+def _without_unfetched(chart: Path, files: LaunchFiles) -> str:
+    """Chart.yaml without the dependencies that are not in charts/, such as a monitoring stack."""
+    text, fetched = files.open(chart / CHART), [path.name for path in chart.glob("charts/*")]
+    listed = [item for root in documents(text) for item in root["dependencies"]]
+    kept = [item for item in listed if any(name.startswith(item["name"].value) for name in fetched)]
+    if kept == listed:
+        return text.value
+    pairs = {key.value: value.value or value.data() for key, value in documents(text)[0].pairs()}
+    return json.dumps(pairs | {"dependencies": [item.data() for item in kept]})
+
+
+def kustomize(folder: Path, files: LaunchFiles) -> Rendering:
+    sources: dict[Path, None] = {}
+    _collect(folder, files, sources)
+
+    def command(scratch: Path) -> list[str]:
+        for path in sources:
+            (copy := scratch / path.relative_to(path.anchor)).parent.mkdir(
+                parents=True, exist_ok=True
+            )
+            copy.write_bytes(files.read[path])
+        program = ["kustomize", "build"] if shutil.which("kustomize") else ["kubectl", "kustomize"]
+        return [*program, str(scratch / folder.relative_to(folder.anchor))]
+
+    return Rendering(_render(folder, [], command, files), tuple(sources))
+
+
+def _collect(folder: Path, files: LaunchFiles, found: dict[Path, None]) -> None:
+    """A kustomization and the files that it names, an overlay's before its base's."""
+    path = next((folder / name for name in KUSTOMIZATIONS if (folder / name).is_file()), None)
+    if path is None or path in found:
+        return
+    found[path], bases = None, []
+    for root in documents(files.open(path)):
+        for key in ("resources", "bases", "components"):
+            if remote := next(
+                (item.value for item in root[key] if _REMOTE.match(item.value)), None
+            ):
+                raise DoctorError(
+                    f"{path} needs {remote}, and nothing is downloaded; render it first"
+                )
+        for _, _, node in root.walk():
+            named = Path(os.path.normpath(folder / node.value.rpartition("=")[2]))
+            if node.value and os.path.isfile(named):  # noqa: PTH113
+                files.open(named)
+                files.read.setdefault(named, files.read[named.resolve()])
+                found[named] = None
+            elif node.value and os.path.isdir(named):  # noqa: PTH112
+                bases.append(named)
+    for base in bases:
+        _collect(base, files, found)
+
+
+def _render(
+    folder: Path, inputs: Sequence[str], command: Callable[[Path], list[str]], files: LaunchFiles
+) -> Path:
+    output = folder / f"{RENDERED}{hashlib.sha256(repr(inputs).encode()).hexdigest()[:6]})"
+    if output in files.read:
+        return output
+    with tempfile.TemporaryDirectory() as scratch:
+        argv = command(Path(scratch))
+        try:
+            done = subprocess.run(argv, capture_output=True, timeout=SECONDS, cwd=scratch)
+        except FileNotFoundError as error:
+            raise DoctorError(
+                f"{argv[0]} is needed to render {folder}, and is not found"
+            ) from error
+        except subprocess.TimeoutExpired as error:
+            raise DoctorError(f"{argv[0]} did not render {folder} in {SECONDS} s") from error
+    if done.returncode:
+        said = done.stderr.decode(errors="replace").replace(scratch, "").rpartition("Error: ")[2]
+        raise DoctorError(f"{argv[0]} cannot render {folder}: {' '.join(said.split())[:300]}")
+    files.read[output] = done.stdout
+    return output
