@@ -53,6 +53,10 @@ class Case(BaseModel):
         return self.model.startswith("tiny") or self.runs_on == "component"
 
 
+def suites() -> list[str]:
+    return sorted({path.parents[1].name for path in FOLDER.glob("*/*/case.yaml")})
+
+
 def load_suite(suite: str) -> list[Case]:
     return [read_case(path) for path in sorted((FOLDER / suite).glob("*/case.yaml"))]
 

@@ -130,7 +130,10 @@ def healthy_answers(job: Job, progress: Progress) -> Observation:
 
 
 def _digest(job: Job, recipe: str) -> str:
-    scripts = [path.read_bytes() for path in sorted(job.case.folder.glob("*.py"))]
+    paths = sorted([*job.case.folder.glob("*.py"), *job.case.folder.parent.glob("*.py")])
+    # Only a step can use a script, so launches without any share their answers.
+    has_steps = any(json.loads(recipe).get(steps) for steps in ("setup", "faults"))
+    scripts = [path.read_bytes() for path in paths] if has_steps else []
     engine = installation_of(job.case, job.engines)
     parts = (
         recipe,

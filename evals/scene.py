@@ -34,7 +34,7 @@ def staged(case: Case, engines: Path, *, healthy: bool = False) -> Iterator[tupl
     with ExitStack() as held:
         installation = installation_of(case, engines)
         folder = Path(held.enter_context(tempfile.TemporaryDirectory(dir=scratch)))
-        scene = Scene(folder / "work", installation, case.folder, spare_port(), held)
+        scene = Scene(folder / "work", engines, installation, case.folder, spare_port(), held)
         scene.work.mkdir()
         place(case.model, scene.model.path)
         for step in [*case.setup, *([] if healthy else case.faults)]:

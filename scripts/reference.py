@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 import typer
 
+from load_doctor.agent.planning import bisection
 from load_doctor.cli.app import build
 from load_doctor.knowledge import rules
 from load_doctor.knowledge.matching.library import SHIPPED
@@ -40,7 +41,7 @@ def commands(command: Any = None, path: str = "doctor") -> Iterator[str]:
 
 def findings() -> Iterator[str]:
     proven = {code: text for module in rules.modules() for code, text in module.CODES.items()}
-    seen = {symptom.code: symptom.meaning for symptom in SYMPTOMS.values()}
+    seen = {symptom.code: symptom.meaning for symptom in SYMPTOMS.values()} | bisection.CODES
     told = {symptom.code: symptom.title for symptom in all_symptoms()}
     tables = {"From rules": proven, "From a launch": seen, "From a report": combine.CODES | told}
     for title, table in tables.items():

@@ -23,7 +23,7 @@ def diagnose(state: State, context: Context) -> Phase:
     unlaunched = bool(state.steps) and state.launched != state.steps
     if state.report and not (planner.proposal or planner.blockers or unlaunched):
         if not (state.symptom and state.symptom.code in WITHOUT_ERROR_TEXT):
-            read_report(state, planner.model)
+            read_report(state, planner)
         suspects = [f for f in state.findings if f.severity == "error"]
         # A mere resemblance is acted on only after the doctor has seen the failure itself.
         guesses = [f for f in suspects if state.attempts or f.confidence != "possible"]
@@ -55,7 +55,7 @@ def _answer_refusals(state: State, planner: Planner) -> None:
         planner.repair_proven()
         state.findings = list(planner.findings)
         if refusal_report(planner) == report:
-            read_report(state, planner.model)
+            read_report(state, planner)
             guesses = [f for f in state.findings if f.severity == "error"]
             if planner.guess(guesses) or bisection.in_rehearsal(planner):
                 state.findings = list(planner.findings)

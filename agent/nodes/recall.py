@@ -1,10 +1,16 @@
 """What the knowledge base has on a failure: the cases that match it, and those like it."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from load_doctor.agent.ablation import is_off
 from load_doctor.agent.merge import merge
 from load_doctor.agent.state import State
+
+if TYPE_CHECKING:
+    from load_doctor.agent.planning.planner import Planner
 
 
 def recall(state: State, notice: Callable[[str], None]) -> None:
@@ -28,18 +34,26 @@ def recall(state: State, notice: Callable[[str], None]) -> None:
         state.similar = found or state.similar
 
 
-def read_report(state: State, model: str | None = None) -> None:
+def read_report(state: State, planner: Planner | None = None) -> None:
     """Add the findings of the cases, and of repairs that were verified for the same error."""
     from load_doctor.knowledge.matching.bundle import read_back
     from load_doctor.knowledge.matching.explain import explain_report
     from load_doctor.knowledge.recall.api import remembered
+    from load_doctor.tools.logs.read import with_launch
 
     report = state.report
     if report is None or is_off("rules") or is_off("recall"):
         return
+    if planner:
+        facts = planner.facts
+        report = with_launch(report, facts.call.command, facts.engine.name, facts.version)
     explanation = explain_report(report)
     failed = report.error and report.kind == "failure"
-    learned = remembered(str(report.error), model=model)[:2] if failed else []
+    learned = (
+        remembered(str(report.error), model=planner.model if planner else None)[:2]
+        if failed
+        else []
+    )
     state.findings = merge(state.findings, [*learned, *explanation.findings])
     state.needs = explanation.needs
     if state.command is None:

@@ -14,6 +14,7 @@ GGUF = "model.gguf"
 class Scene:
     work: Path
     """The working directory of commands. Its files count as the user's originals."""
+    engines: Path
     installation: Path
     files: Path
     """The case's own folder."""

@@ -22,13 +22,17 @@ TINY = {
     "tiny-qwen3": Tiny("qwen3", head=64),
     "tiny-qwen3-moe": Tiny("qwen3_moe", head=64, width=128),
 }
-MODELS = ("smollm", *TINY)
+OWN = "tiny-own"
+"""An empty folder, which the case fills with random weights."""
+MODELS = ("smollm", OWN, *TINY)
 
 
 def place(name: str, folder: Path) -> None:
     stem = name.removesuffix(".gguf")
     if name == "smollm":
         Copy.of(smollm.snapshot(), folder)
+    elif name == OWN:
+        folder.mkdir()
     elif name == stem:
         TINY[name].save(folder)
     else:

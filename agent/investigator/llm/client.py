@@ -134,7 +134,8 @@ class Model:
         """Whether the refusal taught something about the server, so that another try may pass."""
         if error.status_code not in (400, 404, 413, 422, 500, 501):
             return False
-        optional = {key for m in messages for part in (m, *m.calls) for key in part.attached}
+        optional = {key for message in messages for key in message.attached}
+        optional |= {key for message in messages for call in message.calls for key in call.attached}
         optional |= {"max_completion_tokens", "stream_options"}
         said = json.dumps(error.body, default=str)
         learned = adapted(self.settings, said, sorted(optional - set(self.settings.omit)))

@@ -1,12 +1,15 @@
 """Steps that change the host, the environment variables or the engine's installation."""
 
+import os
 import shutil
 import socket
 import subprocess
+import sys
 from pathlib import Path
 
 from load_doctor.evals.faults import installation
 from load_doctor.evals.faults.stage import Scene
+from load_doctor.evals.models import smollm
 from load_doctor.tools.domain.errors import DoctorError
 
 
@@ -48,3 +51,19 @@ def run(scene: Scene, script: str) -> None:
     done = subprocess.run(command, cwd=scene.model.path, capture_output=True, text=True)
     if done.returncode:
         raise DoctorError(f"{script} failed: {done.stderr.strip()[-300:]}")
+
+
+def call(scene: Scene, function: str, torch: bool = False) -> None:
+    """Call a function of case.py in the working folder. It may import its suite's kit.py."""
+    python = scene.engines / "vllm/bin/python" if torch else sys.executable
+    given = {
+        "PYTHONPATH": os.pathsep.join(map(str, (scene.files, scene.files.parent))),
+        "SMOLLM": str(smollm.snapshot()),
+        "SMOLLM_GGUF": str(smollm.as_gguf()),
+    }
+    command = [str(python), "-PBc", f"import case; case.{function}()"]
+    done = subprocess.run(
+        command, cwd=scene.work, env=os.environ | given, capture_output=True, text=True
+    )
+    if done.returncode:
+        raise DoctorError(f"{function} failed: {done.stderr.strip()[-300:]}")

@@ -30,7 +30,8 @@ def evaluate(
         ),
     ] = None,
     suite: Annotated[
-        str | None, typer.Option(metavar="documented|faults|gpu|reports", help="The suite to run.")
+        str | None,
+        typer.Option(metavar="documented|faults|blind-N|gpu|reports", help="The suite to run."),
     ] = None,
     case: Annotated[
         list[str] | None, typer.Option(metavar="ID", help="Only this case; * matches any text.")
@@ -65,12 +66,13 @@ def evaluate(
         if case or model or (method, shard) != ("doctor", "1/1"):
             raise DoctorError("the suite reports takes no --case, --method, --model or --shard")
         return _reports(file, as_json)
-    if suite not in ("documented", "faults", "gpu"):
-        raise DoctorError("give --suite documented, faults, gpu or reports")
+    from load_doctor.evals.case import load_suite, select, suites
+
+    if suite is None or suite not in suites():
+        raise DoctorError(f"give --suite {', '.join(suites())} or reports")
     if file:
         raise DoctorError(f"only the suite reports reads a file, and {file} was given")
 
-    from load_doctor.evals.case import load_suite, select
     from load_doctor.evals.engines import default_folder
     from load_doctor.evals.methods import check_method
     from load_doctor.evals.runner import Job

@@ -23,7 +23,7 @@ LLAMA = f"{ENGINES}/llama.cpp/bin/llama-server -m model/model.gguf"
 
 @pytest.fixture
 def scene(tmp_path):
-    return Scene(tmp_path, ENGINES, tmp_path, 0, ExitStack())
+    return Scene(tmp_path, ENGINES, ENGINES, tmp_path, 0, ExitStack())
 
 
 def inspect(scene, line):
