@@ -1,7 +1,7 @@
 """What the nodes work with and what is never stored: the inspector, the front end, the journal."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 from load_doctor.agent.frontend import Frontend
@@ -49,6 +49,7 @@ class Context:
     def planner_for(self, state: State) -> Planner:
         if self.planner is None:
             self.frontend.progress("inspecting")
+            self.inspector.rehearser.announce = partial(self.frontend.progress, "rehearsing")
             self.inspector.launched = changes_of(state.launched or [])
             spent = [*state.refuted, *state.declined]
             self.planner = Planner(self.inspector, state.options, state.steps, spent, state.report)

@@ -58,8 +58,10 @@ def dense(kind="granite", architecture="GraniteForCausalLM", **settings):
 def mixture():
     experts = {f"mlp.experts.{e}.{name}": s for e in range(4) for name, s in MLP.items()}
     layer = ATTENTION | experts | {"mlp.gate": (4, HIDDEN)}
-    layer |= {"self_attn.q_norm": (HIDDEN,), "self_attn.k_norm": (KV,)}
-    return decoder("olmoe", "OlmoeForCausalLM", layer, num_experts=4, num_experts_per_tok=2)
+    layer |= dict.fromkeys(("self_attn.q_norm", "self_attn.k_norm"), (HIDDEN,))
+    layer |= dict.fromkeys(("self_attn.k_proj", "self_attn.v_proj"), (HIDDEN, HIDDEN))
+    counts = {"num_experts": 4, "num_experts_per_tok": 2, "num_key_value_heads": 4}
+    return decoder("olmoe", "OlmoeForCausalLM", layer, **counts)
 
 
 def glm():

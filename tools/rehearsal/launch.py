@@ -14,7 +14,7 @@ from load_doctor.tools.engines.invocation import Invocation
 from load_doctor.tools.host.environment import Environment
 
 HASHED_BYTES = 1 << 20
-_READ_BY_ENGINES = (".json", ".jinja", ".txt", ".model", ".tiktoken", ".yaml")
+_READ_BY_ENGINES = (".json", ".jinja", ".txt", ".model", ".tiktoken", ".spm", ".codes", ".yaml")
 _VARIABLES = ("HF_", "TRANSFORMERS_", "CUDA_", "PYTHON", "LD_")
 
 
@@ -30,7 +30,9 @@ class Launch:
 
     @property
     def arguments(self) -> list[str]:
-        return self.call.command.argv[self.call.start :]
+        """With the subcommand, if there is one, since it has a parser of its own."""
+        argv, start = self.call.command.argv, self.call.start
+        return argv[start - 1 :] if argv[start - 1] == "serve" else argv[start:]
 
     @cached_property
     def unreadable(self) -> str:
@@ -40,6 +42,8 @@ class Launch:
             return "the model's files cannot be read from here"
         if any(entry.awaited for entry in self.documents.values()):
             return "some of the model's files have yet to be fetched"
+        if "modules.json" in checkpoint.files and checkpoint.files["modules.json"].remote:
+            return "the model's subfolders have not been downloaded"
         one_file = checkpoint.source.file or checkpoint.format == "gguf"
         if one_file and not self.call.engine.loader.uses_ggml:
             return "the model is not a folder in the Transformers layout"
@@ -52,7 +56,7 @@ class Launch:
             name: entry
             for name, entry in self.checkpoint.files.items()
             if not format_of(name) and not name.endswith(".py")
-            if name.endswith(_READ_BY_ENGINES) or not (entry.remote or entry.awaited)
+            if _is_read_by_engines(name) or not (entry.remote or entry.awaited)
         }
 
     @cached_property
@@ -77,7 +81,7 @@ class Launch:
         documents = {
             name: _fingerprint(entry)
             for name, entry in self.documents.items()
-            if name.endswith(_READ_BY_ENGINES) and not name.endswith(".index.json")
+            if _is_read_by_engines(name) and not name.endswith(".index.json")
         }
         return digest(documents, seen, self.checkpoint.loaded)
 
@@ -98,7 +102,13 @@ class Launch:
         left_out = [call.argument("port"), None if self.unreadable else call.argument("model")]
         words = [(a.typed, a.values) for a in call.arguments if a not in left_out]
         build = self.environment.fingerprint(engine.package)
-        return digest(build, words, self.variables, list(self._named_files(left_out)))
+        return digest(
+            build,
+            self.arguments[:1] == ["serve"],
+            words,
+            self.variables,
+            list(self._named_files(left_out)),
+        )
 
     def _named_files(self, left_out: Sequence[object]) -> Iterator[object]:
         for argument in self.call.arguments:
@@ -111,6 +121,10 @@ class Launch:
         metadata = [file.metadata for file in self.checkpoint.weights.values()]
         gguf = (self.checkpoint.source.file, metadata) if self.checkpoint.format == "gguf" else ()
         return digest(self.tensors, gguf)
+
+
+def _is_read_by_engines(name: str) -> bool:
+    return name.endswith(_READ_BY_ENGINES) or name.startswith(("tokenizer", "vocab"))
 
 
 def _fingerprint(entry: CheckpointFile) -> object:

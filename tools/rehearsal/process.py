@@ -90,6 +90,9 @@ class Worker:
                     raise WorkerError("the rehearsal's process ended early")
                 reply += chunk
             answer: dict[str, Any] = json.loads(reply.partition(_MARK)[2])
+        except ValueError as error:
+            self.stop()
+            raise WorkerError("the rehearsal was stopped") from error
         except BaseException:
             self.stop()
             raise

@@ -3,6 +3,7 @@
 import os
 import tempfile
 import threading
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -24,6 +25,8 @@ class Rehearser:
 
     live: bool = False
     """Whether it may start the engine's code. If not, only earlier results are used."""
+    announce: Callable[[], None] = lambda: None
+    """Called before a rehearsal that the user will have to wait for."""
     _results: dict[object, Rehearsal] = field(default_factory=dict)
     _worker: tuple[object, Worker] | None = None
     _broken: str = ""
@@ -51,6 +54,8 @@ class Rehearser:
     def _run(self, launch: Launch) -> Rehearsal:
         if self._broken:
             return Rehearsal(why_not=self._broken)
+        if threading.current_thread() is threading.main_thread():
+            self.announce()
         try:
             if launch.call.engine.loader.dry_run:
                 result, sources = _dry_run(launch), list[str]()
@@ -72,14 +77,18 @@ class Rehearser:
         # Engines read many variables while they are imported.
         identity = (python, command.cwd, launch.variables)
         if self._worker is None or self._worker[0] != identity or not self._worker[1].stop.alive:
-            self.close()
+            self._stop_worker()
             self._worker = identity, Worker(python, driver, command)
         return self._worker[1]
 
+    def _stop_worker(self) -> None:
+        if worker := self._worker:
+            worker[1].stop()
+
     def close(self) -> None:
-        if self._worker:
-            self._worker[1].stop()
-            self._worker = None
+        """Also ends a rehearsal that is running in another thread."""
+        self._broken = "the run has ended"
+        self._stop_worker()
 
 
 def _dry_run(launch: Launch) -> Rehearsal:

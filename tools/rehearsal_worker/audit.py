@@ -62,8 +62,15 @@ class Audit:
         return {
             name: parameter
             for name, parameter in self.parameters.items()
-            if self.load.written(name) < parameter.nbytes and not _OPTIONAL.search(name)
+            if self.load.written(name) < parameter.nbytes and not self._is_optional(name)
         }
+
+    def _is_optional(self, parameter: str) -> bool:
+        driver = self.feeder.driver
+        if "lm_head." in parameter and not self._is_named_by_engine(parameter):
+            # Some models build an output matrix that they then do not use.
+            return not driver.generates or getattr(driver.hf_config, "tie_word_embeddings", False)
+        return bool(_OPTIONAL.search(parameter))
 
     def _find_misshapen(self) -> None:
         """Tensors that the loader cropped or padded without an error."""
@@ -94,8 +101,11 @@ class Audit:
         self._try(self._from_own_names(guesser, required))
         for name, parameter in required.items():
             # No checkpoint name was found for these, so the engine's own has to do.
-            certain = self._is_named_by_engine(name) or not self.reference
-            if certain and not self.load.written(name) and name not in self.stored:
+            if (
+                self._is_named_by_engine(name)
+                and not self.load.written(name)
+                and name not in self.stored
+            ):
                 self.wanted[name] = tuple(parameter.shape)
 
     def _from_reference(self) -> Iterator[Guess]:
@@ -135,8 +145,12 @@ class Audit:
         unlisted = self.feeder.driver.quantized or not self.reference
         return self._is_named_by_engine(name) or (unlisted and bool(_ESSENTIAL.search(name)))
 
+    @cached_property
+    def _quoted_by_engine(self) -> set[str]:
+        return set(re.findall(r"'([\w.]+)'", str(self.error)))
+
     def _is_named_by_engine(self, parameter: str) -> bool:
-        return not self.rejected and f"'{parameter}'" in str(self.error)
+        return not self.rejected and parameter in self._quoted_by_engine
 
     def _try(self, guesses: Iterable[Guess]) -> None:
         """Keep the guesses that the loader copies, whole, into places that are still empty."""
@@ -151,7 +165,7 @@ class Audit:
 
     def _claim(self, writes: Load) -> bool:
         for name, regions in writes.writes.items():
-            if name not in self.parameters or _OPTIONAL.search(name):
+            if name not in self.parameters or self._is_optional(name):
                 return False
             known = self.load.writes.get(name, {})
             # Several tensors may be joined before one copy, and they then claim it together.

@@ -23,6 +23,8 @@ class Driver(Protocol):
     is_whole: bool
     """Whether one rank holds every tensor unchanged: no parallelism, no online quantization."""
     quantized: bool
+    generates: bool
+    """False for embeddings and scores, which need no output matrix."""
     hf_config: Any
 
     def parse(self, arguments: list[str]) -> None: ...

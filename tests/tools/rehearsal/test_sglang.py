@@ -36,7 +36,9 @@ def test_a_missing_tensor_is_found_although_sglang_raises_nothing(rehearse):
 
 
 def test_a_misnamed_tensor_is_skipped_and_its_place_stays_empty(rehearse):
-    result = rehearse(edited(dense("llama", "LlamaForCausalLM"), rename=("1.mlp.down", "1.mlp.out")))
+    result = rehearse(
+        edited(dense("llama", "LlamaForCausalLM"), rename=("1.mlp.down", "1.mlp.out"))
+    )
     assert result.ignored == ("model.layers.1.mlp.out_proj.weight",), result
     assert result.missing == {"model.layers.1.mlp.down_proj.weight": (HIDDEN, WIDE)}
 

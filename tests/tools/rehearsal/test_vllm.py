@@ -24,7 +24,9 @@ DOWN = "model.layers.1.mlp.down_proj.weight"
 @pytest.fixture
 def facts(tmp_path, rehearser):
     def of(model, flags="", tokenizer="--skip-tokenizer-init"):
-        return inspector_of(tmp_path / "m", model, f"{tokenizer} {flags}", "vllm", rehearser).facts()
+        return inspector_of(
+            tmp_path / "m", model, f"{tokenizer} {flags}", "vllm", rehearser
+        ).facts()
 
     return of
 
@@ -127,11 +129,28 @@ def test_a_file_that_would_be_downloaded_is_no_verdict(facts):
     result = facts(dense(), "--tokenizer example/not-in-the-cache", tokenizer="").rehearsal
     assert result.refusal is None
     assert "tokenizer" not in result.checked
-    assert "tensors" in result.checked
+    assert "did not run" in result.why_not
 
 
 def test_a_config_change_that_the_tables_suggest_for_a_misnamed_tensor_is_overruled(facts):
     found = run_rules(facts(edited(glm(), rename=("gate_up_proj", "dense_h_to_4h"))))
     (error,) = [finding for finding in found if finding.family.startswith(("check", "model"))]
-    assert (error.code, error.origin, error.blocks_launch) == ("tensors-misnamed", "rehearsal", True)
+    assert (error.code, error.origin, error.blocks_launch) == (
+        "tensors-misnamed",
+        "rehearsal",
+        True,
+    )
     assert all(fix.kind != "config" for fix in error.fixes)
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        "--no-enforce-eager --enable-lora --dtype float32",
+        "--data-parallel-size 2 --enable-expert-parallel --distributed-executor-backend mp",
+        "--runner pooling --convert embed",
+    ],
+)
+def test_ordinary_flags_raise_no_false_alarm(facts, flags):
+    result = facts(mixture(), flags).rehearsal
+    assert result.passed, result

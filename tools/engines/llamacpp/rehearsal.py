@@ -8,8 +8,8 @@ from load_doctor.tools.domain.rehearsal import LoadStage, Refusal, Rehearsal
 from load_doctor.tools.engines.parsed import ParsedCommand
 
 PROGRAM = "llama-fit-params"
-TRIES = 3
-"""It aborts without flushing its log, so the error line is sometimes lost."""
+TRIES = 15
+"""It aborts without flushing its log, so on a busy machine the error line is often lost."""
 _ERROR = re.compile(
     r"llama_model_load: error loading model: .*|gguf_init_from_\w+: .*"
     r"|(?<=/)(llama-(model|hparams|vocab|arch)[\w-]*|models/[\w-]+)\.cpp:\d+: GGML_ASSERT.*"
@@ -52,6 +52,8 @@ def dry_run(call: ParsedCommand, server: Path, model: Path, seconds: float) -> R
             return Rehearsal(checked=("config", "tokenizer", "model", "tensors"))
         if error := _ERROR.search(log):
             return _refused(error[0].replace(str(model), call.get("model") or model.name))
+        if "failed to load model" not in log:
+            break
     return Rehearsal(why_not=f"{PROGRAM} ended with exit code {done.returncode}")
 
 

@@ -51,19 +51,23 @@ class Driver:
         self.loading = _module("model_loader.loader")
         # Imports every model, which takes longer than all the rest.
         _module("models.registry")
-        self.trusts_code = self.quantized = self.is_whole = self.uses_gpu = False
+        self.trusts_code = self.quantized = self.generates = False
+        self.is_whole = self.uses_gpu = False
         self.pipeline_stages = 1
         self.hf_config: Any = None
 
     def parse(self, arguments: list[str]) -> None:
         """Stops before ServerArgs is made, which is when some releases first read the model."""
+        if arguments[:1] == ["serve"]:
+            if any(word.startswith(("--model-type", "--dry-run")) for word in arguments):
+                raise Unrehearsable("`sglang serve` chooses its own backend for these flags")
+            positional = arguments[1:] and not arguments[1].startswith("-")
+            arguments = ["--model-path", *arguments[1:]] if positional else arguments[1:]
         server_args = self.server_args.ServerArgs
         self.create = server_args.from_cli_args
         server_args.from_cli_args = lambda args: args
         try:
-            # `sglang serve MODEL` takes the model without its flag.
-            flag = ["--model-path"] if arguments and not arguments[0].startswith("-") else []
-            self.args = self.server_args.prepare_server_args([*flag, *arguments])
+            self.args = self.server_args.prepare_server_args(arguments)
         finally:
             server_args.from_cli_args = self.create
         self.trusts_code, self.args.trust_remote_code = self.args.trust_remote_code, False
@@ -88,6 +92,7 @@ class Driver:
         )
         self.settings, self.hf_config = settings, self.model_config.hf_config
         self.pipeline_stages, self.uses_gpu = settings.pp_size, settings.device != "cpu"
+        self.generates = self.model_config.is_generation
         self.quantizes = self.model_config.quantization is not None and not self.quantized
         self.is_whole = settings.tp_size * settings.pp_size == 1 and not self.quantizes
 

@@ -45,12 +45,13 @@ class Driver:
         self.serve = self.parser.add_subparsers(dest="subparser").add_parser("serve")
         self.cli.make_arg_parser(self.serve)
         self.uses_gpu = not current_platform.is_cpu()
-        self.trusts_code = self.quantized = self.is_whole = False
+        self.trusts_code = self.quantized = self.generates = self.is_whole = False
         self.pipeline_stages = 1
         self.hf_config: Any = None
 
     def parse(self, arguments: list[str]) -> None:
-        self.args = args = self.parser.parse_args(["serve", *arguments])
+        parser = self.parser if arguments[:1] == ["serve"] else self.serve
+        self.args = args = parser.parse_args(arguments)
         self.trusts_code, args.trust_remote_code = args.trust_remote_code, False
         args.model = getattr(args, "model_tag", None) or args.model
         self.cli.validate_parsed_serve_args(args)
@@ -75,6 +76,7 @@ class Driver:
         self.config = engine_args.create_engine_config(UsageContext.OPENAI_API_SERVER)
         parallel, model = self.config.parallel_config, self.config.model_config
         self.hf_config, self.pipeline_stages = model.hf_config, parallel.pipeline_parallel_size
+        self.generates = model.runner_type == "generate"
         self.quantizes = model.quantization is not None and not self.quantized
         self.is_whole = parallel.world_size_across_dp == 1 and not self.quantizes
 
