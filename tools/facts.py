@@ -28,6 +28,7 @@ from load_doctor.tools.host.machine import (
     address_problem,
     socket_problem,
 )
+from load_doctor.tools.host.programs import identical_program
 from load_doctor.tools.launchers.form import Form
 from load_doctor.tools.releases.history import TRANSFORMERS, History, history
 from load_doctor.tools.service import derive_service
@@ -152,6 +153,16 @@ class Facts:
     @cached_property
     def nearby(self) -> list[str]:
         return self.engine.loader.nearby(self.checkpoint.source, self.call.command)
+
+    @cached_property
+    def local_copies(self) -> list[str]:
+        return self.engine.loader.local_copies(self.call) if self.checkpoint.source.problem else []
+
+    @cached_property
+    def installed_program(self) -> str | None:
+        """Another path to a program with the same bytes as the engine's."""
+        program = self.environment.program
+        return identical_program(program, self.variables.get("PATH", "")) if program else None
 
     @cached_property
     def other_cache(self) -> Path | None:

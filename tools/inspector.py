@@ -6,7 +6,6 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from load_doctor.tools.checkpoint import files
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint, Depth
 from load_doctor.tools.checkpoint.hub import Hub
 from load_doctor.tools.checkpoint.source import Source, locate
@@ -110,14 +109,14 @@ class Inspector:
         form = self.form.after(changes) if self.form else None
         source = self._source(call, form)
         checkpoint = Checkpoint(
-            replace(source, file=source.file and files.final_name(source.file, changes)),
-            files.edited(self.engine.loader.files(source), changes, self.fetched),
+            source,
+            self.engine.loader.files(source),
             self.depth,
             _FORMATS.get(call.get("load_format") or ""),
             self.origin_hint,
             self.progress,
             self._memo,
-        )
+        ).after(changes, self.fetched)
         machine = read_machine(call.command.environ()) if self.here else Machine(here=False)
         version = self.engine_version or call.abilities.version
         installed = version == call.abilities.version and not call.abilities.published

@@ -2,7 +2,7 @@
 
 import re
 
-from load_doctor.tools.checkpoint.checkpoint import Checkpoint
+from load_doctor.knowledge.models.tensor_names import LAYER, parse
 from load_doctor.tools.facts import Facts
 
 IGNORED = re.compile(
@@ -16,6 +16,7 @@ TRAINING = re.compile(
     r"|num_batches_tracked|running_(mean|var)|freqs_cis|rotary_emb|grad|amax|\w+_(ema|stats|count))"
     r"(\.|$)"
 )
+LORA = re.compile(r"\.lora_(A|B|embedding_[AB]|magnitude_vector)\b|\.modules_to_save\.")
 _PACKED = ("Qidxs", "qweight", "weight_packed", "codes")
 
 
@@ -31,12 +32,34 @@ def placeholders(facts: Facts) -> list[str]:
     return [n for n in scalars if any(n[: -len("weight")] + kind in tensors for kind in _PACKED)]
 
 
-def adds_nothing(checkpoint: Checkpoint, adapter: list[str]) -> bool:
-    """Whether these tensors are an untrained LoRA adapter: PEFT starts every B matrix at zero."""
+def unread(facts: Facts) -> set[str]:
+    """The stored tensors that can be dropped without changing what the model computes."""
+    tensors, rehearsal = facts.checkpoint.tensors, facts.rehearsal
+    names = {*filter(is_leftover, tensors), *placeholders(facts), *idle_adapter(facts)}
+    # While a tensor is missing, a stray one may be that tensor under another name.
+    strays = set() if rehearsal.missing else {*rehearsal.unexpected, *rehearsal.ignored}
+    stacks = {parse(name).module.partition(LAYER)[0] for name in tensors.keys() - strays}
+    first = facts.shape.layers
+    predicting = range(first, first + facts.shape.stated("prediction_layers"))
+    for name in strays & tensors.keys():
+        parsed = parse(name)
+        stack, inside, _ = parsed.module.partition(LAYER)
+        # A tensor of a module that the model has, such as a bias, takes part in its computation.
+        attached = stack in stacks and (parsed.layer not in predicting or not inside)
+        if not attached or (parsed.leaf == ".bias" and is_zero(facts, name)):
+            names.add(name)
+    return names
 
-    def is_zero(name: str) -> bool:
-        size = checkpoint.tensors[name].end - checkpoint.tensors[name].start
-        return size < 64 << 20 and checkpoint.sample(name, size) == bytes(size)
 
+def is_zero(facts: Facts, name: str) -> bool:
+    tensor = facts.checkpoint.tensors[name]
+    size = tensor.end - tensor.start
+    return size < 64 << 20 and facts.checkpoint.sample(name, size) == bytes(size)
+
+
+def idle_adapter(facts: Facts) -> list[str]:
+    """The LoRA tensors, if they add nothing. PEFT starts every B at zero."""
+    adapter = [name for name in facts.checkpoint.tensors if LORA.search(name)]
     others = [name for name in adapter if ".lora_A" not in name]
-    return bool(others) and all(".lora_B" in name and is_zero(name) for name in others)
+    idle = others and all(".lora_B" in name and is_zero(facts, name) for name in others)
+    return adapter if idle else []

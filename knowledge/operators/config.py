@@ -34,6 +34,13 @@ def edit_config(
     return Fix(kind="config", safety="safe", summary=summary, changes=changes)
 
 
+def edit_json(
+    file: str, summary: str, values: Mapping[str, Any], remove: Iterable[str] = ()
+) -> Fix:
+    change = EditJson(file=file, set=dict(values), remove=list(remove))
+    return Fix(kind="config", safety="safe", summary=summary, changes=[change])
+
+
 def edit_overrides(facts: Facts, summary: str, values: Mapping[str, Any]) -> Fix:
     change = _overriding(facts, {**facts.overrides, **values})
     return Fix(kind="args", safety="safe", summary=summary, changes=[change])
@@ -51,10 +58,9 @@ def set_config(facts: Facts, values: dict[str, JsonValue], file: str = CONFIG) -
     """Set values in config.json, or in another JSON file. The key `a.b` is `b` inside `a`."""
     listed = ", ".join(f"{k} to {v}" for k, v in values.items() if not isinstance(v, list | dict))
     summary = f"Set {listed or ', '.join(values)}"
-    if file == CONFIG:
-        return [edit_config(facts, summary, values)]
-    change = EditJson(file=file, set=values)
-    return [Fix(kind="config", safety="safe", summary=summary, changes=[change])]
+    return [
+        edit_config(facts, summary, values) if file == CONFIG else edit_json(file, summary, values)
+    ]
 
 
 @operator

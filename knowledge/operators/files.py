@@ -55,12 +55,6 @@ def edit_files(summary: str, changes: Iterable[Change], safety: Safety = "safe")
     return Fix(kind="checkpoint", safety=safety, summary=summary, changes=list(changes))
 
 
-@operator
-def restore_files(facts: Facts, names: list[str]) -> list[Fix]:
-    """Fetch missing or damaged files again, if a recorded hash or revision identifies them."""
-    return [fetch_again(facts, names) or restore_by_hand(facts, units.some(names) or "the weights")]
-
-
 def relink_blobs(facts: Facts, names: list[str]) -> Fix | None:
     """A blob of the Hub cache is named by its hash, so any blob of that name is the same file."""
     fetches = filter(None, map(facts.checkpoint.replacement, names))
@@ -74,21 +68,6 @@ def use_hub_cache(facts: Facts, cache: Path) -> Fix:
     moved = [facts.call.setting(download_dir=cache)] if facts.call.get("download_dir") else []
     changes: list[Change] = [SetEnv(name="HF_HUB_CACHE", value=str(cache)), *moved]
     return Fix(kind="env", safety="safe", summary=f"Use the cache {cache}", changes=changes)
-
-
-@operator
-def borrow_file(facts: Facts, name: str) -> list[Fix]:
-    """Take a file from the training run's output folder, or from the base model on this machine."""
-    return [
-        Fix(
-            kind="config",
-            safety="safe",
-            summary=f"Use {folder / name}, which the same training run wrote",
-            changes=[LinkFile(file=name, source=str(folder / name))],
-        )
-        for folder, files in facts.checkpoint.relatives.items()
-        if name in files
-    ]
 
 
 @operator

@@ -2,20 +2,32 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import replace
+from contextlib import suppress
+
+from pydantic import JsonValue
 
 from load_doctor.knowledge.models.gguf_model import GgufModel, beside
 from load_doctor.knowledge.operators import operator
 from load_doctor.knowledge.operators.files import edit_files
 from load_doctor.knowledge.operators.paths import point_at
-from load_doctor.tools.checkpoint.files import edited
+from load_doctor.tools import units
 from load_doctor.tools.checkpoint.gguf_source import SLICE, quantization_tags, slice_order
+from load_doctor.tools.checkpoint.shape import Shape
 from load_doctor.tools.checkpoint.weights import WeightFile
-from load_doctor.tools.domain.change import EditArgs, EditTensors, JoinFiles, RenameFiles
+from load_doctor.tools.domain.change import (
+    EditArgs,
+    EditMetadata,
+    JoinFiles,
+    MapTensors,
+    Recipe,
+    RenameFiles,
+)
+from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Fix, Keep, Safety
 from load_doctor.tools.facts import Facts
 
 GGUF_EXPERT = re.compile(r"(blk\.\d+\.ffn_(?:gate|up|down))\.\d+\.weight")
+PER_LAYER = ("feed_forward_length", "attention.head_count", "attention.head_count_kv")
 _NUMBERED = re.compile(r"(.+)-\d+-of-\d+.*")
 CONVERT_AGAIN = Fix(
     kind="checkpoint",
@@ -45,10 +57,44 @@ def override_metadata(
 
 
 @operator
-def set_gguf_metadata(facts: Facts, values: dict[str, bool | int | float | str]) -> list[Fix]:
-    """Correct metadata values of a GGUF model, such as llama.block_count."""
-    model = GgufModel.of(facts)
-    return [override_metadata(model, values)] if model and values else []
+def set_gguf_metadata(facts: Facts, values: dict[str, JsonValue]) -> list[Fix]:
+    """Correct metadata values of a GGUF model, such as llama.block_count. Null removes a key."""
+    if not (model := GgufModel.of(facts)) or not values:
+        return []
+    # --override-kv takes short scalars, and for a per-layer key only if the file has that key.
+    absent = any(k.endswith(PER_LAYER) and k not in model.stored.metadata for k in values)
+    if not absent and all(
+        re.fullmatch(r"[^,\[{]{1,127}", str(v)) and v is not None for v in values.values()
+    ):
+        return [override_metadata(model, values)]
+    kept = {key: value for key, value in values.items() if value is not None}
+    change = EditMetadata(file=model.file, set=kept, remove=sorted(values.keys() - kept.keys()))
+    return [edit_files(f"Write {units.some(values)} into a copy of {model.file}", [change])]
+
+
+@operator
+def restore_gguf_vocabulary(facts: Facts) -> list[Fix]:
+    """Give a GGUF file its missing tokens or merges from its original tokenizer.json."""
+    checkpoint, model = facts.checkpoint, GgufModel.of(facts)
+    for files in (checkpoint.source.files, *checkpoint.relatives.values()) if model else ():
+        if model and (entry := files.get("tokenizer.json")) and entry.path:
+            change = EditMetadata(file=model.file, tokenizer=str(entry.path))
+            with suppress(DoctorError):
+                checkpoint.after([change])
+                same = "tokenizer.ggml.tokens" in model.metadata
+                summary = f"Take them from {entry.path}, which has "
+                summary += (
+                    "the same tokens" if same else "as many tokens; nothing else proves it right"
+                )
+                return [edit_files(summary, [change], "safe" if same else "tradeoff")]
+    return []
+
+
+def original_setting(model: GgufModel, key: str) -> object:
+    """From a config.json beside the file, if it describes a model of the same dimensions."""
+    shape = Shape.of(model.facts.checkpoint.unchanged.document("config.json").data)
+    stated = [model.number(n) for n in ("block_count", "embedding_length", "attention.head_count")]
+    return shape.config.get(key) if stated == [shape.layers, shape.hidden, shape.heads] else None
 
 
 def use_file(facts: Facts, name: str, summary: str = "", safety: Safety = "safe") -> Fix:
@@ -72,7 +118,7 @@ def join_slices(facts: Facts) -> list[Fix]:
     if not (named := SLICE.fullmatch(facts.checkpoint.source.file or "")):
         return []
     change = JoinFiles(file=named[1], slices=slices_of(facts, named[1]))
-    after = replace(facts.checkpoint, files=edited(facts.checkpoint.files, [change], {}))
+    after = facts.checkpoint.after([change])
     joined = after.header(change.file)
     end = max((tensor.end for tensor in joined.tensors.values()), default=0)
     # Only padding may follow the last tensor. Otherwise a slice is lost, or is another file's.
@@ -126,11 +172,16 @@ def stack_experts(facts: Facts) -> list[Fix]:
     if not model or not found or len(routers) != 1:
         return []
     count = min(next(iter(routers.pop()), 0), len(found) + 1)
-    stack = {
-        f"{stem}_exps.weight": [f"{stem}.{number}.weight" for number in range(count)]
-        for stem in dict.fromkeys(match[1] for match in found)
-    }
+    stems = dict.fromkeys(match[1] for match in found)
+    stack = {stem: [f"{stem}.{number}.weight" for number in range(count)] for stem in stems}
     whole = {match[0] for match in found} == {name for names in stack.values() for name in names}
     alike = whole and all(len({tensors[n][:2] for n in names}) == 1 for names in stack.values())
-    fix = edit_files("Stack each layer's experts; no value changes", [EditTensors(stack=stack)])
-    return [fix if alike and model.parts == 1 else CONVERT_AGAIN]
+    parts = dict.fromkeys(stem.rpartition(".")[2] for stem in stems)
+    recipes = [
+        Recipe(
+            read=[f"blk.{{layer}}.{p}.{{expert}}.weight"], write=[f"blk.{{layer}}.{p}_exps.weight"]
+        )
+        for p in parts
+    ]
+    fix = edit_files("Stack each layer's experts; no value changes", [MapTensors(recipes=recipes)])
+    return [fix if alike else CONVERT_AGAIN]

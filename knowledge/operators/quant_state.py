@@ -25,11 +25,8 @@ def quant_states(checkpoint: Checkpoint) -> dict[str, dict[str, Any] | None]:
 
 def stored_text(checkpoint: Checkpoint, name: str) -> bytes:
     tensor = checkpoint.tensors[name]
-    entry = checkpoint.files[tensor.file]
-    if tensor.dtype != "U8" or not entry.path or checkpoint.weights[tensor.file].damage:
-        return b""
-    text = entry.final_text(name)
-    return checkpoint.sample(name) if text is None else text.encode()
+    local = not checkpoint.files[tensor.file].remote and not checkpoint.weights[tensor.file].damage
+    return checkpoint.sample(name) if tensor.dtype == "U8" and local else b""
 
 
 def _parsed(raw: bytes) -> dict[str, Any] | None:

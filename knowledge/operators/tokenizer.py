@@ -14,7 +14,7 @@ _VOCABULARY = re.compile(
     r"tokenizer\.json|tekken\.json|vocab\.txt|.*\.(model(\.v\d+)?|tiktoken|spm)"
 )
 _FORM = re.compile(rf"vocab\.json|merges\.txt|{_VOCABULARY.pattern}")
-_PART = re.compile(
+TOKENIZER_FILE = re.compile(
     r"(tokenizer_config|special_tokens_map|added_tokens|chat_template)\.(json|jinja)"
     rf"|{_FORM.pattern}"
 )
@@ -29,7 +29,9 @@ def has_vocabulary(names: Iterable[str]) -> bool:
 def restore_tokenizer(facts: Facts) -> list[Fix]:
     """Fetch the tokenizer files that were published with these weights, or use the base model's."""
     checkpoint = facts.checkpoint
-    wanted = [n for n in checkpoint.recorded if _PART.fullmatch(n) and n not in checkpoint.files]
+    wanted = [
+        n for n in checkpoint.recorded if TOKENIZER_FILE.fullmatch(n) and n not in checkpoint.files
+    ]
     # A repository holds its vocabulary in several forms, of which one is enough.
     wanted = [name for name in wanted if not _FORM.fullmatch(name) or checkpoint.replacement(name)]
     fetch = fetch_again(facts, wanted) if has_vocabulary([*wanted, *checkpoint.files]) else None
@@ -44,7 +46,7 @@ def borrow_tokenizer(facts: Facts) -> list[Fix]:
 
     def wanted(name: str) -> bool:
         damaged = name.endswith(".json") and checkpoint.document(name).damage
-        return bool(_PART.fullmatch(name) and (damaged or name not in checkpoint.files))
+        return bool(TOKENIZER_FILE.fullmatch(name) and (damaged or name not in checkpoint.files))
 
     sources: dict[object, list[Change]] = {
         folder: [LinkFile(file=name, source=str(folder / name)) for name in files if wanted(name)]

@@ -64,7 +64,10 @@ def check(before: Facts, after: Invocation) -> None:
     for argument in removed:
         moved = argument.values and set(argument.values) <= set(after.command.argv)
         broken = is_mistyped(argument, before.call) or _names_nothing(before, argument)
-        if not (argument.name in now or moved or broken):
+        local = argument.name.startswith("--hf-") and after.get("model") in before.local_copies
+        if not (
+            argument.name in now or moved or broken or (local and "token" not in argument.name)
+        ):
             _refuse(argument, before, False)
     model, was = after.get("model"), before.call.get("model") or ""
     if model and model != was and model not in f"{written} {was}" and not _is_found(before, model):

@@ -1,14 +1,13 @@
 """Whether a checkpoint still holds the same model after some changes."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
-from math import prod
+from collections.abc import Iterator, Mapping, Sequence
 
-from load_doctor.knowledge.models.leftovers import adds_nothing, is_leftover, placeholders
+from load_doctor.knowledge.models.leftovers import is_leftover, unread
 from load_doctor.knowledge.models.tensor_layout import tensor_layout_of
 from load_doctor.knowledge.policy import Refusal
 from load_doctor.tools import units
-from load_doctor.tools.domain.change import Change, FetchFile
+from load_doctor.tools.domain.change import Change, FetchFile, GatherWeights, SetProgram
 from load_doctor.tools.facts import Facts
 
 _COUNT = re.compile(
@@ -40,7 +39,16 @@ def _flat(data: Mapping[str, object], prefix: str = "") -> Iterator[tuple[str, o
             yield prefix + key, value
 
 
-def check_fetches(before: Facts, changes: Iterable[Change]) -> None:
+def check_fetches(before: Facts, changes: Sequence[Change]) -> None:
+    save = (
+        before.checkpoint.training_save
+        if any(isinstance(c, GatherWeights) for c in changes)
+        else None
+    )
+    if any(c.source != (save and save.source) for c in changes if isinstance(c, GatherWeights)):
+        raise Refusal("only the save in the checkpoint's own folder holds this model")
+    if any(c.path != before.installed_program for c in changes if isinstance(c, SetProgram)):
+        raise Refusal("another program is another engine")
     for fetch in (change for change in changes if isinstance(change, FetchFile)):
         record = before.checkpoint.provenance.records.get(fetch.file)
         if not (fetch.digest or fetch.revision):
@@ -91,35 +99,31 @@ def check_tensors(before: Facts, after: Facts) -> None:
     old, new = before.checkpoint, after.checkpoint
     if old.source.reference != new.source.reference:
         return
-    awaited = {name for name, entry in new.files.items() if entry.awaited}
-    places = {(tensor.file, tensor.start) for tensor in new.tensors.values()}
+    read = {source for name in new.tensors for source in new.lineage(name)}
+    # A damaged file, or a trainer's empty placeholders, may give way to the real tensors.
+    replaced = {name for name, entry in new.files.items() if entry.awaited} | set(old.damage)
     gone = [
         name
         for name, tensor in old.tensors.items()
-        if (tensor.file, tensor.start) not in places
-        and not (name in new.tensors and tensor.file not in new.loaded)
-        and tensor.file not in awaited
+        if not old.lineage(name) <= read
+        and not (name in new.tensors and (tensor.file not in new.loaded or old.training_save))
+        and tensor.file not in replaced
     ]
     if lost := _weights_among(gone, before):
-        held = {(t.file, t.start, t.shape) for t in old.tensors.values()}
-        made = [t.shape for t in new.tensors.values() if (t.file, t.start, t.shape) not in held]
-        if sum(prod(old.tensors[name].shape) for name in lost) > sum(map(prod, made)):
-            raise Refusal(
-                f"the model would lose its weights {units.some(lost)}; only a trainer's state, "
-                "a buffer, or a head that this architecture never reads may go"
-            )
+        raise Refusal(
+            f"the model would lose its weights {units.some(lost)}; only a trainer's state, "
+            "a buffer, or a head that this architecture never reads may go"
+        )
 
 
 def _weights_among(names: list[str], facts: Facts) -> list[str]:
     weights = [name for name in names if not is_leftover(name)]
-    unread = set(placeholders(facts)) if weights else set()
-    if adds_nothing(facts.checkpoint, adapter := [name for name in weights if ".lora_" in name]):
-        unread.update(adapter)
+    unused = unread(facts) if weights else set()
     if weights and (layout := tensor_layout_of(facts)):
-        unread |= {name for name, in_layer in layout.unexpected() if not in_layer}
+        unused |= {name for name, in_layer in layout.unexpected() if not in_layer}
         extra = range(layout.shape.layers, max(layout.layers, default=0) + 1)
         predicting = extra[: layout.shape.stated("prediction_layers")]
-        unread |= {
+        unused |= {
             layout.in_layer(n, name) for n in predicting for name in layout.layers.get(n, ())
         }
-    return [name for name in weights if name not in unread]
+    return [name for name in weights if name not in unused]

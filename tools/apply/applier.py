@@ -57,9 +57,7 @@ class ChangeApplier:
         facts, notes = self.inspector.facts(changes), []
         if overlaid(changes):
             new = overlay.written(facts.checkpoint).values()
-            size = sum(
-                e.size for e in new if not (e.awaited and e.awaited.in_place and not e.edits)
-            )
+            size = sum(e.size for e in new if not (e.awaited and e.awaited.in_place))
             self._check_room(self.place, size, "; choose another place with --overlay-dir")
             root = facts.checkpoint.source.root
             if root and self.place.resolve().is_relative_to(root.resolve()):

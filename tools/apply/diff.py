@@ -13,13 +13,18 @@ from load_doctor.tools.domain.change import (
     ChangePackages,
     EditJson,
     EditLaunch,
+    EditMetadata,
     EditTensors,
     FetchFile,
+    GatherWeights,
     HideFile,
     JoinFiles,
     LinkFile,
+    MapTensors,
+    MergeAdapter,
     PatchSource,
     RenameFiles,
+    SetProgram,
     WriteFile,
 )
 from load_doctor.tools.engines.invocation import Invocation
@@ -63,6 +68,8 @@ def _change(before: Facts, after: Facts, change: Change) -> Iterator[str]:
     match change:
         case EditJson() | WriteFile():
             yield from _text(before, after.checkpoint.files[change.file], change.file)
+        case SetProgram():
+            yield from (f"- {before.environment.program}", f"+ {change.path}")
         case LinkFile():
             yield f"+ {change.file}, from {change.source}"
         case HideFile():
@@ -79,6 +86,17 @@ def _change(before: Facts, after: Facts, change: Change) -> Iterator[str]:
             yield f"+ {change.file} ({units.size(change.size or 0)}), from {origin}"
         case EditTensors():
             yield from _tensors(change)
+        case MapTensors():
+            yield from _recipes(before, after, change)
+        case MergeAdapter() if before.checkpoint.files != after.checkpoint.files:
+            yield from ("- the LoRA factors", "+ each adapted weight, with its update added")
+        case GatherWeights():
+            count = units.counted(len(after.checkpoint.tensors), "tensor")
+            yield f"+ {units.some(after.checkpoint.loaded, 1)} ({count}), from {change.source}"
+        case EditMetadata():
+            yield from (f"- {key}" for key in change.remove)
+            yield from (f"+ {key} = {value!r}"[:200] for key, value in change.set.items())
+            yield from [f"+ the vocabulary of {change.tokenizer}"] if change.tokenizer else []
         case EditLaunch():
             yield from _surroundings(change)
         case ChangePackages():
@@ -127,3 +145,16 @@ def _tensors(change: EditTensors) -> Iterator[str]:
     rest += max(0, len(change.split) - SHOWN_TENSORS) + max(0, len(change.stack) - SHOWN_TENSORS)
     if rest:
         yield f"  and {rest} more"
+
+
+def _recipes(before: Facts, after: Facts, change: MapTensors) -> Iterator[str]:
+    if before.checkpoint.files == after.checkpoint.files:
+        return
+    for recipe in change.recipes[: MOST_LINES // 2]:
+        steps = recipe.model_dump(exclude={"read", "write"}, exclude_defaults=True)
+        how = ", ".join(key if value is True else f"{key} {value}" for key, value in steps.items())
+        yield f"- {', '.join(recipe.read)}"
+        if recipe.write:
+            yield f"+ {', '.join(recipe.write)}" + f"  ({how})" * bool(how)
+    if len(change.recipes) > MOST_LINES // 2:
+        yield f"  and {len(change.recipes) - MOST_LINES // 2} more"

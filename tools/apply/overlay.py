@@ -1,27 +1,26 @@
 """A repaired checkpoint in its own folder: the changed files, and links to the rest."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
-from types import ModuleType
+from typing import BinaryIO
 
 from load_doctor.tools import home
 from load_doctor.tools.apply.fetch import downloaded
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint
+from load_doctor.tools.checkpoint.content import DISK_BLOCK
 from load_doctor.tools.checkpoint.files import CheckpointFile
-from load_doctor.tools.checkpoint.pieces import CHUNK, pieces_of
-from load_doctor.tools.checkpoint.reader import READERS
 from load_doctor.tools.checkpoint.weights import format_of
 from load_doctor.tools.domain.errors import DoctorError
+
+CHUNK = 8 << 20
 
 
 def written(checkpoint: Checkpoint) -> dict[str, CheckpointFile]:
     """The files that must be written rather than linked: new, changed, or still on the Hub."""
-    return {
-        name: entry
-        for name, entry in _contents(checkpoint).items()
-        if entry.path is None or _is_edited(checkpoint, name)
-    }
+    return {name: entry for name, entry in _contents(checkpoint).items() if entry.path is None}
 
 
 def _contents(checkpoint: Checkpoint) -> dict[str, CheckpointFile]:
@@ -37,24 +36,6 @@ def _is_large(name: str, entry: CheckpointFile) -> bool:
     return format_of(name) is not None or entry.size > 64 << 20
 
 
-def _is_edited(checkpoint: Checkpoint, name: str) -> bool:
-    if not checkpoint.files[name].edits or name not in checkpoint.weights:
-        return False
-    entry = checkpoint.files[name]
-    # The first part of a split GGUF stores the total tensor count, which a drop changes.
-    if checkpoint.weights[name].metadata.get("split.no") == 0 and any(e.drop for e in entry.edits):
-        return True
-    stored = _reader(name).read(name, entry).tensors if not entry.awaited else {}
-    return pieces_of(stored, entry) != pieces_of(stored, replace(entry, edits=()))
-
-
-def _reader(name: str) -> ModuleType:
-    reader = READERS.get(Path(name).suffix)
-    if reader is None:
-        raise DoctorError(f"the tensors of {name} cannot be edited")
-    return reader
-
-
 def write_overlay(
     checkpoint: Checkpoint, folder: Path, progress: Callable[[int, int], None]
 ) -> None:
@@ -68,9 +49,8 @@ def write_overlay(
             (folder / name).symlink_to(entry.path.resolve())
             continue
         with home.replacing(folder / name) as scratch, scratch.open("wb") as file:
-            for chunk in _stream(checkpoint, name, entry):
-                file.write(chunk)
-                done += len(chunk)
+            for count in _write(entry, file):
+                done += count
                 progress(min(done, total), total)
     # Link subfolders, such as pooling heads. Hidden ones only hold download metadata.
     for child in checkpoint.source.root.iterdir() if checkpoint.source.root else ():
@@ -78,10 +58,35 @@ def write_overlay(
             (folder / child.name).symlink_to(child.resolve())
 
 
-def _stream(checkpoint: Checkpoint, name: str, entry: CheckpointFile) -> Iterable[bytes]:
-    if _is_edited(checkpoint, name):
-        rewritten: Iterable[bytes] = _reader(name).rewritten(name, entry)
-        return rewritten
-    if entry.slices:
-        return (entry.read(at, CHUNK) for at in range(0, entry.size, CHUNK))
-    return downloaded(entry.remote) if entry.remote else [entry.read()]
+def _write(entry: CheckpointFile, file: BinaryIO) -> Iterator[int]:
+    """Yields the number of bytes after each step."""
+    if entry.remote:
+        yield from map(file.write, downloaded(entry.remote))
+        return
+    for source, start, size in entry.cut(0, entry.size).spans:
+        end = start + size
+        if isinstance(source, CheckpointFile) and source.path and size >= 16 * DISK_BLOCK:
+            for count in _copy(source.path, file, start, end):
+                start += count
+                yield count
+        for at in range(start, end, CHUNK):
+            if len(data := source.read(at, min(CHUNK, end - at))) != min(CHUNK, end - at):
+                raise DoctorError("a file of the checkpoint changed while it was being copied")
+            yield file.write(data)
+
+
+def _copy(path: Path, file: BinaryIO, start: int, end: int) -> Iterator[int]:
+    """Copies in the kernel, where XFS, Btrfs, ZFS and NFS 4.2 can share the blocks.
+
+    After an error it stops early, and the caller writes the rest in the usual way.
+    """
+    file.flush()
+    with path.open("rb") as source, suppress(OSError):
+        while start < end and sys.platform == "linux":
+            # Blocks are shared only by a call that begins and ends on a block boundary.
+            whole = min(end - start, 16 * CHUNK) // DISK_BLOCK * DISK_BLOCK
+            wanted = min(-start % DISK_BLOCK or whole or DISK_BLOCK, end - start)
+            if not (count := os.copy_file_range(source.fileno(), file.fileno(), wanted, start)):
+                return
+            start += count
+            yield count

@@ -3,7 +3,7 @@
 import math
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -11,16 +11,21 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
+from load_doctor.tools.checkpoint import neighbours
 from load_doctor.tools.checkpoint.documents import Document, read_document
-from load_doctor.tools.checkpoint.files import CheckpointFile, Files
+from load_doctor.tools.checkpoint.edits.shards import lineage_of
+from load_doctor.tools.checkpoint.files import CheckpointFile, Files, Lineage
 from load_doctor.tools.checkpoint.hub import Record
 from load_doctor.tools.checkpoint.integrity import Inspection, Integrity, examine
 from load_doctor.tools.checkpoint.origin import Origin, find_origin, intact_copy, published
 from load_doctor.tools.checkpoint.payload import floats
-from load_doctor.tools.checkpoint.reader import read_weights
+from load_doctor.tools.checkpoint.reader import Memo, header_of
 from load_doctor.tools.checkpoint.records import Provenance, read_provenance
-from load_doctor.tools.checkpoint.source import Source, list_folder
+from load_doctor.tools.checkpoint.source import Source
+from load_doctor.tools.checkpoint.training.saves import find_save
+from load_doctor.tools.checkpoint.view import edited, final_name
 from load_doctor.tools.checkpoint.weights import (
+    INDEXES,
     Damage,
     Tensor,
     WeightFile,
@@ -28,12 +33,18 @@ from load_doctor.tools.checkpoint.weights import (
     is_gguf,
     lfs_pointer,
 )
-from load_doctor.tools.domain.change import FetchFile
+from load_doctor.tools.checkpoint.weights import SHARD as SHARD
+from load_doctor.tools.domain.change import (
+    Change,
+    CheckpointChange,
+    FetchFile,
+    GatherWeights,
+    LinkFile,
+    TensorChange,
+)
 
 Depth = Literal["headers", "sample", "deep"]
 _T = TypeVar("_T")
-INDEXES = {"safetensors": "model.safetensors.index.json", "pickle": "pytorch_model.bin.index.json"}
-SHARD = re.compile(r"(?P<stem>.+)-(?P<number>\d+)-of-(?P<count>\d{1,6})(?P<suffix>\.\w+)")
 
 
 @dataclass(frozen=True)
@@ -46,30 +57,25 @@ class Checkpoint:
     origin_hint: str | None = None
     progress: Callable[[int, int], None] = lambda done, total: None
     """Called with the bytes hashed so far and the total."""
-    memo: dict[object, Any] = field(default_factory=dict)
-    """Shared between the views of one inspection, so that no file is read twice."""
+    memo: Memo = field(default_factory=dict)
 
     def document(self, name: str) -> Document:
         entry = self.files.get(name)
         if entry is None:
             return Document(known=False)
-        key = ("document", entry.path, entry.remote, entry.text, entry.awaited is None)
-        return self._once(key, lambda: read_document(entry))
+        return self.once(("document", entry.key), lambda: read_document(entry))
 
     def header(self, name: str) -> WeightFile:
         """The header of any file in the folder, whether or not the engine would load it."""
-        entry = self.files[name]
-        key = ("weights", name, entry.path, entry.remote, tuple(map(id, entry.edits)))
-        # The entry is stored too, which keeps the ids of its edits from being reused.
-        return self._once(key, lambda: (read_weights(name, entry), entry))[0]
+        return header_of(name, self.files[name], self.memo)
 
     def read(self, name: str, start: int = 0, length: int = 1 << 20) -> bytes:
         """Empty if the file is absent, unreadable or only on the Hub."""
         entry = self.files.get(name)
         with suppress(OSError):
             if entry and not entry.remote:
-                key = ("bytes", entry.path, entry.text, entry.size, start, length)
-                return self._once(key, lambda: entry.read(start, length))
+                key = ("bytes", entry.key, start, length)
+                return self.once(key, lambda: entry.read(start, length))
         return b""
 
     @property
@@ -77,7 +83,33 @@ class Checkpoint:
         """Every file of the folder, as it is before any change."""
         return replace(self, files=self.source.files)
 
-    def _once(self, key: object, compute: Callable[[], _T]) -> _T:
+    def after(self, changes: Iterable[Change], fetched: Mapping[str, Path] = {}) -> "Checkpoint":
+        """The view with more changes made. `fetched` has the files that were already downloaded."""
+        view = self
+        for change in changes:
+            if isinstance(change, FetchFile) and change.file in fetched:
+                change = LinkFile(file=change.file, source=str(fetched[change.file]))
+            if isinstance(change, CheckpointChange):
+                view = view._changed(change)
+        return view
+
+    def _changed(self, change: CheckpointChange) -> "Checkpoint":
+        loaded = self.loaded if isinstance(change, TensorChange) else []
+        key = (
+            "view",
+            change.model_dump_json(),
+            *loaded,
+            *((n, e.key) for n, e in self.files.items()),
+        )
+        files = self.once(key, lambda: edited(self.files, loaded, change, self.memo))
+        file = self.source.file and final_name(self.source.file, [change])
+        return replace(self, source=replace(self.source, file=file), files=files)
+
+    def lineage(self, tensor: str) -> Lineage:
+        """The stored tensors that a tensor of this view is made from."""
+        return lineage_of(self.files[self.tensors[tensor].file], tensor)
+
+    def once(self, key: object, compute: Callable[[], _T]) -> _T:
         if key not in self.memo:
             self.memo[key] = compute()
         found: _T = self.memo[key]
@@ -187,14 +219,14 @@ class Checkpoint:
                         found.records[name] = pointer
             return found
 
-        return self._once(("provenance", self.source.root), read)
+        return self.once(("provenance", self.source.root), read)
 
     @property
     def origin(self) -> Origin | None:
         """The Hub repository that a hash or revision proves these weights came from."""
         key = ("origin", self.source.reference, self.base_name)
         hints = [hint for hint in (self.origin_hint, self.base_name) if hint]
-        return self._once(key, lambda: find_origin(self.source, self.provenance, hints))
+        return self.once(key, lambda: find_origin(self.source, self.provenance, hints))
 
     @property
     def recorded(self) -> list[str]:
@@ -204,7 +236,8 @@ class Checkpoint:
     @property
     def base_name(self) -> str | None:
         """The model that this one started from, which need not have the same weights."""
-        name = self.config.get("_name_or_path")
+        adapter = self.document("adapter_config.json").data.get("base_model_name_or_path")
+        name = adapter or self.config.get("_name_or_path")
         return name if isinstance(name, str) and name else None
 
     @cached_property
@@ -224,16 +257,14 @@ class Checkpoint:
     def integrity(self) -> Integrity:
         records = self.provenance.records
         inspection = Inspection(self.depth, records, lambda: self.origin, self.progress)
-        originals = {n: self.files[n] for n in self.loaded if self.files[n].path}
+        stored = (self.files[name].made_from or {name: self.files[name]} for name in self.loaded)
+        originals = {name: e for files in stored for name, e in files.items() if e.path}
 
         def read() -> Integrity:
-            stored = {
-                n: read_weights(n, replace(e, edits=())) if e.edits else self.weights[n]
-                for n, e in originals.items()
-            }
-            return examine(originals, stored, inspection)
+            headers = {name: header_of(name, e, self.memo) for name, e in originals.items()}
+            return examine(originals, headers, inspection)
 
-        return self._once(("integrity", *((n, e.path) for n, e in originals.items())), read)
+        return self.once(("integrity", *((n, e.path) for n, e in originals.items())), read)
 
     @cached_property
     def damage(self) -> Mapping[str, Damage]:
@@ -279,15 +310,51 @@ class Checkpoint:
         return all(math.isclose(a, b, rel_tol=0.01, abs_tol=1e-6) for a, b in pairs)
 
     @cached_property
+    def base_folders(self) -> list[Path]:
+        root, name = self.source.root, self.base_name
+        return neighbours.base_folders(root, name, self.source.hub) if root and name else []
+
+    @cached_property
+    def twins(self) -> list[Path]:
+        """Other folders on this machine that hold the same intact weight files."""
+        root, files = self.source.root, self.unchanged
+        intact = {
+            n: files.files[n] for n in files.loaded if files.files[n].path and n not in files.damage
+        }
+        return self.once(
+            ("twins", root), lambda: neighbours.twins(root, self.source.hub, intact) if root else []
+        )
+
+    @cached_property
+    def annexes(self) -> list[Path]:
+        absent = (
+            self.absent
+            if self.candidates or self.index
+            else ["model.safetensors", "pytorch_model.bin"]
+        )
+        return neighbours.annexes(self.source.root, absent) if self.source.root else []
+
+    @cached_property
     def relatives(self) -> dict[Path, Files]:
-        """Local folders related to a trainer's save: its output folder and its base model."""
+        """Folders that may hold this model's config and tokenizer, the closest relative first."""
         root = self.source.root
-        step = root and re.fullmatch(r"(checkpoint|global_step|step|epoch|final|best).*", root.name)
-        folders = [root.parent] if root and step else []
-        if root and self.base_name:
-            folders += [root.parent / self.base_name, Path(self.base_name).absolute()]
-        readable = (f for f in folders if f != root and os.access(f, os.R_OK) and f.is_dir())
-        return {folder: list_folder(folder) for folder in readable}
+        same_run = neighbours.same_run(root) if root else []
+        folders = (*self.twins, *same_run, *self.base_folders, *self.annexes)
+        return {folder: neighbours.listed(folder) for folder in folders}
+
+    @cached_property
+    def training_save(self) -> GatherWeights | None:
+        """A trainer's save in this folder, unless the engine has weights that it can load."""
+        root = self.source.root
+        if root is None or self.source.file or self.source.problem or self.format == "gguf":
+            return None
+        if any(entry.content or entry.awaited for entry in self.files.values()):
+            return None
+        empty = sum(tensor.shape == (0,) for tensor in self.tensors.values()) > 1
+        read = (name for name in self.loaded if not name.endswith(".pth") or self.native)
+        if any(self.weights[name].known or self.files[name].remote for name in read) and not empty:
+            return None
+        return self.once(("training save", root), lambda: find_save(root))
 
     def writable(self, name: str) -> bool:
         entry = self.source.files.get(name) or CheckpointFile(0)

@@ -8,11 +8,13 @@ from pathlib import Path
 from load_doctor.tools.checkpoint.checkpoint import SHARD
 from load_doctor.tools.checkpoint.files import Files
 from load_doctor.tools.checkpoint.hub import REPO_ID, Hub
+from load_doctor.tools.checkpoint.neighbours import listed
 from load_doctor.tools.checkpoint.source import Source, list_folder, locate, respelt
 from load_doctor.tools.checkpoint.weights import format_of, is_gguf
 from load_doctor.tools.domain.command import Command
 
 _QUANTIZATION = re.compile(r"(?i)(?:[it]?q\d|b?f\d\d|mxfp\d)(?:_[a-z\d]{1,2})*")
+_MODEL_FOLDERS = ("", "models", "Downloads", ".lmstudio/models")
 SLICE = re.compile(r"(.+\.gguf)(?:\.part\d+of\d+|-split-[a-z]|\.part[a-z]{1,2}|\.\d{3})")
 """Names of the raw byte slices that uploaders cut a large file into."""
 
@@ -29,17 +31,32 @@ def locate_download(reference: str, file: str | None, command: Command, hub: Hub
     repo, _, tag = reference.partition(":")
     usual_cache = REPO_ID.fullmatch(repo) and not command.environ().get("LLAMA_CACHE")
     snapshot = hub.snapshot(repo, None) if usual_cache else None
-    chosen = (
-        re.escape(file)
-        if file
-        else rf"(?i)(?!mmproj).*{re.escape(tag or 'Q4_K_M')}(-\d+-of-\d+)?\.gguf"
-    )
     files = list_folder(snapshot) if snapshot else {}
-    names = [name for name in files if re.fullmatch(chosen, name)]
-    part = SHARD.fullmatch(names[0]) if names else None
-    if len(names) == (int(part["count"]) if part else 1):
-        return Source(reference, hub, snapshot, names[0], files=files)
+    if name := _chosen(files, tag, file):
+        return Source(reference, hub, snapshot, name, files=files)
     return Source(reference, hub, problem="opaque")
+
+
+def downloaded_elsewhere(reference: str, file: str | None, command: Command) -> list[str]:
+    """What `-hf` names, in a folder named after the repository, where `hf download` puts it."""
+    repo, _, tag = reference.partition(":")
+    home, name = Path(command.environ().get("HOME") or command.cwd), repo.rpartition("/")[2]
+    places = [place / sub for place in (Path(command.cwd), home) for sub in _MODEL_FOLDERS]
+    folders = [
+        p / part
+        for p in places
+        for part in (name, repo, repo.replace("/", "_"), *[""] * bool(file))
+    ]
+    found = ((folder, _chosen(listed(folder), tag, file)) for folder in dict.fromkeys(folders))
+    return [str(folder / first) for folder, first in found if first]
+
+
+def _chosen(files: Files, tag: str, file: str | None) -> str | None:
+    """The file or the first part that llama.cpp would pick, if all of the model is there."""
+    usual = rf"(?i)(?!mmproj).*{re.escape(tag or 'Q4_K_M')}(-\d+-of-\d+)?\.gguf"
+    names = [name for name in files if re.fullmatch(re.escape(file) if file else usual, name)]
+    part = SHARD.fullmatch(names[0]) if names else None
+    return names[0] if len(names) == (int(part["count"]) if part else 1) else None
 
 
 def gguf_files(source: Source) -> Files:

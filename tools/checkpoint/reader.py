@@ -1,16 +1,24 @@
 """Reads the header of a weight file in any format."""
 
-from dataclasses import replace
 from pathlib import PurePath
+from typing import Any
 
 from load_doctor.tools.checkpoint.files import CheckpointFile
 from load_doctor.tools.checkpoint.formats import gguf, pickle, safetensors
 from load_doctor.tools.checkpoint.hub import HubError
-from load_doctor.tools.checkpoint.pieces import pieces_of
 from load_doctor.tools.checkpoint.weights import Damage, WeightFile, format_of, is_gguf, placeholder
 
 READERS = {".gguf": gguf, ".safetensors": safetensors}
 READERS |= dict.fromkeys((".bin", ".pt", ".pth"), pickle)
+Memo = dict[object, Any]
+"""Shared between the views of one inspection, so that no file is read twice."""
+
+
+def header_of(name: str, entry: CheckpointFile, memo: Memo) -> WeightFile:
+    if (key := ("weights", name, entry.key)) not in memo:
+        memo[key] = read_weights(name, entry)
+    found: WeightFile = memo[key]
+    return found
 
 
 def read_weights(name: str, entry: CheckpointFile) -> WeightFile:
@@ -27,7 +35,4 @@ def read_weights(name: str, entry: CheckpointFile) -> WeightFile:
         return WeightFile(kind, known=False)
     except OSError as error:
         return WeightFile(kind, damage=Damage("unreadable", f"cannot be read: {error.strerror}"))
-    if not entry.edits:
-        return stored
-    pieces = pieces_of(stored.tensors, entry)
-    return replace(stored, tensors={new: piece.tensor for new, piece in pieces.items()})
+    return stored

@@ -9,6 +9,15 @@ from typing import Any, Literal, NamedTuple
 from load_doctor.tools.checkpoint.files import CheckpointFile
 from load_doctor.tools.checkpoint.hub import Record
 
+INDEXES = {"safetensors": "model.safetensors.index.json", "pickle": "pytorch_model.bin.index.json"}
+SHARD = re.compile(r"(?P<stem>.+)-(?P<number>\d+)-of-(?P<count>\d{1,6})(?P<suffix>\.\w+)")
+BITS = {
+    **dict.fromkeys(("F64", "I64", "U64", "C64"), 64),
+    **dict.fromkeys(("F32", "I32", "U32"), 32),
+    **dict.fromkeys(("F16", "BF16", "I16", "U16"), 16),
+    **dict.fromkeys(("I8", "U8", "BOOL", "F8_E4M3", "F8_E5M2", "F8_E8M0"), 8),
+}
+FLOATS = ("BF16", "F16", "F32")
 _POINTER = re.compile(rb"version https://git-lfs\S+\s+oid sha256:([0-9a-f]{64})\s+size (\d+)")
 _TRAINER_STATE = re.compile(r"(training_args|optimizer|scheduler|scaler|rng_state|adapter_model)")
 
@@ -58,7 +67,7 @@ def format_of(name: str) -> Literal["safetensors", "pickle", "gguf"] | None:
 def is_gguf(entry: CheckpointFile) -> bool:
     """llama.cpp checks the magic bytes, not the suffix; Ollama's blobs have none."""
     with suppress(OSError):
-        return entry.path is not None and entry.read(0, 4) == b"GGUF"
+        return not entry.remote and entry.read(0, 4) == b"GGUF"
     return False
 
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, Field, JsonValue
+from pydantic import BaseModel, Field, JsonValue, NonNegativeInt, PositiveInt
 
 
 class EditArgs(BaseModel, frozen=True):
@@ -19,6 +19,13 @@ class SetModel(BaseModel, frozen=True):
     """Point the command at another path. The served name stays what it was."""
 
     op: Literal["model"] = "model"
+    path: str
+
+
+class SetProgram(BaseModel, frozen=True):
+    """Start an identical program from another folder."""
+
+    op: Literal["program"] = "program"
     path: str
 
 
@@ -106,6 +113,66 @@ class EditTensors(BaseModel, frozen=True):
     """New tensors, each with those of one file that it is stacked from. GGUF only."""
 
 
+class Recipe(BaseModel, frozen=True, extra="forbid"):
+    """Makes tensors from tensors. The steps run in the order of the fields.
+
+    In a name, `{*}` stands for any text, and `{layer}` or any other word for a number. A number
+    that is only in `read` stacks the results along a new first axis. One that is only in `write`
+    takes the inputs apart along theirs.
+    """
+
+    read: list[str] = Field(min_length=1)
+    """Several are concatenated."""
+    write: list[str] = []
+    """Several get a part each. With none, the tensors are dropped."""
+    transpose: bool = False
+    """Swap the last two axes of each input."""
+    axis: NonNegativeInt = 0
+    sizes: list[PositiveInt] = []
+    """The proportions of the written parts, if they are not equal."""
+    groups: Annotated[int, Field(ge=1, le=1 << 16)] = 1
+    """How often the parts alternate in the fused tensor, as q, k and v may for each KV head."""
+    rotary: Literal["halves", "pairs"] | None = None
+    """Permute each head's rows to Transformers' order (halves), or to Meta's and GGUF's (pairs)."""
+    head_size: Annotated[int, Field(ge=0, le=4096)] = 0
+    shape: list[int] | None = None
+    dtype: Literal["BF16", "F16", "F32"] | None = None
+
+
+class MapTensors(BaseModel, frozen=True):
+    """Rename, drop, transpose, split, join or stack tensors by pattern, in the overlay."""
+
+    op: Literal["map"] = "map"
+    recipes: list[Recipe]
+
+
+class MergeAdapter(BaseModel, frozen=True):
+    """Add the LoRA adapter that the checkpoint's files hold to its weights, in the overlay."""
+
+    op: Literal["merge"] = "merge"
+
+
+class GatherWeights(BaseModel, frozen=True):
+    """Replace the weight files with safetensors made from a trainer's save, in the overlay."""
+
+    op: Literal["gather"] = "gather"
+    layout: Literal["nested", "deepspeed", "fsdp", "fsdp-ranks"]
+    source: str
+    dtype: Literal["BF16", "F16"] | None = None
+    """What float32 weights are cast to."""
+
+
+class EditMetadata(BaseModel, frozen=True):
+    """Rewrite the metadata of a GGUF file, in the overlay."""
+
+    op: Literal["metadata"] = "metadata"
+    file: str
+    set: dict[str, JsonValue] = {}
+    remove: list[str] = []
+    tokenizer: str | None = None
+    """A tokenizer.json that supplies the tokens or merges that the file lacks."""
+
+
 class FetchFile(BaseModel, frozen=True):
     """Get a file again, from an intact copy on this machine or from the Hub."""
 
@@ -140,9 +207,18 @@ class PatchSource(BaseModel, frozen=True):
     new: str
 
 
-CommandChange = EditArgs | SetModel | SetEnv | EditLaunch
+CommandChange = EditArgs | SetModel | SetProgram | SetEnv | EditLaunch
+TensorChange = EditTensors | MapTensors | MergeAdapter | GatherWeights
 CheckpointChange = (
-    EditJson | WriteFile | LinkFile | HideFile | RenameFiles | JoinFiles | EditTensors | FetchFile
+    EditJson
+    | WriteFile
+    | LinkFile
+    | HideFile
+    | RenameFiles
+    | JoinFiles
+    | TensorChange
+    | FetchFile
+    | EditMetadata
 )
 InstallChange = ChangePackages | PatchSource
 Change = Annotated[CommandChange | CheckpointChange | InstallChange, Field(discriminator="op")]

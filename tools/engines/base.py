@@ -62,6 +62,10 @@ class Loader:
         """Models that the user may have meant."""
         return nearby(source, command)
 
+    def local_copies(self, call: ParsedCommand) -> list[str]:
+        """Files outside its cache that have the name of the download that the command asks for."""
+        return []
+
     def context_limit(self, config: Mapping[str, Any]) -> int | None:
         """The longest context that it allows for this text config, if it enforces one."""
         return None

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from load_doctor.tools.domain.change import Change, EditArgs, SetEnv, SetModel
+from load_doctor.tools.domain.change import Change, EditArgs, SetEnv, SetModel, SetProgram
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.engines.abilities import Abilities
 from load_doctor.tools.engines.arguments import split
@@ -44,6 +44,10 @@ class Invocation(ParsedCommand):
                 call = call._with(argv=call._edit(change))
             elif isinstance(change, SetModel):
                 call = call._pointed_at(change.path)
+            elif isinstance(change, SetProgram):
+                argv = list(call.command.argv)
+                argv[(call.syntax.find(argv) or (0, 0))[0]] = change.path
+                call = call._with(argv=argv)
             elif isinstance(change, SetEnv):
                 call = call._with(env={**call.command.env, change.name: change.value})
         return call

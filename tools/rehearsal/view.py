@@ -3,11 +3,8 @@
 import json
 from pathlib import Path
 
-from load_doctor.tools.checkpoint.formats import gguf
 from load_doctor.tools.checkpoint.weights import WeightFile
 from load_doctor.tools.rehearsal.launch import Launch
-
-GGUF_PADDING = 1 << 16
 
 
 def write_view(launch: Launch, folder: Path) -> None:
@@ -32,14 +29,13 @@ def write_view(launch: Launch, folder: Path) -> None:
 def write_gguf_view(launch: Launch, folder: Path) -> None:
     for name in launch.checkpoint.loaded:
         entry, path = launch.checkpoint.files[name], folder / Path(name).name
-        if entry.path and not entry.edits:
+        if entry.path:
             path.symlink_to(entry.path.absolute())
             continue
-        # Room for each tensor and its padding. llama.cpp does not mind a file that is too long.
         tensors = launch.checkpoint.weights[name].tensors.values()
-        room = sum(tensor.end - tensor.start + GGUF_PADDING for tensor in tensors)
         with path.open("wb") as file:
-            file.truncate(file.write(next(gguf.rewritten(name, entry))) + room)
+            file.write(entry.read(0, min((tensor.start for tensor in tensors), default=entry.size)))
+            file.truncate(entry.size)
 
 
 def _write_header(weights: WeightFile, path: Path) -> None:

@@ -9,6 +9,10 @@ signatures:
   - 'Library not loaded: \S{0,100}(?P<library>lib(?:llama|ggml|mtmd)[\w-]*)'
 cause: The program was moved or installed away from {{ library }}, or the loader's cache does not list it.
 fixes:
+  - summary: Start the program from the folder where it was built or installed, not a copy of it.
+    kind: args
+    safety: safe
+    operator: {name: use_installed_program}
   - summary: Add the folder with the libraries (build/bin, /usr/local/lib, or /app in the image) to
       LD_LIBRARY_PATH, or run ldconfig after installing.
     kind: env

@@ -58,7 +58,7 @@ def _placeholders(facts: Facts) -> Iterator[Finding]:
             f"The quantizer left {count} named `.weight` beside the packed weights, "
             "and the loader has no parameter for them",
             [f"tensors: {units.some(dummies, 2)}, of no dimensions"],
-            [leave_out(dummies, summary)],
+            [leave_out(facts, dummies, summary)],
         )
 
 

@@ -1,4 +1,4 @@
-"""A rope_scaling without rope_theta, which in Transformers 5 replaces the model's own theta."""
+"""A rope_theta that gets lost between the config formats of Transformers 4 and 5."""
 
 from collections.abc import Iterator
 
@@ -17,6 +17,8 @@ _VLLM_DEFAULTS = {"llama": 1e4, "mistral": 1e4, "qwen2": 1e6, "qwen3": 1e6, "qwe
 
 def check(facts: Facts) -> Iterator[Finding]:
     config, kind = facts.checkpoint.config, str(facts.config.get("model_type"))
+    if 0 < facts.environment.major("transformers") < 5:
+        yield from _too_new(facts)
     if kind not in _VLLM_DEFAULTS or facts.environment.major("transformers") < 5:
         return
     own, scaling = config.get("rope_parameters"), config.get("rope_scaling")
@@ -33,6 +35,28 @@ def check(facts: Facts) -> Iterator[Finding]:
             values = {key: facts.overrides[key] | {THETA: theta}}
             fix = edit_overrides(facts, f"Keep {THETA} at {theta}", values)
             yield _finding(facts, key, theta, fix)
+
+
+def _too_new(facts: Facts) -> Iterator[Finding]:
+    """Transformers 4 does not read rope_parameters, and silently takes its default theta."""
+    shape = facts.shape
+    own = shape.config.get("rope_parameters")
+    if not isinstance(own, dict) or THETA not in own or THETA in shape.config:
+        return
+    scaling = {
+        key: value for key, value in own.items() if key not in (THETA, "partial_rotary_factor")
+    }
+    values = {key: value for key, value in own.items() if key not in scaling}
+    if scaling.get("rope_type", "default") != "default" and not shape.config.get("rope_scaling"):
+        values["rope_scaling"] = scaling
+    elif own[THETA] == 1e4:
+        return
+    summary = "Write the rotary settings as Transformers 4 reads them"
+    fix = edit_config(facts, summary, {shape.prefix + key: value for key, value in values.items()})
+    cause = (
+        f"Transformers 5 wrote this config, and version 4 would miss its {THETA} of {own[THETA]}"
+    )
+    yield about_config(facts, "rope-theta-lost", "model-config", cause, ["rope_parameters"], [fix])
 
 
 def _lacks_theta(settings: object) -> bool:

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from load_doctor.knowledge.models.saves import index_disagreement
 from load_doctor.knowledge.operators.config import CONFIG
 from load_doctor.knowledge.operators.files import hide_files, repair_json, restore_by_hand
-from load_doctor.knowledge.operators.tokenizer import borrow_tokenizer
+from load_doctor.knowledge.operators.find import borrow_file, find_files
+from load_doctor.knowledge.operators.tokenizer import borrow_tokenizer, has_vocabulary
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import finding
-from load_doctor.tools.domain.findings import Family, Finding, Location
+from load_doctor.tools.domain.findings import Family, Finding, Fix, Location
 from load_doctor.tools.facts import Facts
 
 STAGE = Stage.FILES
@@ -39,10 +40,7 @@ def check(facts: Facts) -> Iterator[Finding]:
         family: Family = "checkpoint-corrupt"
         if document.damage.kind == "malformed":
             family = "tokenizer" if name in _TOKENIZER else "model-config"
-        fixes = repair_json(facts, name) or (borrow_tokenizer(facts) if name in _TOKENIZER else [])
-        # tokenizer_config.json names the same tokens.
-        if not fixes and name == "special_tokens_map.json":
-            fixes = hide_files(facts, [name])
+        fixes = repair_json(facts, name) or find_files(facts, [name]) or _stand_ins(facts, name)
         yield finding(
             "config-unparsable" if name == CONFIG else "file-unparsable",
             family,
@@ -52,3 +50,16 @@ def check(facts: Facts) -> Iterator[Finding]:
             severity="warning" if name == _GENERATION else "error",
             location=Location(path=str(path), line=document.line) if path else None,
         )
+
+
+def _stand_ins(facts: Facts, name: str) -> list[Fix]:
+    if name == CONFIG:
+        return borrow_file(facts, name)
+    others = [other for other in facts.checkpoint.files if other != name]
+    # Transformers builds the tokenizer from its other files, and tokenizer_config.json names the
+    # special tokens too.
+    derived = name == "special_tokens_map.json" or (
+        name == "tokenizer.json" and has_vocabulary(others)
+    )
+    borrowed = borrow_tokenizer(facts) if name in _TOKENIZER else []
+    return [*borrowed, *(hide_files(facts, [name]) if derived else [])]

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from load_doctor.knowledge.operators.config import CONFIG
+from load_doctor.knowledge.operators.convert import merge_adapter
 from load_doctor.knowledge.operators.files import (
-    borrow_file,
     fetch_again,
     relink_blobs,
     restore_by_hand,
     use_hub_cache,
 )
+from load_doctor.knowledge.operators.find import borrow_file, find_files
 from load_doctor.knowledge.operators.options import edit_variables
 from load_doctor.knowledge.operators.paths import point_at
 from load_doctor.knowledge.rules import Stage
@@ -39,16 +40,18 @@ def check(facts: Facts) -> Iterator[Finding]:
         return
     if facts.engine.loader.uses_ggml and source.problem != "unreadable":
         return  # See gguf_choice.
+    if (save := checkpoint.training_save) and (save.layout != "nested" or not checkpoint.format):
+        return  # See conversion.
     configured = CONFIG in files or "params.json" in files or checkpoint.format == "gguf"
     on_host = facts.machine.here and not (facts.form and facts.form.contained)
     if not configured and (links := _dead_links(facts)):
         yield _dangling(facts, links)
+    elif "adapter_config.json" in files and not checkpoint.format:
+        yield _adapter(facts)
     elif not source.problem and not source.file and configured:
         # A trainer's output folder can hold a config, with the weights one level down.
         if not checkpoint.format and facts.nearby:
             yield _near(facts, "holds no weights")
-    elif "adapter_config.json" in files and not checkpoint.format:
-        yield _adapter(facts)
     elif checkpoint.format and not source.file:
         yield _no_config(facts)
     elif source.problem and on_host and (cache := facts.other_cache):
@@ -139,6 +142,7 @@ def _adapter(facts: Facts) -> Finding:
         "checkpoint-mismatch",
         f"{reference} holds a LoRA adapter for {base or 'another model'}, not a whole model",
         facts,
+        *merge_adapter(facts),
         _manual("Serve the base model with the adapter, and ask for the adapter by name", serve),
         _manual("Merge the adapter into its base with PEFT's merge_and_unload(), and serve that"),
     )
@@ -148,7 +152,7 @@ def _no_config(facts: Facts) -> Finding:
     cause = f"{facts.checkpoint.source.reference} has weights and no {CONFIG}"
     fixes = [
         fetch_again(facts, [CONFIG]),
-        *borrow_file(facts, CONFIG),
+        *(borrow_file(facts, CONFIG) or find_files(facts, [CONFIG])),
         restore_by_hand(facts, CONFIG),
     ]
     return _finding("config-missing", "checkpoint-corrupt", cause, facts, *fixes)

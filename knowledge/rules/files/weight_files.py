@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from load_doctor.knowledge.models.saves import index_disagreement
 from load_doctor.knowledge.operators.config import CONFIG
-from load_doctor.knowledge.operators.files import restore_files
+from load_doctor.knowledge.operators.find import restore_files
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.tools import units

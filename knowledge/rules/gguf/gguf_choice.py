@@ -1,9 +1,11 @@
 """Whether the engine was given a file that it reads, and the right one of several."""
 
+import re
 import shlex
 from collections.abc import Iterator
 
 from load_doctor.knowledge.models.gguf_model import beside, is_model
+from load_doctor.knowledge.operators.find import use_local_copy
 from load_doctor.knowledge.operators.gguf import (
     use_as_adapter,
     use_file,
@@ -30,6 +32,7 @@ CODES = {
 }
 PLUGIN = "vllm-gguf-plugin"
 _OTHER_WEIGHTS = {"safetensors": "safetensors weights", "pickle": "PyTorch weights"}
+_NO_DOWNLOAD = re.compile(r"(?i)offline|failed to (download|resolve)|HTTPLIB failed|no GGUF files")
 _GGML_MAGICS = (b"lmgg", b"fmgg", b"tjgg")
 
 
@@ -39,6 +42,10 @@ def check(facts: Facts) -> Iterator[Finding]:
     if source.problem:
         if source.problem == "no-path" and facts.engine.loader.uses_ggml:
             yield _absent(facts)
+        elif facts.report and _NO_DOWNLOAD.search(facts.report.text) and facts.local_copies:
+            cause = f"{source.reference} could not be downloaded, and is not in the cache"
+            fixes = use_local_copy(facts)
+            yield finding("gguf-not-found", "access", cause, fixes=fixes, confidence="likely")
     elif not facts.engine.loader.uses_ggml:
         if is_gguf and not _reads_gguf(facts):
             yield _unsupported(facts)

@@ -7,7 +7,10 @@ from load_doctor.knowledge.models.gguf_model import GgufModel
 from load_doctor.knowledge.operators.gguf import (
     CONVERT_AGAIN,
     UPDATE,
+    original_setting,
     override_metadata,
+    restore_gguf_vocabulary,
+    set_gguf_metadata,
 )
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import advice, finding
@@ -77,6 +80,8 @@ def _keys(model: GgufModel) -> Iterator[Finding]:
         context = model.facts.call.number("context", SHORT_CONTEXT)
         summary = f"Assume a context of {context} tokens; the model may have been trained for more"
         fix = override_metadata(model, {key: context}, summary, "tradeoff", "context")
+        if type(trained := original_setting(model, "max_position_embeddings")) is int:
+            fix = override_metadata(model, {key: trained})
         yield missing_key(model, key, fix, CONVERT_AGAIN)
     for key in map(model.key, _COUNTS):
         kind, value = model.type_of(key), model.metadata.get(key)
@@ -101,13 +106,22 @@ def _tokenizer(model: GgufModel) -> Iterator[Finding]:
     needed += ["merges"] if kind == "gpt2" and pre != "kimi-k2" else []
     for key in (f"tokenizer.ggml.{name}" for name in needed):
         if key not in model.metadata:
-            yield missing_key(model, key, CONVERT_AGAIN)
+            yield missing_key(model, key, *_vocabulary(model, key), CONVERT_AGAIN)
     if kind == "gpt2" and isinstance(pre, str) and pre and model.build_lacks(pre):
         yield _pre_tokenizer(model, pre)
     elif kind == "gpt2" and not pre:
         cause = f"{model.file} names no pre-tokenizer, so text may be split unlike in training"
         found = missing_key(model, PRE, CONVERT_AGAIN)
         yield found.model_copy(update={"cause": cause, "severity": "warning"})
+
+
+def _vocabulary(model: GgufModel, key: str) -> list[Fix]:
+    if key.endswith(".model") and "tokenizer.ggml.tokens" in model.metadata:
+        # Only BPE has merges, and only SentencePiece has scores.
+        kinds = {"gpt2": "tokenizer.ggml.merges", "llama": "tokenizer.ggml.scores"}
+        meant = [kind for kind, needs in kinds.items() if needs in model.metadata]
+        return set_gguf_metadata(model.facts, {key: meant[0]}) if len(meant) == 1 else []
+    return restore_gguf_vocabulary(model.facts)
 
 
 def _pre_tokenizer(model: GgufModel, name: str) -> Finding:

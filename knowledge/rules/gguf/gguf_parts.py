@@ -68,7 +68,6 @@ def _odd_part(facts: Facts, first: WeightFile) -> str | None:
         if (stated := checkpoint.weights[name].metadata.get("split.no")) != index:
             return f"{name}: split.no = {stated}, where {index} belongs"
     total, held = first.metadata.get("split.tensors.count"), len(checkpoint.tensors)
-    edited = any(checkpoint.files[name].edits for name in checkpoint.loaded)
-    if total != held and not edited:
+    if total != held:
         return f"{checkpoint.source.file}: split.tensors.count = {total}, and the parts hold {held}"
     return None

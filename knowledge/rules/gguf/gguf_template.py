@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from load_doctor.knowledge.models.gguf_model import GgufModel
 from load_doctor.knowledge.operators.gguf import (
     UPDATE,
+    set_gguf_metadata,
 )
 from load_doctor.knowledge.operators.options import edit_args
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import finding
-from load_doctor.tools.domain.findings import Finding
+from load_doctor.tools.domain.findings import Finding, Fix
 from load_doctor.tools.facts import Facts
 
 STAGE = Stage.SILENT
@@ -23,6 +24,8 @@ _MARKERS = {
     "gemma": ("<start_of_turn>", "<end_of_turn>"),
     "phi3": ("<|assistant|>", "<|end|>"),
 }
+_FAMILIES = {"qwen": "chatml", "gemma": "gemma", "phi3": "phi3"}
+_KEY = "tokenizer.chat_template"
 
 
 def check(facts: Facts) -> Iterator[Finding]:
@@ -32,12 +35,44 @@ def check(facts: Facts) -> Iterator[Finding]:
     model = GgufModel.of(facts)
     if not model or facts.call.named("--chat-template", "--chat-template-file"):
         return
-    template = str(model.metadata.get("tokenizer.chat_template", ""))
-    name = next((n for n, marks in _MARKERS.items() if all(m in template for m in marks)), None)
-    if name:
+    fixes, seen = _original(facts), []
+    if found := _format_of(model):
+        name, seen = found[0], [f"{model.file}: {found[1]}"]
         summary = f"Use the built-in {name} format; tool calls and a default system prompt are lost"
-        fix = edit_args(summary, add=["--no-jinja", "--chat-template", name], safety="tradeoff")
-        cause = f"llama.cpp cannot run the model's chat template, which is in the {name} format"
-        seen = f"{model.file}: the template has {' and '.join(_MARKERS[name])}"
+        fixes.append(
+            edit_args(summary, add=["--no-jinja", "--chat-template", name], safety="tradeoff")
+        )
+    if fixes:
+        cause = "llama.cpp cannot run the model's chat template"
+        cause += f", which is in the {found[0]} format" if found else ""
         code = "gguf-template-replaceable"
-        yield finding(code, "tokenizer", cause, [seen], [fix, UPDATE], confidence="likely")
+        yield finding(code, "tokenizer", cause, seen, [*fixes, UPDATE], confidence="likely")
+
+
+def _original(facts: Facts) -> list[Fix]:
+    """The template of the checkpoint that the file was converted from, if that lies beside it."""
+    files, model = facts.checkpoint.unchanged, GgufModel.of(facts)
+    text: object = files.read("chat_template.jinja").decode(errors="replace")
+    text = text or files.document("tokenizer_config.json").data.get("chat_template")
+    if not model or not isinstance(text, str) or text in ("", model.metadata.get(_KEY)):
+        return []
+    return [
+        fix.model_copy(update={"safety": "tradeoff"})
+        for fix in set_gguf_metadata(facts, {_KEY: text})
+    ]
+
+
+def _format_of(model: GgufModel) -> tuple[str, str] | None:
+    """By the turn markers in the template, or else in the vocabulary, or else by the family."""
+    template = str(model.metadata.get(_KEY, "")).encode()
+    header = model.facts.checkpoint.read(
+        model.file, 0, min(t.start for t in model.tensors.values())
+    )
+    for where, text in (("template", template), ("vocabulary", header)):
+        for name, marks in _MARKERS.items():
+            if all(mark.encode() in text for mark in marks):
+                return name, f"the {where} has {' and '.join(marks)}"
+    usual = next(
+        (name for family, name in _FAMILIES.items() if model.architecture.startswith(family)), None
+    )
+    return (usual, f"general.architecture = {model.architecture}") if usual else None

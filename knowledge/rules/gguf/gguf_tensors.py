@@ -2,13 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from load_doctor.knowledge.models.gguf_model import GgufModel
+from load_doctor.knowledge.models.misfit import Misfit
+from load_doctor.knowledge.operators.align import alignments
+from load_doctor.knowledge.operators.alignment.readings import Heads
 from load_doctor.knowledge.operators.gguf import (
     CONVERT_AGAIN,
+    PER_LAYER,
     UPDATE,
-    override_metadata,
+    original_setting,
+    set_gguf_metadata,
 )
 from load_doctor.knowledge.operators.tensors import leave_out
 from load_doctor.knowledge.rules import Stage
@@ -16,8 +22,9 @@ from load_doctor.knowledge.rules.gguf.gguf_metadata import missing_key
 from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.tools import units
 from load_doctor.tools.checkpoint.formats.gguf import Array
+from load_doctor.tools.domain.change import Change
 from load_doctor.tools.domain.coverage import Coverage
-from load_doctor.tools.domain.findings import Finding
+from load_doctor.tools.domain.findings import Finding, Fix
 from load_doctor.tools.facts import Facts
 
 STAGE = Stage.TENSORS
@@ -37,9 +44,9 @@ _ARCHITECTURES = {
     "qwen3": _HEAD_NORMS,
     "qwen3moe": _HEAD_NORMS,
 }
-_PER_LAYER = ("feed_forward_length", "attention.head_count", "attention.head_count_kv")
 _LAYER = re.compile(r"blk\.(\d{1,4})\.")
 _ROTARY_BUFFER = re.compile(r"\.(attn_rot_embd(\.weight)?|inv_freq)$")
+_OWN = re.compile(r"(blk\.\d+\.(attn|ffn)_\w+(\.\d+)?|output|rope_\w+)\.(weight|bias)$")
 Shapes = dict[str, tuple[int, ...]]
 
 
@@ -57,12 +64,18 @@ def check(facts: Facts) -> Iterator[Finding]:
         facts.checkpoint.weights[n].metadata.get("split.no", 0) for n in facts.checkpoint.loaded
     ]
     in_order = numbers == list(range(min(model.parts, len(numbers) + 1)))
-    if not in_order or any(model.type_of(model.key(name)) == "arr" for name in _PER_LAYER):
+    if not in_order or any(model.type_of(model.key(name)) == "arr" for name in PER_LAYER):
         return
     if (key := model.key("attention.layer_norm_rms_epsilon")) not in model.metadata:
         summary = f"Add --override-kv {key}=float:VALUE, with rms_norm_eps of the original config"
-        yield missing_key(model, key, advice("args", summary))
+        known = original_setting(model, "rms_norm_eps")
+        fixes = set_gguf_metadata(facts, {key: known}) if type(known) is float else []
+        yield missing_key(model, key, *fixes, advice("args", summary))
     stated = _stated(model)
+    if fixes := _alignments(model, _expected(model, stated)):
+        cause = f"{model.file} has tensors under another name or shape than llama.cpp reads"
+        yield finding("tensors-misaligned", "checkpoint-mismatch", cause, fixes=fixes)
+        return
     measured = stated | _measured(model)
     if wrong := {name: value for name, value in measured.items() if value != stated[name]}:
         yield _contradiction(model, wrong)
@@ -85,6 +98,23 @@ def check(facts: Facts) -> Iterator[Finding]:
         yield finding("gguf-tensor-shape", "checkpoint-mismatch", cause, evidence, [CONVERT_AGAIN])
 
 
+def _alignments(model: GgufModel, expected: Shapes) -> list[Fix]:
+    def misfit(changes: Sequence[Change]) -> Misfit:
+        stored = model.facts.checkpoint.after(changes).tensors
+        wanted = {name: shape for name, shape in expected.items() if name not in stored}
+        flipped = {
+            n: s for n, s in expected.items() if n in stored and s != stored[n].shape == s[::-1]
+        }
+        # Tensors that llama.cpp names itself are optional ones, such as biases.
+        spare = [name for name in stored if name not in expected and not _OWN.match(name)]
+        if wanted and "output.weight" not in stored and "token_embd.weight" in expected:
+            wanted["output.weight"] = expected["token_embd.weight"]
+        return Misfit(stored, wanted, flipped, spare)
+
+    heads = Heads(model.number("attention.head_count_kv"), model.head_size("key"))
+    return alignments(model.facts, misfit, heads)
+
+
 def _shape(model: GgufModel, name: str) -> tuple[int, ...]:
     """ggml pads every shape with ones, so leading ones are ignored."""
     shape = model.tensors[name].shape
@@ -94,7 +124,7 @@ def _shape(model: GgufModel, name: str) -> tuple[int, ...]:
 
 
 def _stated(model: GgufModel) -> dict[str, int]:
-    names = ("block_count", "embedding_length", *_PER_LAYER, "rope.dimension_count", "expert_count")
+    names = ("block_count", "embedding_length", *PER_LAYER, "rope.dimension_count", "expert_count")
     stated = {name: model.number(name) for name in names}
     if model.key("attention.head_count_kv") not in model.metadata:
         stated["attention.head_count_kv"] = stated["attention.head_count"]
@@ -136,16 +166,14 @@ def _measured(model: GgufModel) -> dict[str, int]:
 
 
 def _contradiction(model: GgufModel, wrong: Mapping[str, int]) -> Finding:
-    values = {model.key(name): value for name, value in wrong.items()}
-    # llama.cpp looks for an override of a per-layer key only once it has found the key.
-    absent = [n for n in wrong if n in _PER_LAYER and model.key(n) not in model.stored.metadata]
+    values: dict[str, Any] = {model.key(name): value for name, value in wrong.items()}
     said = ", ".join(f"{name} {value}" for name, value in wrong.items())
     return finding(
         "gguf-metadata-contradicts-tensors",
         "model-config",
         f"The metadata of {model.file} contradicts its tensors, which have {said}",
         [model.shown(key) for key in values],
-        [CONVERT_AGAIN if absent else override_metadata(model, values)],
+        set_gguf_metadata(model.facts, values),
     )
 
 
@@ -179,7 +207,9 @@ def _unused(model: GgufModel) -> Iterator[Finding]:
     stems = {n: re.sub(r"^blk\.\d+|(\.\d+)?\.\w+$", "", n) for n in model.tensors}
     lacking = {stem for stem in set(stems.values()) if model.build_lacks(stem)}
     unknown = [name for name, stem in stems.items() if stem in lacking and name not in buffers]
-    drop = leave_out(buffers, "Leave out the rotary buffers, which llama.cpp computes itself")
+    drop = leave_out(
+        model.facts, buffers, "Leave out the rotary buffers, which llama.cpp computes itself"
+    )
     # A tensor that this build has never heard of may be one that the model needs.
     for names, fix in ((buffers, drop), (unknown, UPDATE)):
         if names:

@@ -95,7 +95,11 @@ def _extra(facts: Facts, layout: TensorLayout | None) -> Iterator[Finding]:
             f"{facts.architecture} never reads {units.counted(len(strange), 'tensor')}, "
             "and the engine refuses what it cannot place",
             [f"tensors: {units.some(strange)}"],
-            [leave_out(list(strange), f"Leave them out{caveat}", "safe" if known else "tradeoff")],
+            [
+                leave_out(
+                    facts, list(strange), f"Leave them out{caveat}", "safe" if known else "tradeoff"
+                )
+            ],
         )
 
 

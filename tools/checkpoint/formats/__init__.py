@@ -1,1 +1,1 @@
-"""One module per weight format, each with `read` and `rewritten`."""
+"""Readers of each weight format, and writers of safetensors and GGUF."""

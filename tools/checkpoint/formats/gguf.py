@@ -12,9 +12,7 @@ from typing import Any, NamedTuple
 
 from load_doctor.tools import units
 from load_doctor.tools.checkpoint.files import CheckpointFile
-from load_doctor.tools.checkpoint.pieces import pieces_of
 from load_doctor.tools.checkpoint.weights import Damage, Tensor, WeightFile
-from load_doctor.tools.domain.errors import DoctorError
 
 MAGIC = b"GGUF"
 HEADER_LIMIT = 128 << 20
@@ -25,8 +23,8 @@ MAX_STRINGS = 2_000_000
 MAX_RANK = 4
 SHORT_ARRAY = 1024
 CHUNK = 8 << 20
-_TYPES = ("u8", "i8", "u16", "i16", "u32", "i32", "f32", "bool", "str", "arr", "u64", "i64", "f64")
-_CODES = {name: code for name, code in zip(_TYPES, "BbHhIif?--Qqd", strict=True) if code != "-"}
+TYPES = ("u8", "i8", "u16", "i16", "u32", "i32", "f32", "bool", "str", "arr", "u64", "i64", "f64")
+CODES = {name: code for name, code in zip(TYPES, "BbHhIif?--Qqd", strict=True) if code != "-"}
 _LENGTH = struct.Struct("<Q")
 
 
@@ -57,9 +55,8 @@ class _Header:
     strings: int = 0
     metadata: dict[str, Any] = field(default_factory=dict)
     types: dict[str, str] = field(default_factory=dict)
-    places: dict[str, int] = field(default_factory=dict)
-    """The byte offset of each key's value."""
-    metadata_end: int = 0
+    places: dict[str, slice] = field(default_factory=dict)
+    """Where each key lies, with its type and value."""
     tensors: dict[str, _Described] = field(default_factory=dict)
 
     def parse(self) -> "_Header":
@@ -73,11 +70,10 @@ class _Header:
         if tensors > MAX_TENSORS or keys > MAX_KEYS:
             raise _Refused(f"has a header that claims {tensors:,} tensors and {keys:,} keys")
         for _ in range(keys):
-            key = self._new_name(self.metadata)
+            start, key = self.at, self._new_name(self.metadata)
             self.types[key] = self._type()
-            self.places[key] = self.at
             self.metadata[key] = self._value(self.types[key])
-        self.metadata_end = self.at
+            self.places[key] = slice(start, self.at)
         for _ in range(tensors):
             name, (rank,) = self._new_name(self.tensors), self._unpack("I")
             if rank > MAX_RANK:
@@ -123,22 +119,22 @@ class _Header:
 
     def _type(self) -> str:
         (number,) = self._unpack("I")
-        if number >= len(_TYPES):
+        if number >= len(TYPES):
             raise _Refused(f"has a value of no known type at byte {self.at - 4:,}")
-        return _TYPES[number]
+        return TYPES[number]
 
     def _value(self, kind: str) -> Any:
         if kind != "arr":
-            return self._text() if kind == "str" else self._unpack(_CODES[kind])[0]
+            return self._text() if kind == "str" else self._unpack(CODES[kind])[0]
         item, (length,) = self._type(), self._unpack("Q")
         if item == "arr":
             raise _Refused("has an array of arrays")
         if item == "str":
             self._skip_strings(length)
         elif length <= SHORT_ARRAY:
-            return list(self._unpack(f"{length}{_CODES[item]}"))
+            return list(self._unpack(f"{length}{CODES[item]}"))
         else:
-            self._advance(length * struct.calcsize(f"<{_CODES[item]}"))
+            self._advance(length * struct.calcsize(f"<{CODES[item]}"))
         return Array(item, length)
 
     def _skip_strings(self, count: int) -> None:
@@ -170,7 +166,7 @@ def string_item(entry: CheckpointFile, key: str, index: int) -> str:
     array = header.metadata.get(key)
     if not isinstance(array, Array) or array.type != "str" or not 0 <= index < array.length:
         return ""
-    at = header.places[key] + struct.calcsize("<IQ")
+    at = header.places[key].start + len(key.encode()) + struct.calcsize("<QIIQ")
     for _ in range(index):
         at += _LENGTH.size + _LENGTH.unpack_from(header.data, at)[0]
     start = at + _LENGTH.size
@@ -208,28 +204,17 @@ def _placed(file: str, header: _Header) -> Iterator[tuple[str, Tensor]]:
         expected += header.padded(size)
 
 
-def rewritten(name: str, entry: CheckpointFile) -> Iterator[bytes]:
-    """The file with the entry's edits made, as a stream."""
-    stored = read(name, entry)
-    if stored.damage:
-        raise DoctorError(f"{name} cannot be edited: it {stored.damage.detail}")
+def encoded_fields(entry: CheckpointFile) -> dict[str, bytes]:
+    """Each metadata key of an intact file, with the bytes that hold its name, type and value."""
     header = _Header(entry).parse()
-    kept = pieces_of(stored.tensors, entry)
-    kinds = {stored.tensors[old].dtype: described.type for old, described in header.tensors.items()}
-    lead = header.data[: header.metadata_end]
-    _LENGTH.pack_into(lead, 8, len(kept))
-    if header.types.get("split.tensors.count") == "i32":
-        # Every part states the total of all parts.
-        dropped = {tensor for edit in entry.edits for tensor in edit.drop}
-        total = header.metadata["split.tensors.count"] - len(dropped)
-        struct.pack_into("<i", lead, header.places["split.tensors.count"], max(0, total))
-    offset = 0
-    for new, piece in kept.items():
-        text, dimensions = new.encode(), piece.tensor.shape[::-1]
-        layout, kind = f"<Q{len(text)}sI{len(dimensions)}QIQ", kinds[piece.tensor.dtype]
-        lead += struct.pack(layout, len(text), text, len(dimensions), *dimensions, kind, offset)
-        offset += header.padded(piece.size)
-    yield bytes(lead).ljust(header.padded(len(lead)), b"\0")
-    for piece in kept.values():
-        yield from piece.content(entry)
-        yield bytes(-piece.size % header.alignment)
+    return {key: bytes(header.data[place]) for key, place in header.places.items()}
+
+
+def strings(entry: CheckpointFile, key: str) -> list[str]:
+    """An array of strings of an intact file. The header gives only its length."""
+    data, found = encoded_fields(entry)[key], []
+    at = 8 + len(key.encode()) + 4 + 4 + 8
+    while at < len(data):
+        start, at = at + 8, at + 8 + _LENGTH.unpack_from(data, at)[0]
+        found.append(data[start:at].decode(errors="backslashreplace"))
+    return found

@@ -7,7 +7,7 @@ from typing import IO, Any
 MAX_OPERATIONS = 1_000_000
 """A tensor takes about 35."""
 _CONSTANTS = {"NONE": None, "NEWTRUE": True, "NEWFALSE": False, "EMPTY_TUPLE": ()}
-_LITERALS = ("INT", "LONG", "FLOAT", "UNICODE", "STRING", "BYTES")
+_LITERALS = ("INT", "LONG", "FLOAT", "UNICODE", "STRING", "BYTE")
 
 
 class Unsupported(Exception):
@@ -29,16 +29,18 @@ class Persistent:
 class Call:
     function: Any
     arguments: Any
-    items: dict[str | int, Any] = field(default_factory=dict)
+    items: dict[Any, Any] = field(default_factory=dict)
     """What was assigned to the result, as to an OrderedDict."""
+    state: Any = None
+    """What `__setstate__` would be given: usually the attributes."""
 
 
-def trace(stream: IO[bytes]) -> Any:
+def trace(stream: IO[bytes], most: int = MAX_OPERATIONS) -> Any:
     """The next pickle in the stream. Raises ValueError if it is no valid pickle."""
     machine = _Machine()
     try:
         for count, (opcode, argument, _) in enumerate(pickletools.genops(stream)):
-            if count > MAX_OPERATIONS:
+            if count > most:
                 raise Unsupported
             machine.step(opcode.name, argument)
         return machine.stack.pop()
@@ -63,8 +65,10 @@ class _Machine:
             case "MEMOIZE":
                 self.memo[len(self.memo)] = self.stack[-1]
             case "BUILD":
-                self.stack.pop()
-            case "APPEND" | "APPENDS":
+                state = self.stack.pop()
+                if isinstance(self.stack[-1], Call):
+                    self.stack[-1].state = state
+            case "APPEND" | "APPENDS" | "ADDITEMS":
                 values = self._take(1 if name == "APPEND" else None)
                 if isinstance(self.stack[-1], list):
                     self.stack[-1].extend(values)
@@ -79,8 +83,10 @@ class _Machine:
                 return self.memo[argument]
             case "EMPTY_DICT":
                 return {}
-            case "EMPTY_LIST":
+            case "EMPTY_LIST" | "EMPTY_SET":
                 return []
+            case "FROZENSET":
+                return self._take(None)
             case "TUPLE" | "TUPLE1" | "TUPLE2" | "TUPLE3":
                 return tuple(self._take(int(name[5]) if name[5:] else None))
             case "GLOBAL":
@@ -89,6 +95,8 @@ class _Machine:
                 return Global(".".join(part[:200] for part in self._take(2)))
             case "REDUCE" | "NEWOBJ":
                 return Call(*self._take(2))
+            case "NEWOBJ_EX":
+                return Call(*self._take(3)[:2])
             case "BINPERSID":
                 return Persistent(self.stack.pop())
         if name in _CONSTANTS:
@@ -107,8 +115,10 @@ class _Machine:
 
     def _assign(self, pairs: list[Any]) -> None:
         # Hashing a nested tuple or a huge number can be made to take for ever.
-        if not all(type(k) is str or (type(k) is int and abs(k) < 1 << 60) for k in pairs[::2]):
-            raise Unsupported
+        keys = (
+            k if type(k) in (str, Call) or (type(k) is int and abs(k) < 1 << 60) else object()
+            for k in pairs[::2]
+        )
         target = self.stack[-1]
         items = target.items if isinstance(target, Call) else target
-        items.update(zip(pairs[::2], pairs[1::2], strict=True))
+        items.update(zip(keys, pairs[1::2], strict=True))

@@ -2,22 +2,17 @@
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Mapping
 from typing import Any
 
 from load_doctor.tools import units
+from load_doctor.tools.checkpoint.content import Content
 from load_doctor.tools.checkpoint.files import CheckpointFile
-from load_doctor.tools.checkpoint.pieces import pieces_of
-from load_doctor.tools.checkpoint.weights import Damage, Tensor, WeightFile
+from load_doctor.tools.checkpoint.lazy import LazyTensor
+from load_doctor.tools.checkpoint.weights import BITS, Damage, Tensor, WeightFile
 
 HEADER_LIMIT = 100_000_000  # The library's own.
 MAX_RANK = 32
-BITS = {
-    **dict.fromkeys(("F64", "I64", "U64", "C64"), 64),
-    **dict.fromkeys(("F32", "I32", "U32"), 32),
-    **dict.fromkeys(("F16", "BF16", "I16", "U16"), 16),
-    **dict.fromkeys(("I8", "U8", "BOOL", "F8_E4M3", "F8_E5M2", "F8_E8M0"), 8),
-}
 
 
 def read(name: str, entry: CheckpointFile) -> WeightFile:
@@ -65,18 +60,14 @@ def _bounds(tensors: dict[str, Tensor], base: int, size: int) -> Damage | None:
     return None
 
 
-def rewritten(name: str, entry: CheckpointFile) -> Iterator[bytes]:
-    """The file with the entry's edits made, as a stream."""
-    stored = read(name, entry)
-    header: dict[str, object] = {"__metadata__": stored.metadata} if stored.metadata else {}
-    kept = sorted(pieces_of(stored.tensors, entry).items(), key=lambda item: item[1].tensor.start)
+def packed(tensors: Mapping[str, LazyTensor], metadata: Mapping[str, Any]) -> Content:
+    """A file that holds the tensors, in their order."""
+    header: dict[str, object] = {"__metadata__": metadata} if metadata else {}
     offset = 0
-    for new, piece in kept:
-        place, offset = [offset, offset + piece.size], offset + piece.size
-        tensor = piece.tensor
-        header[new] = {"dtype": tensor.dtype, "shape": tensor.shape, "data_offsets": place}
-    encoded = json.dumps(header, separators=(",", ":")).encode()
-    encoded += b" " * (-len(encoded) % 8)
-    yield len(encoded).to_bytes(8, "little") + encoded
-    for _, piece in kept:
-        yield from piece.content(entry)
+    for name, tensor in tensors.items():
+        place, offset = [offset, offset + tensor.content.size], offset + tensor.content.size
+        header[name] = {"dtype": tensor.dtype, "shape": tensor.shape, "data_offsets": place}
+    text = json.dumps(header, separators=(",", ":")).encode()
+    data = Content.joined(tensor.content for tensor in tensors.values())
+    text += b" " * data.padding_after(8 + len(text), 8)
+    return Content.joined([Content.of(len(text).to_bytes(8, "little") + text), data])

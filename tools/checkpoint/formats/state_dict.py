@@ -1,13 +1,14 @@
 """A pickled state dict: each tensor is a view into a storage kept outside the pickle."""
 
 import math
-import pickle
-from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from load_doctor.tools.checkpoint.content import Content
+from load_doctor.tools.checkpoint.files import CheckpointFile
 from load_doctor.tools.checkpoint.formats.opcodes import Call, Global, Persistent, Unsupported
-from load_doctor.tools.checkpoint.formats.safetensors import BITS, MAX_RANK
-from load_doctor.tools.checkpoint.weights import Tensor
+from load_doctor.tools.checkpoint.formats.safetensors import MAX_RANK
+from load_doctor.tools.checkpoint.lazy import LazyTensor
+from load_doctor.tools.checkpoint.weights import BITS, Tensor
 
 _STORAGES = {
     "torch.DoubleStorage": "F64",
@@ -60,6 +61,25 @@ class View(NamedTuple):
             raise ValueError("a tensor is larger than its storage")
         return Tensor(dtype, self.shape, file, base + start, base + end)
 
+    def lazy(self, entry: CheckpointFile, base: int) -> LazyTensor:
+        """The tensor in row-major order, whatever its strides."""
+        dtype, shape, _, start, end = self.placed("", base)
+        tensor = LazyTensor(dtype, shape, entry.cut(start, end - start))
+        steps = [(s, math.prod(shape[n + 1 :])) for n, s in enumerate(self.strides) if shape[n] > 1]
+        if start == end or all(stride == usual for stride, usual in steps):
+            return tensor
+        width = BITS[dtype] // 8
+        if math.prod(shape) * width > end - start:
+            raise Unsupported
+
+        def compute() -> bytes:
+            from numpy.lib.stride_tricks import as_strided
+
+            flat = tensor._replace(shape=((end - start) // width,)).bits()
+            return as_strided(flat, shape, [stride * width for stride in self.strides]).tobytes()
+
+        return tensor._replace(content=Content.computed(math.prod(shape) * width, compute))
+
 
 def views_of(saved: Any) -> dict[str, View]:
     """Only a flat dictionary of tensors counts, since that is what engines load."""
@@ -69,10 +89,10 @@ def views_of(saved: Any) -> dict[str, View]:
         raise Unsupported
     if not all(isinstance(name, str) and name.isprintable() for name in items):
         raise Unsupported
-    return {str(name): _view(value) for name, value in items.items()}
+    return {str(name): view_of(value) for name, value in items.items()}
 
 
-def _view(value: Any) -> View:
+def view_of(value: Any) -> View:
     match value:
         case Call(Global("torch._utils._rebuild_parameter"), (inner, *_)):
             value = inner
@@ -97,35 +117,3 @@ def _view(value: Any) -> View:
     if not all(type(n) is int and 0 <= n < 1 << 63 for n in (at, count, *shape, *strides)):
         raise ValueError("no shape")
     return View(Storage(key, kind, count), at, shape, strides, dtype)
-
-
-def pickled(views: Mapping[str, View], keys: Mapping[Storage, str]) -> bytes:
-    """Written by hand, because `pickle` names only classes and functions that it can import."""
-
-    def plain(*values: object) -> bytes:
-        # Without the PROTO and STOP opcodes, a value's pickle just pushes that value.
-        return b"".join(pickle.dumps(value, 2)[2:-1] for value in values)
-
-    def named(name: str) -> bytes:
-        module, _, attribute = name.rpartition(".")
-        return pickle.GLOBAL + f"{module}\n{attribute}\n".encode()
-
-    def tupled(*parts: bytes) -> bytes:
-        return pickle.MARK + b"".join(parts) + pickle.TUPLE
-
-    def tensor(view: View) -> bytes:
-        storage, dtype = view.storage, view.named_dtype
-        source = (
-            plain("storage") + named(storage.kind) + plain(keys[storage], "cpu", storage.elements)
-        )
-        arguments = tupled(
-            tupled(source) + pickle.BINPERSID,
-            plain(view.offset, view.shape, view.strides, False),
-            named("collections.OrderedDict") + pickle.EMPTY_TUPLE + pickle.REDUCE,
-            named(dtype) if dtype else b"",
-        )
-        function = named(f"torch._utils._rebuild_tensor_v{3 if dtype else 2}")
-        return function + arguments + pickle.REDUCE
-
-    items = b"".join(plain(name) + tensor(view) + pickle.SETITEM for name, view in views.items())
-    return pickle.PROTO + b"\x02" + pickle.EMPTY_DICT + items + pickle.STOP

@@ -8,6 +8,7 @@ from typing import Any, ClassVar
 
 from load_doctor.tools.checkpoint.files import Files
 from load_doctor.tools.checkpoint.gguf_source import (
+    downloaded_elsewhere,
     gguf_files,
     locate_download,
     locate_gguf,
@@ -99,6 +100,10 @@ class LlamaCppLoader(Loader):
             return locate_download(repo, call.value("--hf-file"), call.command, hub)
         # With no model at all it starts as a router.
         return Source(download or "that each request names", hub, problem="opaque")
+
+    def local_copies(self, call: ParsedCommand) -> list[str]:
+        repo = call.value("--hf-repo") or call.value("-hf")
+        return downloaded_elsewhere(repo, call.value("--hf-file"), call.command) if repo else []
 
     def files(self, source: Source) -> Files:
         return gguf_files(source)

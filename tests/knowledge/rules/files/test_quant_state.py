@@ -4,7 +4,7 @@ import json
 import pytest
 
 from load_doctor.knowledge.rules.files import quant_state
-from load_doctor.tools.checkpoint.formats.safetensors import read, rewritten
+from load_doctor.tools.checkpoint.formats.safetensors import read
 from tests.support.launches import SMOL, Trial, quantized
 
 CONFIG = quantized(SMOL | {"torch_dtype": "bfloat16"}, "bitsandbytes")
@@ -37,7 +37,7 @@ def test_a_rebuild_gives_the_original_bytes(tmp_path, text, module):
     stored = read("model.safetensors", entry).tensors.values()
     healthy = b"".join(b"".join(t[2:]) for t in checkpoint(module=module).values())
     assert len(healthy) == sum(tensor.end - tensor.start for tensor in stored)
-    assert b"".join(rewritten("model.safetensors", entry)).endswith(healthy)
+    assert entry.read().endswith(healthy)
 
 
 @pytest.mark.parametrize(

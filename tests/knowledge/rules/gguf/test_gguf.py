@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from load_doctor.knowledge.rules import run_rules
-from load_doctor.tools.checkpoint.formats.gguf import rewritten
+from load_doctor.tools.apply.overlay import write_overlay
+from load_doctor.tools.domain.change import SetModel
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.inspector import Inspector
 from load_doctor.tools.logs.read import read_file
@@ -36,7 +37,12 @@ def confirm(inspector, log, code, logged, repairable):
     assert bool(changes) == repairable
     if changes:
         assert errors(inspector, changes) == []
-        assert refusal(inspector.facts(changes).call.command.argv, log) == ""
+        facts = inspector.facts(changes)
+        call, file = facts.call, facts.checkpoint.source.file
+        if any(entry.content for entry in facts.checkpoint.files.values()):
+            write_overlay(facts.checkpoint, log.parent / "overlay", lambda done, total: None)
+            call = call.edited([SetModel(path=str(log.parent / "overlay" / file))])
+        assert refusal(call.command.argv, log) == ""
 
 
 def metadata(key, value):
@@ -55,7 +61,7 @@ def tensor(name, shape):
         ({"architecture": "clip"}, "gguf-not-a-model", "'clip'", False),
         (metadata(PRE, "smollm-next"), "gguf-tokenizer-unknown", "unknown pre-tokenizer", True),
         (metadata(PRE, "Llama_BPE"), "gguf-tokenizer-unknown", "unknown pre-tokenizer", True),
-        (metadata("tokenizer.ggml.model", None), "gguf-key-missing", "key not found", False),
+        (metadata("tokenizer.ggml.model", None), "gguf-key-missing", "key not found", True),
         (metadata("tokenizer.ggml.tokens", None), "gguf-key-missing", "tokenizer vocab", False),
         (metadata("llama.context_length", None), "gguf-key-missing", "key not found", True),
         (
@@ -73,7 +79,7 @@ def tensor(name, shape):
         (metadata("llama.rope.dimension_count", 16), CONTRADICTS, "invalid n_rot", True),
         (metadata(HEADS, 8), CONTRADICTS, "invalid n_rot", True),
         (metadata(KV_HEADS, 4), CONTRADICTS, "wrong shape", True),
-        (metadata(KV_HEADS, None), CONTRADICTS, "wrong shape", False),
+        (metadata(KV_HEADS, None), CONTRADICTS, "wrong shape", True),
         (metadata("llama.block_count", 3), "gguf-tensor-missing", "missing tensor", False),
         (tensor("blk.1.ffn_up.weight", None), "gguf-tensor-missing", "missing tensor", False),
         ({"architecture": "qwen3"}, "gguf-tensor-missing", "attn_k_norm", False),
@@ -301,7 +307,7 @@ def test_rotary_buffers_are_dropped(tmp_path, per_part):
     overlay.mkdir()
     checkpoint = inspector.facts(finding.fixes[0].changes).checkpoint
     for name in checkpoint.loaded:
-        (overlay / name).write_bytes(b"".join(rewritten(name, checkpoint.files[name])))
+        (overlay / name).write_bytes(checkpoint.files[name].read())
     assert refusal([LLAMA_SERVER, "-m", overlay / first.name], log) == ""
 
 

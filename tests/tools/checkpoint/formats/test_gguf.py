@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from load_doctor.tools.checkpoint.files import CheckpointFile
-from load_doctor.tools.checkpoint.formats.gguf import Array, read, rewritten
+from load_doctor.tools.checkpoint.formats.gguf import Array, read
+from load_doctor.tools.checkpoint.view import edited
 from load_doctor.tools.domain.change import EditTensors
 from tests.support.ggufs import VOCAB, tiny_gguf
 
@@ -102,9 +103,8 @@ def test_changed_bytes_give_damage_or_tensors_inside_the_file(model, changes):
 def test_a_rewritten_file_keeps_the_other_tensors(model, tmp_path):
     edit = EditTensors(rename={"output_norm.weight": "last.weight"}, drop=["token_embd.weight"])
     target = tmp_path / "new.gguf"
-    target.write_bytes(
-        b"".join(rewritten("m", CheckpointFile(model.stat().st_size, model, edits=(edit,))))
-    )
+    files = {"m.gguf": CheckpointFile.of_path(model)}
+    target.write_bytes(edited(files, ["m.gguf"], edit, {})["m.gguf"].read())
     before, after = (
         {t.name: t.data.tobytes() for t in gguf.GGUFReader(path).tensors}
         for path in (model, target)

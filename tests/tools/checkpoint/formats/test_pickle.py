@@ -11,9 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from load_doctor.tools.checkpoint.files import CheckpointFile
-from load_doctor.tools.checkpoint.formats.pickle import read, rewritten
+from load_doctor.tools.checkpoint.formats.pickle import read
+from load_doctor.tools.checkpoint.view import edited
 from load_doctor.tools.domain.change import EditTensors
-from load_doctor.tools.domain.errors import DoctorError
 
 pytestmark = pytest.mark.engine
 PYTHON = Path(__file__).parents[4] / ".engines/vllm/bin/python"
@@ -25,7 +25,7 @@ state = torch.nn.Linear(4, 3).to(torch.bfloat16).state_dict()
 state["tied"] = state["weight"]
 state["scalar"] = torch.tensor(0.0)
 state["slice"] = torch.arange(12, dtype=torch.int16).view(3, 4)[1:]
-state["parameter"] = torch.nn.Parameter(torch.ones(2, 5).t())
+state["parameter"] = torch.nn.Parameter(torch.arange(10.0).view(2, 5).t())
 state["empty"] = torch.ones(0, 3)
 torch.save(state, "legacy.bin", _use_new_zipfile_serialization=False)
 torch.save(state, "protocol4.bin", pickle_protocol=4)
@@ -35,11 +35,11 @@ torch.save(state, "zipped.bin")
 """
 LOAD = """
 import json, sys, torch
-def shown(name, **options):
-    state = torch.load(name, weights_only=True, **options)
+from safetensors.torch import load_file
+def shown(state):
     return {key: [str(t.dtype), t.shape, t.float().tolist()] for key, t in state.items()}
-names = sys.argv[1:]
-print(json.dumps([[shown(n), shown("new-" + n), shown("new-" + n, mmap=True)] for n in names]))
+pairs = [(torch.load(name), load_file(f"{name}.safetensors")) for name in sys.argv[1:]]
+print(json.dumps([list(map(shown, pair)) for pair in pairs]))
 """
 
 
@@ -79,25 +79,23 @@ def test_tensors_are_listed_with_their_places(saved, name):
 
 
 def test_torch_loads_the_rewritten_files(saved):
-    edits = (EditTensors(drop=["scalar", "weight"]), EditTensors(rename={"bias": "b"}))
+    edit = EditTensors(drop=["scalar", "weight"], rename={"bias": "b"})
     for name in LAYOUTS:
-        entry = CheckpointFile((saved / name).stat().st_size, saved / name, edits=edits)
-        (saved / f"new-{name}").write_bytes(b"".join(rewritten(name, entry)))
-        again = read(name, CheckpointFile.of_path(saved / f"new-{name}")).tensors
-        assert again["tied"].start % 64 == 0
+        files = edited({name: CheckpointFile.of_path(saved / name)}, [name], edit, {})
+        (saved / f"{name}.safetensors").write_bytes(files["model.safetensors"].read())
     loaded = subprocess.check_output([PYTHON, "-c", LOAD, *LAYOUTS], cwd=saved)
-    for before, after, mapped in json.loads(loaded):
+    for before, after in json.loads(loaded):
         before["b"] = before.pop("bias")
         del before["scalar"], before["weight"]
-        assert after == mapped == before
+        assert after == before
 
 
 def test_a_training_checkpoint_is_neither_damaged_nor_rewritten(saved):
     entry = CheckpointFile.of_path(saved / "nested.bin")
     stored = read("nested.bin", entry)
     assert (stored.known, stored.damage) == (False, None)
-    with pytest.raises(DoctorError, match="more than plain tensors"):
-        list(rewritten("nested.bin", entry))
+    files = {"nested.bin": entry}
+    assert edited(files, ["nested.bin"], EditTensors(drop=["step"]), {}) == files
 
 
 def test_nothing_in_a_pickle_is_run(tmp_path):

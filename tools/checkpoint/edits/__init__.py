@@ -1,0 +1,1 @@
+"""Changes to weight files, carried out on lazy tensors."""

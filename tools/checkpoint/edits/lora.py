@@ -1,0 +1,114 @@
+"""Merges a PEFT LoRA adapter into its base weights, as `merge_and_unload()` does."""
+
+import json
+import math
+import re
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any
+
+from load_doctor.tools.checkpoint import lazy
+from load_doctor.tools.checkpoint.edits.shards import Tensors, rewrite, tensors_in
+from load_doctor.tools.checkpoint.files import Files
+from load_doctor.tools.checkpoint.lazy import LazyTensor
+from load_doctor.tools.checkpoint.reader import Memo, header_of
+from load_doctor.tools.checkpoint.weights import FLOATS
+from load_doctor.tools.domain.errors import DoctorError
+
+SETTINGS = "adapter_config.json"
+FILES = ("adapter_model.safetensors", "adapter_model.bin")
+_FACTOR = re.compile(
+    r"(.+)\.lora_(A|B|embedding_[AB]|magnitude_vector)(\.(?!weight$)[\w-]+)?(\.weight)?"
+)
+_WRAPPER = re.compile(r"^(module\.|_orig_mod\.)*base_model\.model\.|(?<=\.)base_layer\.")
+_TRAINED_COPY = re.compile(r"(?<=\.)modules_to_save\.([\w-]+\.)?")
+_CHANGES_BASE = re.compile(r"pissa|olora|corda|loftq|lora_ga")
+_UNMERGEABLE = ("layer_replication", "alora_invocation_tokens", "target_parameters", "use_qalora")
+
+
+def merge(view: Files, loaded: Sequence[str], memo: Memo) -> Files:
+    try:
+        settings = dict(json.loads(view[SETTINGS].read()))
+    except (KeyError, ValueError, TypeError):
+        raise DoctorError(f"only an intact {SETTINGS} gives the adapter's scale") from None
+    if settings.get("peft_type", "LORA") != "LORA" or any(map(settings.get, _UNMERGEABLE)):
+        raise DoctorError("only a plain LoRA or DoRA adapter can be merged")
+    adapter = Tensors()
+    if file := next((name for name in FILES if name in view), None):
+        header = header_of(file, view[file], memo)
+        if header.damage or not header.known:
+            raise DoctorError(f"{file} cannot be read")
+        adapter = tensors_in(file, view[file], header)
+    rest = {name: entry for name, entry in view.items() if name not in (SETTINGS, *FILES)}
+    try:
+        return rewrite(rest, loaded, memo, partial(_merged, adapter=adapter, settings=settings))
+    except (TypeError, re.error) as error:
+        raise DoctorError(f"{SETTINGS} has a value that PEFT would refuse: {error}") from error
+
+
+def _merged(stored: Tensors, adapter: Tensors, settings: Mapping[str, Any]) -> Tensors:
+    wrapped = any(".base_layer." in name for name in stored)
+    if not wrapped and _CHANGES_BASE.match(str(settings.get("init_lora_weights"))):
+        raise DoctorError("the adapter was trained on a modified base, which is not stored")
+    weights, factors, names = Tensors(), dict[str, Tensors](), set()
+    # A module that was trained whole comes after its original, and takes its place.
+    ordered = sorted(stored.items(), key=lambda item: ".modules_to_save." in item[0])
+    for stored_name, tensor in (*ordered, *adapter.items()):
+        name = _WRAPPER.sub("", stored_name)
+        if found := _FACTOR.fullmatch(name):
+            factors.setdefault(found[1], {})[found[2]] = tensor
+            names.add(found[3])
+            continue
+        if "lora_" in name or "trainable_tokens" in name or not tensor.content.size:
+            raise DoctorError(f"{stored_name} is no part of a plain adapter")
+        name = _TRAINED_COPY.sub("", name).replace(".original_module.", ".")
+        old = weights.get(name) or (None if stored_name in stored else next(iter(weights.values())))
+        if old and name in weights:
+            tensor = tensor._replace(lineage=tensor.lineage | old.lineage)
+        weights[name] = tensor._replace(place=old.place) if old else tensor
+    if not factors or len(names - {None}) > 1:
+        raise DoctorError("the files hold no adapter, or several")
+    for module, parts in factors.items():
+        if (base := weights.get(f"{module}.weight")) is None:
+            raise DoctorError(f"the base model has no {module}.weight")
+        weights[f"{module}.weight"] = _updated(module, base, parts, settings)
+    return weights
+
+
+def _updated(
+    module: str, base: LazyTensor, parts: Tensors, settings: Mapping[str, Any]
+) -> LazyTensor:
+    left, right = (parts.get(half) or parts.get(f"embedding_{half}") for half in "BA")
+    if not left or not right or any(t.dtype not in FLOATS for t in (base, left, right)):
+        raise DoctorError(f"{module} is quantized, or one of its LoRA factors is missing")
+    scale, magnitude = _scale(module, right.shape[0], settings), parts.get("magnitude_vector")
+    # An embedding and GPT-2's Conv1D store their inputs as rows.
+    if flipped := "embedding_A" in parts or bool(settings.get("fan_in_fan_out")):
+        left, right = lazy.transpose(right), lazy.transpose(left)
+    fits = len(base.shape) == 2 and (*left.shape, *right.shape) == (
+        base.shape[0],
+        *right.shape[:1] * 2,
+        base.shape[1],
+    )
+    if not fits or (magnitude and (flipped or magnitude.shape[:1] != base.shape[:1])):
+        raise DoctorError(f"the adapter's factors do not fit {module}.weight {list(base.shape)}")
+
+    def compute(start: int, count: int) -> bytes:
+        update = left.rows(start, count).floats() @ right.floats()
+        values = base.rows(start, count).floats() + update * scale
+        if magnitude:
+            lengths = (values * values).sum(1, keepdims=True) ** 0.5
+            values *= magnitude.rows(start, count).floats().reshape(-1, 1) / lengths
+        return lazy.encoded(values, base.dtype)
+
+    lineage = base.lineage.union(*(part.lineage for part in parts.values()))
+    return lazy.by_rows(base._replace(lineage=lineage), compute)
+
+
+def _scale(module: str, rank: int, settings: Mapping[str, Any]) -> float:
+    patterns = dict(settings.get("alpha_pattern") or {})
+    own = (alpha for key, alpha in patterns.items() if re.fullmatch(rf"(.*\.)?({key})", module))
+    alpha = next(own, settings.get("lora_alpha"))
+    if not isinstance(alpha, int | float) or not rank:
+        raise DoctorError(f"{SETTINGS} states no lora_alpha, or the adapter is empty")
+    return alpha / (math.sqrt(rank) if settings.get("use_rslora") else rank)
