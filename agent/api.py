@@ -1,7 +1,6 @@
 """The public Python API: `explain`, `check` and `fix`, with the types that they take and give."""
 
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator, Sequence
 
 from load_doctor.agent.answer import answer
 from load_doctor.agent.frontend import Frontend, Notices, Proposal
@@ -22,6 +21,7 @@ __all__ = [
     "Proposal",
     "Result",
     "check",
+    "check_files",
     "explain",
     "fix",
 ]
@@ -67,20 +67,25 @@ def check(
     command: Command, options: Options | None = None, frontend: Frontend | None = None
 ) -> Result:
     """Whether a command would load its model. Launches nothing and changes nothing."""
-    from load_doctor.agent import launch_files
-    from load_doctor.agent.nodes.inspect import inspect
-    from load_doctor.agent.nodes.predict import predict
-    from load_doctor.agent.runs.context import Context
+    from load_doctor.agent.checking import Checker
+    from load_doctor.agent.launch_files import forms_of
 
-    results = []
-    for form in launch_files.forms_of(command):
-        state = State(command=command, options=options or Options())
-        context = Context(command, state.options, frontend or Frontend(), form=form)
-        with closing(context.inspector.rehearser):
-            inspect(state, context)
-            predict(state, context)
-        results.append(answer(state))
-    return worst_of(results)
+    checker = Checker(options or Options(), frontend or Frontend())
+    return worst_of([checker.launch(command, form) for form in forms_of(command)])
+
+
+def check_files(
+    paths: Sequence[str],
+    options: Options | None = None,
+    frontend: Frontend | None = None,
+    *,
+    arguments: Sequence[str] = (),
+    exclude: Sequence[str] = (),
+) -> Iterator[Result]:
+    """As `check`, for each launch in those files, folders and globs. Each has its `location`."""
+    from load_doctor.agent.checking import Checker
+
+    return Checker(options or Options(), frontend or Frontend()).files(paths, arguments, exclude)
 
 
 def fix(

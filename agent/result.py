@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from load_doctor.tools.domain.coverage import Coverage
-from load_doctor.tools.domain.findings import Finding, Similar
+from load_doctor.tools.domain.findings import Finding, Location, Similar
 from load_doctor.tools.domain.memory import MemoryReport
 
 Status = Literal[
@@ -54,6 +54,8 @@ class Result(BaseModel):
     schema_version: int = Field(default=1, alias="schema")
     status: Status
     run: str | None = None
+    location: Location | None = None
+    """Where the launch is written, when files are checked."""
     engine: EngineId | None = None
     error: ErrorLine | None = None
     findings: list[Finding] = []

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint, Depth
 from load_doctor.tools.checkpoint.hub import Hub
@@ -19,6 +19,7 @@ from load_doctor.tools.engines.abilities import Abilities
 from load_doctor.tools.engines.base import Engine
 from load_doctor.tools.engines.catalog import abilities_of, all_engines, engine_of
 from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.engines.syntax import Setting
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.host.environment import Environment, read_environment
 from load_doctor.tools.host.machine import (
@@ -37,6 +38,8 @@ from load_doctor.tools.rehearsal.launch import Launch
 from load_doctor.tools.rehearsal.rehearser import Rehearser
 from load_doctor.tools.releases.history import history
 
+T = TypeVar("T")
+_LOCATING: tuple[Setting, ...] = ("model", "revision", "download_dir", "config_path", "load_format")
 _FORMATS = {"safetensors": "safetensors", "pt": "pickle", "npcache": "pickle", "gguf": "gguf"}
 # Load formats whose weights come from somewhere, or in a layout, that the doctor cannot read.
 _OPAQUE = (
@@ -70,6 +73,20 @@ class Inspector:
     described_model: str | None = None
     """The config.json, or its folder, of a model that lies elsewhere."""
     _memo: dict[object, Any] = field(default_factory=dict)
+    _shared: dict[object, Any] = field(default_factory=dict)
+
+    def share(self, shared: dict[object, Any]) -> None:
+        """Reuse what other inspectors have read of the same installation, and the same model."""
+        self._shared, call = shared, Invocation(self.engine, Abilities(), self.command)
+        environ = self.command.environ()
+        model = (Hub.of(environ), self.command.cwd, *map(call.get, _LOCATING))
+        self._memo = shared.setdefault(model, {})
+
+    def _once(self, key: object, read: Callable[[], T]) -> T:
+        if key not in self._shared:
+            self._shared[key] = read()
+        found: T = self._shared[key]
+        return found
 
     @cached_property
     def engine(self) -> Engine:
@@ -84,11 +101,20 @@ class Inspector:
         if self.form and self.form.contained and not self.engine_version:
             return Environment()
         program, _ = self.engine.syntax.find(self.command.argv) or (0, 0)
-        return read_environment(self.command, program, self.engine.package)
+        command, package = self.command, self.engine.package
+        search = {(k, v) for k, v in command.env.items() if k == "PATH" or k.startswith("PYTHON")}
+        key = (command.argv[program], package, command.cwd, frozenset(search))
+        return self._once(key, lambda: read_environment(command, program, package))
+
+    @property
+    def _installed(self) -> Abilities:
+        environment = self.environment
+        key = (self.engine.name, environment.program, environment.engine_root)
+        return self._once(key, lambda: abilities_of(self.engine, environment))
 
     @cached_property
     def original(self) -> Invocation:
-        abilities = abilities_of(self.engine, self.environment)
+        abilities = self._installed
         if self.engine_version not in (None, abilities.version):
             abilities = history(self.engine.package).abilities(self.engine_version) or Abilities()
         if self.form and self.form.contained:
@@ -101,8 +127,7 @@ class Inspector:
             return None
         if self.form and self.form.contained:
             return history(self.engine.package).abilities(version_at(self.form))
-        installed = abilities_of(self.engine, self.environment)
-        return installed if installed.flags else None
+        return self._installed if self._installed.flags else None
 
     def facts(self, changes: Sequence[Change] = (), report: Report | None = None) -> Facts:
         call = self.original.edited(changes)
@@ -174,6 +199,7 @@ class Inspector:
     def forget(self) -> None:
         """Drop what was read, after files or packages have changed."""
         self._memo.clear()
+        self._shared.clear()
         for name in ("environment", "original"):
             self.__dict__.pop(name, None)
 

@@ -1,6 +1,6 @@
 """From findings to a list of steps that leaves no proven fault, worked out before any is made."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -41,6 +41,7 @@ class Planner:
     made: list[Step]
     refuted: list[Step]
     report: Report | None = None
+    keeps: Callable[[Finding], bool] | None = None
     proposal: list[Step] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
     """The policy's reasons, for the user."""
@@ -60,7 +61,8 @@ class Planner:
         return [finding for finding in self.findings if finding.blocks_launch]
 
     def examine(self, facts: Facts) -> list[Finding]:
-        return [] if is_off("rules") or is_off("inspection") else rank(run_rules(facts))
+        found = [] if is_off("rules") or is_off("inspection") else run_rules(facts)
+        return rank(filter(self.keeps, found))
 
     def repair_proven(self) -> None:
         """A loss is the last resort: another fault's repair may make it needless."""

@@ -1,5 +1,6 @@
 """What the nodes work with and what is never stored: the inspector, the front end, the journal."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
@@ -8,6 +9,7 @@ from load_doctor.agent.frontend import Frontend
 from load_doctor.agent.planning.planner import Planner
 from load_doctor.agent.state import Options, State, changes_of
 from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.engines.invocation import without_assignments
 from load_doctor.tools.inspector import Inspector
 from load_doctor.tools.launchers.form import Form
@@ -25,6 +27,8 @@ class Context:
     bare: Command | None = None
     """The engine's command as observed, for a wrapper that cannot be read into a form."""
     form: Form | None = None
+    keeps: Callable[[Finding], bool] | None = None
+    """Filters the findings of the rules."""
 
     @cached_property
     def inspector(self) -> Inspector:
@@ -52,5 +56,7 @@ class Context:
             self.inspector.rehearser.announce = partial(self.frontend.progress, "rehearsing")
             self.inspector.launched = changes_of(state.launched or [])
             spent = [*state.refuted, *state.declined]
-            self.planner = Planner(self.inspector, state.options, state.steps, spent, state.report)
+            self.planner = Planner(
+                self.inspector, state.options, state.steps, spent, state.report, self.keeps
+            )
         return self.planner

@@ -11,6 +11,7 @@ COMMIT = "c0ffee" * 6 + "c0de"
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
+        self.server.requests.append(self.path)
         listing = re.fullmatch(r"/api/models/(.+)/tree/(\w+)", self.path)
         found = listing or re.fullmatch(r"/(.+)/resolve/(\w+)/(.+)", self.path)
         files = self.server.repos.get(found[1]) if found[2] in ("main", COMMIT) else None
@@ -43,6 +44,7 @@ class HubServer(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), Handler)
         self.repos, self.served, self.flaky = {}, {}, False
+        self.requests = []
         self.url = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 

@@ -1,11 +1,13 @@
 """The Hugging Face Hub and its cache on this machine."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
 from urllib.parse import quote
 
 if TYPE_CHECKING:
@@ -14,6 +16,8 @@ if TYPE_CHECKING:
 REPO_ID = re.compile(r"\w[\w.-]{0,95}(/\w[\w.-]{0,95})?", re.ASCII)
 LOOKUP_SECONDS = 15
 Refusal = Literal["not-found", "gated", "unreachable", "offline"]
+T = TypeVar("T")
+_ANSWERS: ContextVar[dict[object, Any]] = ContextVar("answers")
 
 
 class HubError(OSError):
@@ -94,6 +98,10 @@ class Hub:
 
     def listing(self, repo: str, revision: str | None) -> dict[str, Record]:
         """The files at the top of a repository."""
+        key = (self.endpoint, self.token, self.offline, repo, revision)
+        return dict(_remembered(key, lambda: self._listing(repo, revision)))
+
+    def _listing(self, repo: str, revision: str | None) -> dict[str, Record]:
         import httpx
 
         url: str | None = f"{self.endpoint}/api/models/{repo}/tree/{quote(revision or 'main', '')}"
@@ -125,6 +133,10 @@ class RemoteFile:
         return f"{self.hub.endpoint}/{self.repo}/resolve/{revision}/{quote(self.name)}"
 
     def read(self, start: int, length: int) -> bytes:
+        key = (self.url, self.hub.token, self.hub.offline, start, length)
+        return _remembered(key, lambda: self._read(start, length))
+
+    def _read(self, start: int, length: int) -> bytes:
         import httpx
 
         reply = self.hub.get(self.url, {"Range": f"bytes={start}-{start + length - 1}"})
@@ -141,6 +153,29 @@ class RemoteFile:
         finally:
             reply.close()
         return bytes(data[:length])
+
+
+@contextmanager
+def remembering(answers: dict[object, Any]) -> Iterator[None]:
+    """Within this, each question goes to the Hub once, whichever cache folder its asker has."""
+    token = _ANSWERS.set(answers)
+    try:
+        yield
+    finally:
+        _ANSWERS.reset(token)
+
+
+def _remembered(key: object, ask: Callable[[], T]) -> T:
+    answers = _ANSWERS.get({})
+    if key not in answers:
+        try:
+            answers[key] = ask()
+        except HubError as error:
+            answers[key] = error
+    if isinstance(answers[key], HubError):
+        raise answers[key]
+    found: T = answers[key]
+    return found
 
 
 def repo_of(cache_folder: Path) -> str:

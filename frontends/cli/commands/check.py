@@ -1,32 +1,55 @@
 """`doctor check`."""
 
-from typing import Annotated, get_args
+from pathlib import Path
+from typing import Annotated, Literal, get_args
 
 import typer
 
 from load_doctor.agent import api
+from load_doctor.agent.result import Result
 from load_doctor.agent.state import Options
+from load_doctor.cli.check_output import Printer
 from load_doctor.cli.launch_options import (
     PASS_THROUGH,
-    File,
     Keeps,
     Origin,
     Words,
     chosen,
     command_of,
 )
-from load_doctor.cli.output import Json, notice, print_result
+from load_doctor.cli.output import Json
+from load_doctor.cli.paths import ManyFiles
 from load_doctor.cli.progress import Progress
+from load_doctor.tools import units
+from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Keep
+from load_doctor.tools.engines.catalog import all_engines
 
 
 def register(app: typer.Typer) -> None:
-    app.command(context_settings=PASS_THROUGH)(check)
+    app.command(cls=ManyFiles, context_settings=PASS_THROUGH)(check)
 
 
 def check(
     words: Words = None,
-    file: File = None,
+    files: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--file",
+            "-f",
+            metavar="PATH...",
+            help="Check each launch in these files, folders or globs. FILE:LINE picks one.",
+        ),
+    ] = None,
+    exclude: Annotated[
+        list[str] | None, typer.Option(metavar="GLOB", help="Leave these files or folders out.")
+    ] = None,
+    allow_empty: Annotated[
+        bool,
+        typer.Option(
+            "--allow-empty", help="Skip files that name no engine, and exit 0 if none does."
+        ),
+    ] = False,
     gpus: Annotated[
         str | None, typer.Option(metavar="8xH100", help="Ask about these GPUs, not this machine.")
     ] = None,
@@ -49,6 +72,10 @@ def check(
     ] = None,
     keep: Keeps = None,
     origin: Origin = None,
+    output: Annotated[
+        Literal["text", "json", "github", "sarif"],
+        typer.Option("--format", help="github prints annotations for GitHub Actions."),
+    ] = "text",
     as_json: Json = False,
 ) -> int:
     """Say whether a command will load its model, without launching it."""
@@ -61,13 +88,31 @@ def check(
         origin=origin,
         keep=chosen("--keep", keep, get_args(Keep)),
     )
-    progress = Progress()
+    progress, checked = Progress(), list[Result]()
+    printer = Printer("json" if as_json else output, strict)
     try:
-        result = api.check(command_of(words, file), options, progress)
+        if files or allow_empty:
+            named = [f for f in files or [] if not allow_empty or _worth_reading(Path(f))]
+            results = api.check_files(
+                named, options, progress, arguments=words or (), exclude=exclude or ()
+            )
+        else:
+            results = iter([api.check(command_of(words), options, progress)])
+        for result in results:
+            progress.clear()
+            printer.show(result)
+            checked.append(result)
     finally:
         progress.clear()
-    print_result(result, as_json)
-    if strict and result.gaps and not result.exit_code:
-        notice(f"--strict: not checked: {', '.join(part.aspect for part in result.gaps)}")
-        return 1
-    return result.exit_code
+    if not checked and not allow_empty:
+        known = ", ".join(engine.title for engine in all_engines())
+        raise DoctorError(f"{units.some(files or [])} starts no engine that I know ({known})")
+    printer.finish(checked)
+    return int(any(map(printer.fails, checked)))
+
+
+def _worth_reading(path: Path) -> bool:
+    """A hook passes every changed file, and any YAML with a `model` key would read as a config."""
+    from load_doctor.tools.launchers.discovery import may_launch
+
+    return not path.is_file() or may_launch(path)

@@ -1,0 +1,90 @@
+"""`check` for one launch, and for every launch in a set of files."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from load_doctor.agent import launch_files
+from load_doctor.agent.answer import answer
+from load_doctor.agent.frontend import Frontend
+from load_doctor.agent.nodes.inspect import inspect
+from load_doctor.agent.nodes.predict import predict
+from load_doctor.agent.result import Result
+from load_doctor.agent.runs.context import Context
+from load_doctor.agent.state import Options, State
+from load_doctor.tools.checkpoint.hub import remembering
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.domain.findings import Finding, Location
+from load_doctor.tools.engines.catalog import all_engines, engine_of
+from load_doctor.tools.launchers import discovery, marks
+from load_doctor.tools.launchers.form import Form
+from load_doctor.tools.secrets import mask
+
+
+@dataclass
+class Checker:
+    """Its launches share what is read of each model, engine and machine."""
+
+    options: Options
+    frontend: Frontend
+    _shared: dict[object, Any] = field(default_factory=dict)
+
+    def launch(self, command: Command, form: Form | None) -> Result:
+        silenced: list[str] = []
+
+        def keeps(finding: Finding) -> bool:
+            if form and marks.is_silenced(finding, form):
+                silenced.append(f"A comment silences {finding.code}.")
+                return False
+            return True
+
+        state = State(command=command, options=self._options_for(form.command if form else command))
+        context = Context(command, state.options, self.frontend, form=form, keeps=keeps)
+        context.inspector.share(self._shared)
+        with closing(context.inspector.rehearser), remembering(self._shared):
+            inspect(state, context)
+            predict(state, context)
+        state.notes += silenced
+        return answer(state)
+
+    def _options_for(self, command: Command) -> Options:
+        """`vllm=0.11.0,sglang=0.5.3` gives each engine a version of its own."""
+        asked = self.options.engine_version or ""
+        if "=" not in asked:
+            return self.options
+        versions = dict(re.findall(r"([^\s,=]+)=+([^\s,]+)", asked))
+        if not versions or versions.keys() - {engine.name for engine in all_engines()}:
+            raise DoctorError(f"--engine-version takes 0.11.0 or vllm=0.11.0, not {asked!r}")
+        engine = engine_of(command)
+        version = versions.get(engine.name) if engine else None
+        return self.options.model_copy(update={"engine_version": version})
+
+    def files(
+        self, paths: Sequence[str], arguments: Sequence[str], excluded: Sequence[str]
+    ) -> Iterator[Result]:
+        seen = set()
+        for name in discovery.files_in(paths, excluded):
+            command = Command(argv=[name if "/" in name else f"./{name}", *arguments])
+            path = Path(discovery.without_line(name)).resolve()
+            try:
+                forms = list(filter(None, launch_files.forms_of(command)))
+            except (DoctorError, OSError) as error:
+                if list(paths) == [name] or name != discovery.without_line(name):
+                    raise
+                if discovery.names_an_engine(path):
+                    note = mask(f"{os.path.relpath(path)} cannot be read: {error}.")
+                    yield Result(status="unknown", notes=[note], location=Location(path=str(path)))
+                continue
+            # A script that only calls another one reaches the same launches.
+            keys = [(form.launch.location, form.command.model_dump_json()) for form in forms]
+            for form in (form for form, key in zip(forms, keys, strict=True) if key not in seen):
+                result = self.launch(command, form)
+                result.findings = [marks.located(finding, form) for finding in result.findings]
+                result.location = form.launch.location or Location(path=str(path))
+                yield result
+            seen.update(keys)

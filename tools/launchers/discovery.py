@@ -1,0 +1,96 @@
+"""Finds the files that may hold a launch, from paths, folders and globs."""
+
+import glob
+import os
+import re
+from collections.abc import Iterator, Sequence
+from fnmatch import fnmatch
+from pathlib import Path
+
+from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.engines.catalog import all_engines
+from load_doctor.tools.launchers.syntax.text import MAX_BYTES
+from load_doctor.tools.text import decode
+
+_SHELL = (".sh", ".bash", ".sbatch", ".slurm")
+_OTHERS = re.compile(r".*\.(ya?ml|py|service)|(.*\.)?(docker|container)file([._-].*)?", re.I)
+# These need not name their engine.
+_ALWAYS = re.compile(r"Chart\.yaml|[Kk]ustomization(\.ya?ml)?|Modelfile.*")
+_NOT_THE_USERS = ("node_modules", "site-packages", "__pycache__")
+
+
+def is_pattern(word: str) -> bool:
+    return bool(set("*?[") & set(word)) and not os.path.lexists(word)
+
+
+def without_line(word: str) -> str:
+    """`serve.sh:12` names the launch on one line."""
+    return word if os.path.lexists(word) else re.sub(r":\d+$", "", word)
+
+
+def is_launch_kind(path: Path) -> bool:
+    """Whether a file is of a kind in which launches are written."""
+    if path.suffix in _SHELL or _OTHERS.fullmatch(path.name) or _ALWAYS.fullmatch(path.name):
+        return True
+    return not path.suffix and _head(path, 2) == b"#!"
+
+
+def names_an_engine(path: Path) -> bool:
+    names = "|".join(re.split(r"\W", engine.name)[0] for engine in all_engines())
+    return re.search(names, decode(_head(path, MAX_BYTES)), re.I) is not None
+
+
+def files_in(words: Sequence[str], excluded: Sequence[str] = ()) -> list[str]:
+    """Each once, in the order given. Of a folder or glob, only those that may start an engine."""
+    found: dict[str, str] = {}
+    for word in words:
+        if os.path.isfile(without_line(word)):  # noqa: PTH113
+            names = [word]
+        else:
+            # Path.glob takes no absolute pattern.
+            matches = sorted(glob.glob(word, recursive=True)) if is_pattern(word) else [word]  # noqa: PTH207
+            if not any(map(os.path.exists, matches)):
+                raise DoctorError(f"{word} is not a file, a folder or a glob that matches one")
+            names = [
+                str(path) for match in matches for path in _walk(Path(match)) if may_launch(path)
+            ]
+        for name in names:
+            if not _is_excluded(Path(os.path.relpath(name)), excluded):
+                found.setdefault(os.path.realpath(name), name)
+    return list(found.values())
+
+
+def _is_excluded(path: Path, patterns: Sequence[str]) -> bool:
+    names = [*map(str, (path, *path.parents[:-1])), path.name]
+    return any(fnmatch(name, os.path.normpath(pattern)) for pattern in patterns for name in names)
+
+
+def _walk(start: Path) -> Iterator[Path]:
+    if start.is_file():
+        yield start
+    for root, folders, files in os.walk(start):
+        folders[:] = sorted(name for name in folders if not _is_skipped(Path(root, name)))
+        # Chart.yaml stands for the chart with its default values.
+        names = set(files) - ({"values.yaml"} if "Chart.yaml" in files else set())
+        yield from (path for name in sorted(names) if (path := Path(root, name)).is_file())
+
+
+def _is_skipped(folder: Path) -> bool:
+    environment = any(os.path.lexists(folder / mark) for mark in ("pyvenv.cfg", "conda-meta"))
+    # A chart's templates are read through its Chart.yaml.
+    templates = folder.name == "templates" and (folder.parent / "Chart.yaml").exists()
+    return folder.name.startswith(".") or folder.name in _NOT_THE_USERS or environment or templates
+
+
+def may_launch(path: Path) -> bool:
+    if path.suffix in _SHELL or _ALWAYS.fullmatch(path.name):
+        return True
+    return is_launch_kind(path) and names_an_engine(path)
+
+
+def _head(path: Path, length: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            return file.read(length)
+    except OSError:
+        return b""
