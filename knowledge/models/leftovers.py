@@ -13,7 +13,8 @@ IGNORED = re.compile(
 TRAINING = re.compile(
     r"(^|\.)(v_head|value_head|critic|optimizer|optim|ema|loss\w*|n_averaged|(global_)?step"
     r"|exp_avg(_sq)?|momentum_buffer|_extra_state|position_ids|inv_freq|causal_mask|masked_bias"
-    r"|num_batches_tracked|running_(mean|var)|freqs_cis|rotary_emb|grad|amax|\w+_(ema|stats|count))"
+    r"|num_batches_tracked|running_(mean|var)|freqs_cis|rotary_emb|attn_rot_embd|grad|amax"
+    r"|\w+_(ema|stats|count))"
     r"(\.|$)"
 )
 LORA = re.compile(r"\.lora_(A|B|embedding_[AB]|magnitude_vector)\b|\.modules_to_save\.")
