@@ -2,16 +2,23 @@
 
 import argparse
 import gc
-import re
 from pathlib import Path
+
+from packaging.version import Version
 
 from load_doctor.tools.engines.switches.derive import derive_from
 from load_doctor.tools.engines.switches.table import PATH, Series, Table
 from load_doctor.tools.releases.extract import unpacked
 from load_doctor.tools.releases.history import history
 
-# Patch releases move no modules. SGLang counted its feature releases in the third place before 1.0.
-FEATURE_RELEASES = {"vllm": r"\d+\.\d+\.0", "sglang": r"0\.\d+\.\d+|\d+\.\d+\.0"}
+
+def feature_releases(package: str) -> list[str]:
+    """The first release of each series. Before 1.0, SGLang counted them in the third place."""
+    series: dict[tuple[int, ...], str] = {}
+    for name in history(package).releases:
+        number = Version(name).release
+        series.setdefault(number[: 3 if package == "sglang" and number[0] == 0 else 2], name)
+    return list(series.values())
 
 
 def main() -> None:
@@ -20,9 +27,9 @@ def main() -> None:
     sources = parser.parse_args().sources
     gc.disable()  # Syntax trees have no cycles, and scanning them doubles the time.
     engines = {}
-    for package, pattern in FEATURE_RELEASES.items():
+    for package in ("vllm", "sglang"):
         known, switches = history(package), {}
-        for version in filter(re.compile(pattern).fullmatch, known.releases):
+        for version in feature_releases(package):
             abilities = known.abilities(version)
             with unpacked(package, version, sources) as site:
                 switches[version] = derive_from(

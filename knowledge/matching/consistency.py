@@ -100,7 +100,9 @@ def _spent(text: str, report: Report, context: str = "") -> list[str]:
             or (bool(stated[name]) and text.startswith(f"{name} {stated[name]}", found.start()))
             or (stated[name] in ("0", "1") and bool(_LOWERS.search(context or text)))
         )
-        if applied or _is_absent(name, report):
+        # Another value of the same flag may still help.
+        tried = name in report.tried and name not in stated and found[0] in report.prose
+        if applied or tried or _is_absent(name, report):
             spent.append(found[0])
     return spent
 

@@ -61,6 +61,10 @@ class Report(BaseModel, frozen=True):
     """The reporter's own sentences."""
     worked_in: str | None = None
     """A release of the engine with which the reporter says that it works."""
+    works_without: list[str] = []
+    """The reporter's words for what the launch works without."""
+    tried: list[str] = []
+    """Flags and variables that the reporter has tried, to no effect."""
     claims_newest: bool = False
     """The reporter says that they run, or have tried, the newest release."""
 

@@ -46,6 +46,21 @@ _ON_NEWEST = any_of(
     r"\b(?:on|with|tried|using|and) (?:the |a )?nightly\b|\bnightly (?:\w+ )?(?:fails|too|as well)",
 )
 
+_SETTING = re.compile(r"(?<![\w-])(?:--[a-z][\w-]+|[A-Z]{3,}(?:_[A-Z0-9]+)+(?==))")
+_IN_VAIN = any_of(
+    r"(?:not|n't) (?:help|fix|work|change)|no (?:effect|difference|change|luck)",
+    r"same (?:error|result)",
+    r"\bstill\b|\beven with\b|regardless|also (?:fails|crashes|happens|reproduces)|\btried\b",
+)
+_TAKEN_OUT = r"\b(?:without|remov\w+|disabl\w+|dropp\w+|omitt\w+|turn\w* off)\b"
+_CURED = re.compile(
+    rf"(?:{_WORKS}|\b(?:starts|loads|runs) (?:normally|correctly))[^.;\n]{{0,40}}?"
+    rf"{_TAKEN_OUT}([^.,;\n]{{3,60}})"
+    rf"|{_TAKEN_OUT}([^.,;\n]{{3,60}})[^.;\n]{{0,40}}?"
+    rf"(?:{_WORKS}|\b(?:fixes|avoids|resolves|goes away)\b)",
+    re.IGNORECASE,
+)
+
 _NVIDIA = re.compile(r"NVIDIA|Tesla|Quadro|GeForce|[RG]TX|^(?:G?[ABH]|[LVPT])\d")
 _PLATFORMS: dict[Platform, re.Pattern[str]] = {
     "rocm": any_of(
@@ -80,6 +95,19 @@ def upgraded_to(prose: str) -> str | None:
 
 def claims_newest(prose: str) -> bool:
     return bool(_ON_NEWEST.search(prose))
+
+
+def tried_in_vain(prose: str) -> list[str]:
+    """Flags and variables that the reporter has tried, to no effect."""
+    sentences = re.split(r"\n|(?<=[.;]) |, but ", prose)
+    vain = (s for s in sentences if _IN_VAIN.search(s) and not re.search(_WORKS, s))
+    return sorted({name for sentence in vain for name in _SETTING.findall(sentence)})
+
+
+def works_without(prose: str) -> list[str]:
+    """The reporter's words for what the launch works without."""
+    found = (m for m in _CURED.finditer(prose) if not _IN_VAIN.search(m[0]))
+    return [(match[1] or match[2]).strip() for match in found][:5]
 
 
 def platform_of(text: str, gpus: Sequence[str]) -> Platform | None:

@@ -98,6 +98,8 @@ def _read(raw: str) -> Report:
         platform=prose.platform_of(text, gpus),
         prose=sentences,
         worked_in=worked_in if worked_in != version else None,
+        works_without=prose.works_without(sentences),
+        tried=prose.tried_in_vain(sentences),
         claims_newest=prose.claims_newest(sentences),
     )
 

@@ -2,7 +2,8 @@
 
 import re
 
-from load_doctor.knowledge.matching import engines
+from load_doctor.knowledge.matching import engines, releases
+from load_doctor.knowledge.matching.reasoning.features import setting
 from load_doctor.knowledge.matching.reasoning.neighbours import out_of_step
 from load_doctor.knowledge.matching.reasoning.places import own_frames, short_path
 from load_doctor.knowledge.matching.reasoning.refusals import Refusal, refusal_in
@@ -48,7 +49,7 @@ def reconsidered(
         lead = _feature_fails(report, indicated, first)
     elif first:
         first = _with_workarounds(first, indicated, None)
-        return [_with_untested(first, suspects), *known[1:]], False
+        return [_with_untested(report, first, suspects), *known[1:]], False
     else:
         return [], False
     # The lead has taken over the first finding's fixes.
@@ -91,14 +92,22 @@ def _with_workarounds(
     )
 
 
-def _with_untested(known: Finding, suspects: list[Suspect]) -> Finding:
+def _with_untested(report: Report, known: Finding, suspects: list[Suspect]) -> Finding:
     """When nothing places a defect, advise on the launch's own features and not on all."""
-    own = [s for s in suspects if s.chosen and s.fix not in known.fixes][:2]
-    if known.family != "engine-bug" or not own:
+    if known.family != "engine-bug":
         return known
-    cause = f"{known.cause} The first thing to rule out is {own[0].subject}."
-    rest = [fix for fix in known.fixes if "one at a time" not in fix.summary]
-    return known.model_copy(update={"cause": cause, "fixes": [*(s.fix for s in own), *rest]})
+    own = [s for s in suspects if s.chosen and s.fix not in known.fixes][:2]
+    cause, fixes = known.cause, [suspect.fix for suspect in own]
+    paths = [short_path(frame) for frame in own_frames(report)]
+    path = next((path for path in paths if path.startswith(f"{report.engine}/")), "")
+    if "/models/" in path and "--model-impl" in releases.flags(report):
+        summary = "Run Transformers' code for this model with {}, which is slower."
+        fixes.append(setting("--model-impl", "transformers", summary))
+        cause += f" It was raised in the engine's own code for this model, {path}."
+    if own:
+        cause += f" The first thing to rule out is {own[0].subject}."
+    rest = [fix for fix in known.fixes if not (fixes and "one at a time" in fix.summary)]
+    return known.model_copy(update={"cause": cause, "fixes": [*fixes, *rest]})
 
 
 def _feature_fails(report: Report, indicated: list[Suspect], known: Finding | None) -> Finding:

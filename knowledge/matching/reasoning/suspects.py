@@ -24,6 +24,8 @@ INDICATED = 0.3
 """The least weight of a suspect to which the traceback or the message points."""
 _FEATURE_WAS_RUNNING = 0.45
 """The least weight of a known feature whose module is anywhere in the traceback."""
+_CONFIRMED = 1.3
+"""The weight of what the reporter has seen the launch work without."""
 _NOT_CHOSEN = 0.7
 """The factor for what the engine turned on by itself."""
 
@@ -134,6 +136,9 @@ def _chosen(
         strength = strength if stated else INDICATED / 2
         evidence = f"log: the error refers to {shown(name, value)}"
         yield Suspect(name, subject, strength, fix, evidence, in_message=True)
+    for told in report.works_without:
+        if name in told or (feature and re.search(feature.words, told, re.IGNORECASE)):
+            yield Suspect(name, subject, _CONFIRMED, fix, f"report: it works without {told}")
     if feature and stated:
         yield Suspect(name, subject, 0.2 - all_features().index(feature) / 1000, fix)
 

@@ -77,7 +77,13 @@ def read_symptom(report: Report, suspects: list[Suspect]) -> Reading | None:
 def _turned_on(names: list[str], suspects: list[Suspect], report: Report) -> list[Suspect]:
     """Of the named features, those that the launch has. One that the reporter mentions is first."""
     ranked = [
-        (not re.search(feature.words, report.prose, re.I), names.index(feature.name), suspect)
+        (
+            -suspect.weight
+            if suspect.evidence
+            else not re.search(feature.words, report.prose, re.I),
+            names.index(feature.name),
+            suspect,
+        )
         for suspect in suspects
         if suspect.chosen and (feature := feature_of(suspect.option)) and feature.name in names
     ]

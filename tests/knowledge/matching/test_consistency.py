@@ -144,3 +144,23 @@ def test_a_flag_that_is_gone_is_not_brought_back_by_an_upgrade():
     assert not [
         fix for fix in advice(vllm("--worker-use-ray", log, "0.20.0")) if fix.startswith("Upgrade")
     ]
+
+
+def test_what_the_reporter_has_tried_is_not_advised():
+    log = traceback(ODD, "vllm/v1/worker/gpu/cudagraph_utils.py:capture")
+    assert "--enforce-eager" in advice(vllm("", log))[0]
+    tried = vllm("", log, before="Adding --enforce-eager does not help at all.")
+    assert not [fix for fix in advice(tried) if "--enforce-eager" in fix]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "option"),
+    [
+        ("The same command works fine without the fp8 KV cache.", "--kv-cache-dtype"),
+        ("After removing --kv-cache-dtype from it, the server works.", "--kv-cache-dtype"),
+        ("It does not work without the fp8 KV cache either.", "--speculative-config"),
+    ],
+)
+def test_what_the_launch_works_without_is_the_first_suspect(sentence, option):
+    report = vllm("--kv-cache-dtype fp8 --speculative-config '{}'", CRASH, before=sentence)
+    assert option in advice(report)[0]
