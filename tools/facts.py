@@ -13,6 +13,7 @@ from load_doctor.tools.checkpoint.checkpoint import Checkpoint
 from load_doctor.tools.checkpoint.shape import Shape
 from load_doctor.tools.checkpoint.source import other_cache
 from load_doctor.tools.cluster.nodes import Node
+from load_doctor.tools.companions import Companions
 from load_doctor.tools.domain.change import Change
 from load_doctor.tools.domain.rehearsal import Rehearsal
 from load_doctor.tools.domain.report import Report
@@ -128,7 +129,12 @@ class Facts:
 
     @cached_property
     def service(self) -> Service:
-        return derive_service(self.call, self.checkpoint, self.config)
+        return derive_service(self.call, self.checkpoint, self.config, self.companions.tokenizer)
+
+    @cached_property
+    def companions(self) -> Companions:
+        here = self.machine.here
+        return Companions(self.call, self.checkpoint, self.environment, self.form, here)
 
     @cached_property
     def shape(self) -> Shape:

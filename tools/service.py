@@ -2,23 +2,19 @@
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint
-from load_doctor.tools.checkpoint.formats import gguf
-from load_doctor.tools.checkpoint.hub import HubError
 from load_doctor.tools.domain.service import Service, Task
 from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.tokenizer.stored import JINJA, GgufTokenizer, Tokenizer
 
 _TURN_MARKER = re.compile(
     r"<\|(im_end|eot_id|eot|end|return|assistant_end|(?i:end_of_turn(_token)?))\|>"
     r"|<end_of_turn>|<turn\|>"
 )
 _TUNED = re.compile(r"(?<![a-z])(instruct|chat)(?![a-z])", re.IGNORECASE)
-_SETTINGS = "tokenizer_config.json"
-_JINJA = "chat_template.jinja"
 # With these files or model types, the engines format a chat in code and need no template.
 _OWN_FORMAT = re.compile(
     r"tekken\.json|tokenizer\.model\.v\d+|tokenization.*\.py|gpt_oss|deepseek_v(32|[4-9]).*"
@@ -26,8 +22,10 @@ _OWN_FORMAT = re.compile(
 _RERANKER = re.compile("rerank|cross.?encoder|sbert_ce|classifier_from_token", re.IGNORECASE)
 
 
-def derive_service(call: Invocation, checkpoint: Checkpoint, config: Mapping[str, Any]) -> Service:
-    """`config` is the checkpoint's with the command's overrides."""
+def derive_service(
+    call: Invocation, checkpoint: Checkpoint, config: Mapping[str, Any], tokenizer: Tokenizer
+) -> Service:
+    """`config` and `tokenizer` are the checkpoint's, or what the command puts in their place."""
     is_gguf = checkpoint.format == "gguf" and bool(checkpoint.loaded)
     metadata = checkpoint.weights[checkpoint.loaded[0]].metadata if is_gguf else {}
     asked = call.engine.requested(call, metadata or config)
@@ -39,10 +37,8 @@ def derive_service(call: Invocation, checkpoint: Checkpoint, config: Mapping[str
 
     if is_gguf:
         stored, marker, tuned = _gguf_chat(checkpoint, metadata, bool(asked.chat_evidence))
-    elif call.get("tokenizer") not in (None, call.get("model")):
-        stored, marker, tuned = None, "", ""
     else:
-        stored, marker, tuned = _transformers_chat(checkpoint, config)
+        stored, marker, tuned = _transformers_chat(checkpoint, config, tokenizer)
     template = asked.template if asked.chat_evidence else stored
     if template == "" and asked.inputs:
         template = None  # The engines have fallback templates for multimodal models.
@@ -83,40 +79,27 @@ def _is_reranker(config: Mapping[str, Any], checkpoint: Checkpoint) -> bool:
 
 
 def _transformers_chat(
-    checkpoint: Checkpoint, config: Mapping[str, Any]
+    checkpoint: Checkpoint, config: Mapping[str, Any], tokenizer: Tokenizer
 ) -> tuple[str | None, str, str]:
     """The stored template, the end token if it is a turn marker, and the model's name."""
-    settings = checkpoint.document(_SETTINGS)
-    template = _stored_template(checkpoint)
-    in_code = any(map(_OWN_FORMAT.fullmatch, [*checkpoint.files, str(config.get("model_type"))]))
-    if not template and (in_code or _JINJA in checkpoint.files or not settings.data):
-        template = None
+    stored, files = tokenizer.template, tokenizer.checkpoint.files
+    template = stored.text + stored.for_tools if stored else None
+    in_code = any(map(_OWN_FORMAT.fullmatch, [*files, str(config.get("model_type"))]))
+    unread = JINJA in files and (files[JINJA].size or files[JINJA].awaited)
+    if not stored and tokenizer.settings and not (in_code or unread):
+        template = ""
 
     def text(token: object) -> str:
         return str(token.get("content") if isinstance(token, dict) else token)
 
-    ends = [text(settings.data.get("eos_token"))]
+    ends = [text(tokenizer.settings.get("eos_token"))]
     ids = checkpoint.document("generation_config.json").data.get("eos_token_id")
-    added = settings.data.get("added_tokens_decoder")
+    added = tokenizer.settings.get("added_tokens_decoder")
     # Gemma's base models also list their turn marker as a stop token.
     if isinstance(added, dict) and "gemma" not in str(config.get("model_type")):
         ends += [text(added.get(str(id_))) for id_ in (ids if isinstance(ids, list) else [ids])]
     name = checkpoint.source.repo or (checkpoint.base_name or "").rpartition("/")[2]
     return template, next(filter(_TURN_MARKER.fullmatch, ends), ""), name
-
-
-def _stored_template(checkpoint: Checkpoint) -> str | None:
-    if entry := checkpoint.files.get(_JINJA):
-        with suppress(OSError, HubError):
-            return entry.read(0, 1 << 20).decode(errors="replace")
-        return None
-    for name in (_SETTINGS, "chat_template.json", "processor_config.json"):
-        stored = checkpoint.document(name).data.get("chat_template")
-        if isinstance(stored, list):  # Named variants, such as `default` and `tool_use`.
-            stored = "\n".join(str(v.get("template")) for v in stored if isinstance(v, dict))
-        if stored:
-            return str(stored)
-    return ""
 
 
 def _gguf_chat(
@@ -125,10 +108,7 @@ def _gguf_chat(
     """Like `_transformers_chat`. The vocabulary is slow to read, so only if a template is absent
     or replaced."""
     template = str(metadata.get("tokenizer.chat_template", "")) if metadata else None
-    end, number = "", metadata.get("tokenizer.ggml.eos_token_id")
-    if isinstance(number, int) and (overridden or not template):
-        with suppress(OSError, HubError):
-            entry = checkpoint.files[checkpoint.loaded[0]]
-            end = gguf.string_item(entry, "tokenizer.ggml.tokens", number)
+    tokens = GgufTokenizer(checkpoint).special_tokens if overridden or not template else {}
+    end = tokens.get("eos_token", "")
     name = str(metadata.get("general.finetune", ""))
     return template, end if _TURN_MARKER.fullmatch(end) else "", name

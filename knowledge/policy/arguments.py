@@ -2,7 +2,9 @@
 
 import re
 
+from load_doctor.knowledge.models.companion_files import absence, foreign_tokenizer
 from load_doctor.knowledge.models.gguf_model import is_model
+from load_doctor.knowledge.models.lora import CONFIG, loras
 from load_doctor.knowledge.policy import Refusal
 from load_doctor.tools.checkpoint.checkpoint import SHARD
 from load_doctor.tools.checkpoint.hub import REPO_ID
@@ -58,6 +60,8 @@ def check(before: Facts, after: Invocation) -> None:
     respelt = any(is_mistyped(argument, before.call) for argument in removed)
     for argument in added:
         meant = all(v in written or _was_meant(before, argument, v) for v in argument.values)
+        if argument.name in after.engine.extras.adapter_flags:
+            meant = meant or _same_adapters(before, after, written)
         if not (meant and (argument.values or respelt)):
             _refuse(argument, before, _EXTRAS.fullmatch(argument.name) is not None)
     now = {argument.name for argument in added}
@@ -107,7 +111,21 @@ def _was_meant(before: Facts, argument: Argument, value: str) -> bool:
     return root is not None and before.exists(path) and call.command.path(path).is_relative_to(root)
 
 
+def _same_adapters(before: Facts, after: Invocation, written: str) -> bool:
+    """Whether each adapter was already named, or lies next to a path that holds none."""
+    empty = [lora.adapter.path for lora in loras(before) if CONFIG not in lora.stored.files]
+    meant = {path for old in empty for path in before.companions.near(old, CONFIG)}
+    adapters = after.engine.requested(after, {}).adapters
+    return bool(written) and all(a.path in written or a.path in meant for a in adapters)
+
+
 def _names_nothing(before: Facts, argument: Argument) -> bool:
+    if before.companions.separate_tokenizer and argument == before.call.argument("tokenizer"):
+        stored = before.companions.tokenizer.checkpoint
+        empty = not stored.source.problem and not any("token" in name for name in stored.files)
+        damaged = before.companions.tokenizer.damaged
+        if absence(stored) or empty or damaged or foreign_tokenizer(before):
+            return True
     if argument.name.endswith("revision"):
         return before.checkpoint.source.problem == "not-found"
     paths = [value.rpartition("=")[2] for value in argument.values]

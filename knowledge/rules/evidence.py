@@ -17,6 +17,11 @@ def stated(facts: Facts, *keys: str) -> str:
     return f"{where}: {', '.join(values)}"
 
 
+def symptom(facts: Facts) -> str | None:
+    """The type of the last launch's error, which is a symptom's name if a verifier failed."""
+    return facts.report.error.type if facts.report and facts.report.error else None
+
+
 def in_config(facts: Facts, key: str) -> Location | None:
     entry, path = facts.checkpoint.source.files.get(CONFIG), facts.checkpoint.path(CONFIG)
     if entry is None or entry.path is None or path is None:

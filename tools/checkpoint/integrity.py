@@ -107,7 +107,8 @@ def _was_saved_over(
         return False
     origin = inspection.origin()
     theirs = origin.entry(name) if origin else None
-    if theirs is None:
+    # Offline, the published file's size is unknown, and there is nothing to compare with.
+    if theirs is None or not theirs.size:
         return False
     if theirs.size != entry.size:
         return True

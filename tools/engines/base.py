@@ -13,6 +13,7 @@ from load_doctor.tools.domain.rehearsal import Rehearsal
 from load_doctor.tools.domain.service import Service
 from load_doctor.tools.engines.abilities import Abilities
 from load_doctor.tools.engines.api import Api
+from load_doctor.tools.engines.extras import Extras
 from load_doctor.tools.engines.parsed import ParsedCommand
 from load_doctor.tools.engines.profile import Profile
 from load_doctor.tools.engines.syntax import Syntax
@@ -118,6 +119,7 @@ class Engine(Profile):
     requested: Callable[[ParsedCommand, Mapping[str, Any]], Service]
     """The service that the flags ask for, given the model's config or its GGUF metadata."""
     api: type[Api]
+    extras: Extras
     resources: Resources
 
     def option(self, setting: str) -> str | None:

@@ -10,10 +10,11 @@ from contextlib import suppress
 from load_doctor.knowledge.operators.options import drop_option, edit_args
 from load_doctor.knowledge.operators.values import in_range, respell_value
 from load_doctor.knowledge.rules import Stage
-from load_doctor.knowledge.rules.verdict import finding
+from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.tools import units
 from load_doctor.tools.domain.findings import Finding, Safety
 from load_doctor.tools.engines.arguments import Argument, Flag
+from load_doctor.tools.engines.extras import PARSER_FLAGS
 from load_doctor.tools.facts import Facts
 
 STAGE = Stage.COMMAND
@@ -37,6 +38,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     for conflict in facts.engine.conflicts(facts.call):
         safety: Safety = "tradeoff" if conflict.remove else "safe"
         fix = edit_args(conflict.summary, conflict.remove, conflict.add, safety)
+        fix = fix if conflict.remove or conflict.add else advice("args", conflict.summary)
         yield finding("flags-conflict", "arguments", conflict.cause, fixes=[fix])
 
 
@@ -46,6 +48,8 @@ def _expected(facts: Facts, argument: Argument, flag: Flag) -> str | None:
         return None
     if not argument.values:
         return "a value"
+    if argument.name in PARSER_FLAGS.values() and facts.abilities.tool_parsers:
+        return None  # service/parsers knows which of the choices fits the model.
     value, choices = argument.values[0], flag.choices or _registered(facts, argument)
     if value in (*choices, "", "None"):
         return None

@@ -2,15 +2,12 @@
 
 from collections.abc import Iterator
 
-from load_doctor.knowledge.operators.options import edit_args, edit_settings
-from load_doctor.knowledge.operators.paths import resolve_path
+from load_doctor.knowledge.operators.options import edit_settings
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.evidence import in_config, stated
 from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.tools import units
-from load_doctor.tools.checkpoint.hub import REPO_ID
 from load_doctor.tools.domain.findings import Finding
-from load_doctor.tools.engines.syntax import Setting
 from load_doctor.tools.facts import Facts
 
 STAGE = Stage.LAYOUT
@@ -19,7 +16,6 @@ CODES = {
     "quantization-flag-mismatch": "--quantization names another method than the checkpoint's.",
     "load-format-mismatch": "--load-format asks for files that the checkpoint does not have.",
     "dummy-weights": "The command loads random numbers in place of the weights.",
-    "flag-path-missing": "The tokenizer or chat template that a flag names does not exist.",
 }
 _NEED_QUANTIZED = ("awq", "gptq", "marlin", "compressed", "modelopt", "quark", "squeezellm", "aqlm")
 _METHOD_FAMILIES = ("awq", "gptq", "bitsandbytes", "compressed", "fp8", "gguf")
@@ -30,8 +26,6 @@ def check(facts: Facts) -> Iterator[Finding]:
     if facts.checkpoint.config:
         yield from _quantization(facts)
     yield from _load_format(facts)
-    if facts.machine.here:
-        yield from _paths(facts)
 
 
 def _context(facts: Facts) -> Iterator[Finding]:
@@ -97,19 +91,3 @@ def _load_format(facts: Facts) -> Iterator[Finding]:
         cause = "The engine would start on random numbers and never read the weights"
         fix = edit_settings(facts, "Drop the flag, so that the weights are read", load_format=None)
         yield finding("dummy-weights", "arguments", cause, [shown], [fix])
-
-
-def _paths(facts: Facts) -> Iterator[Finding]:
-    settings: tuple[Setting, ...] = ("tokenizer", "chat_template")
-    for setting in settings:
-        argument, given = facts.call.argument(setting), facts.call.get(setting) or ""
-        is_path = given.startswith(("/", "./", "../", "~")) or given.endswith((".jinja", ".j2"))
-        if not argument or not is_path or set("{}\n") & set(given):
-            continue
-        if (setting == "tokenizer" and REPO_ID.fullmatch(given)) or facts.exists(given):
-            continue
-        what, typed = setting.replace("_", " "), argument.typed
-        own = edit_args(f"Use the checkpoint's own {what}", [typed], safety="tradeoff")
-        cause, shown = f"The {what} {given} does not exist", f"command: {facts.call.shown(setting)}"
-        fixes = [*resolve_path(facts, typed), own]
-        yield finding("flag-path-missing", "access", cause, [shown], fixes)

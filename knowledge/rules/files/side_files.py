@@ -15,7 +15,6 @@ CODES = {
 }
 _FILES = {
     "--mmproj": "multimodal projector",
-    "--lora": "adapter",
     "--model-draft": "draft model",
     "--chat-template-file": "chat template",
     "--api-key-file": "file of API keys",
@@ -33,16 +32,15 @@ def check(facts: Facts) -> Iterator[Finding]:
     ):
         return
     for flag, what in _FILES.items():
-        given = call.value(flag) or ""
-        names = given.split(",") if flag == "--lora" else [given]
-        for name in (n for n in names if n and not facts.exists(n)):
+        name = call.value(flag)
+        if name and not facts.exists(name):
             # Dropping the flag would change what is served, so that is left to the user.
             fix = advice("args", f"Give {flag} the file's real path")
             beside = str(facts.checkpoint.path(name) or "")
-            if beside and names == [name] and facts.exists(beside):
+            if beside and facts.exists(beside):
                 fix = edit_args(f"Use {beside}, beside the model", add=[flag, beside])
             cause = f"The {what} {name} does not exist"
-            yield finding("side-file-missing", "access", cause, [f"command: {flag} {given}"], [fix])
+            yield finding("side-file-missing", "access", cause, [f"command: {flag} {name}"], [fix])
     path = call.get("chat_template") or ""
     if call.argument("chat_template") and path.endswith((".jinja", ".j2")) and facts.exists(path):
         fix = edit_args("Read it as a file", ["--chat-template"], ["--chat-template-file", path])

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from load_doctor.knowledge.models.chat import FORMATS, rendering_of
 from load_doctor.knowledge.models.gguf_model import GgufModel
 from load_doctor.knowledge.operators.gguf import (
     UPDATE,
@@ -16,21 +17,15 @@ from load_doctor.tools.facts import Facts
 
 STAGE = Stage.SILENT
 CODES = {"gguf-template-replaceable": "The stored chat template fails, and its format is built in."}
-# The more specific formats come first.
-_MARKERS = {
-    "phi4": ("<|im_start|>", "<|im_sep|>"),
-    "chatml": ("<|im_start|>", "<|im_end|>"),
-    "llama3": ("<|start_header_id|>", "<|eot_id|>"),
-    "gemma": ("<start_of_turn>", "<end_of_turn>"),
-    "phi3": ("<|assistant|>", "<|end|>"),
-}
 _FAMILIES = {"qwen": "chatml", "gemma": "gemma", "phi3": "phi3"}
 _KEY = "tokenizer.chat_template"
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    error = facts.report and facts.report.error
-    if not error or not re.search("chat.template", error.message):
+    error, rendering = facts.report and facts.report.error, rendering_of(facts)
+    jinja = facts.call.named("--jinja")
+    malformed = rendering and rendering.malformed and not (jinja and jinja.negated)
+    if not malformed and not (error and re.search("chat.template", error.message)):
         return
     model = GgufModel.of(facts)
     if not model or facts.call.named("--chat-template", "--chat-template-file"):
@@ -42,11 +37,19 @@ def check(facts: Facts) -> Iterator[Finding]:
         fixes.append(
             edit_args(summary, add=["--no-jinja", "--chat-template", name], safety="tradeoff")
         )
-    if fixes:
+    seen += [f"template: {rendering.problem}"] if rendering and malformed else []
+    if fixes or malformed:
         cause = "llama.cpp cannot run the model's chat template"
         cause += f", which is in the {found[0]} format" if found else ""
         code = "gguf-template-replaceable"
-        yield finding(code, "tokenizer", cause, seen, [*fixes, UPDATE], confidence="likely")
+        yield finding(
+            code,
+            "tokenizer",
+            cause,
+            seen,
+            [*fixes, UPDATE],
+            confidence="proven" if malformed else "likely",
+        )
 
 
 def _original(facts: Facts) -> list[Fix]:
@@ -69,9 +72,9 @@ def _format_of(model: GgufModel) -> tuple[str, str] | None:
         model.file, 0, min(t.start for t in model.tensors.values())
     )
     for where, text in (("template", template), ("vocabulary", header)):
-        for name, marks in _MARKERS.items():
-            if all(mark.encode() in text for mark in marks):
-                return name, f"the {where} has {' and '.join(marks)}"
+        for turns in FORMATS:
+            if all(mark.encode() in text for mark in turns.marks):
+                return turns.name, f"the {where} has {' and '.join(turns.marks)}"
     usual = next(
         (name for family, name in _FAMILIES.items() if model.architecture.startswith(family)), None
     )

@@ -157,24 +157,6 @@ def read(name: str, entry: CheckpointFile) -> WeightFile:
     return WeightFile("gguf", tensors, header.metadata, damage, metadata_types=header.types)
 
 
-def string_item(entry: CheckpointFile, key: str, index: int) -> str:
-    """One item of a string array in the metadata, or "" if there is no such item."""
-    try:
-        header = _Header(entry).parse()
-    except _Refused:
-        return ""
-    array = header.metadata.get(key)
-    if not isinstance(array, Array) or array.type != "str" or not 0 <= index < array.length:
-        return ""
-    at = header.places[key].start + len(key.encode()) + struct.calcsize("<QIIQ")
-    for _ in range(index):
-        at += _LENGTH.size + _LENGTH.unpack_from(header.data, at)[0]
-    start = at + _LENGTH.size
-    return header.data[start : start + _LENGTH.unpack_from(header.data, at)[0]].decode(
-        errors="replace"
-    )
-
-
 def block_of(dtype: str) -> int | None:
     """How many values a ggml type such as `q8_0` stores together."""
     from gguf.constants import GGML_QUANT_SIZES

@@ -19,6 +19,7 @@ from load_doctor.tools.checkpoint.source import Source
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.engines.arguments import Argument, parse_size
 from load_doctor.tools.engines.base import Conflict, Device, Engine, Loader, Resources, Server
+from load_doctor.tools.engines.llamacpp.extras import LlamaCppExtras
 from load_doctor.tools.engines.llamacpp.logs import LOGS
 from load_doctor.tools.engines.llamacpp.program import read_abilities
 from load_doctor.tools.engines.llamacpp.rehearsal import dry_run
@@ -146,5 +147,6 @@ ENGINE = Engine(
     server=LlamaCppServer(),
     requested=requested,
     api=LlamaCppApi,
+    extras=LlamaCppExtras(),
     resources=LlamaCppResources(),
 )

@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from load_doctor.tools.engines.base import Engine, Loader, Server
 from load_doctor.tools.engines.parsed import ParsedCommand
 from load_doctor.tools.engines.sglang.conflicts import conflicts
+from load_doctor.tools.engines.sglang.extras import SglangExtras
 from load_doctor.tools.engines.sglang.logs import LOGS
 from load_doctor.tools.engines.sglang.registry import read_abilities
 from load_doctor.tools.engines.sglang.resources import SglangResources
@@ -94,5 +95,6 @@ ENGINE = Engine(
     server=SglangServer(),
     requested=requested,
     api=SglangApi,
+    extras=SglangExtras(),
     resources=SglangResources(),
 )

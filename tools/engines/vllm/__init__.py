@@ -10,6 +10,7 @@ from load_doctor.tools.engines.parsed import ParsedCommand
 from load_doctor.tools.engines.successors import Successor, translated
 from load_doctor.tools.engines.syntax import SHARED_SPELLINGS, Spellings, Syntax, find_python_engine
 from load_doctor.tools.engines.vllm.conflicts import conflicts
+from load_doctor.tools.engines.vllm.extras import VllmExtras
 from load_doctor.tools.engines.vllm.logs import LOGS
 from load_doctor.tools.engines.vllm.registry import read_abilities
 from load_doctor.tools.engines.vllm.resources import VllmResources
@@ -107,5 +108,6 @@ ENGINE = Engine(
     server=VllmServer(),
     requested=requested,
     api=VllmApi,
+    extras=VllmExtras(),
     resources=VllmResources(),
 )

@@ -4,11 +4,7 @@ from collections.abc import Iterator
 
 from load_doctor.tools.engines.base import Conflict
 from load_doctor.tools.engines.parsed import ParsedCommand
-
-_NEEDS = {
-    "--enable-auto-tool-choice": "--tool-call-parser",
-    "--enable-log-outputs": "--enable-log-requests",
-}
+from load_doctor.tools.engines.vllm.adapter_flags import adapter_conflicts, speculation_conflicts
 
 
 def _on(call: ParsedCommand, flag: str) -> bool:
@@ -17,20 +13,19 @@ def _on(call: ParsedCommand, flag: str) -> bool:
 
 
 def conflicts(call: ParsedCommand) -> Iterator[Conflict]:
-    declared = call.abilities.spellings
-    for flag, needed in _NEEDS.items():
-        if not _on(call, flag) or _on(call, needed) or needed not in declared:
-            continue
-        cause = f"{flag} needs {needed}"
-        if declared[needed].takes == "none":
-            yield Conflict(cause, f"Add {needed}", add=(needed,))
-        else:
-            summary = f"Drop {flag}. To keep it, add {needed} with this model's format instead"
-            yield Conflict(cause, summary, remove=(flag,))
+    needed = "--enable-log-requests"
+    if (
+        _on(call, "--enable-log-outputs")
+        and not _on(call, needed)
+        and needed in call.abilities.spellings
+    ):
+        yield Conflict(f"--enable-log-outputs needs {needed}", f"Add {needed}", add=(needed,))
     if _on(call, "--enable-per-request-metrics") and _on(call, "--disable-log-stats"):
         cause = "--enable-per-request-metrics needs the statistics that --disable-log-stats stops"
         yield Conflict(cause, "Keep the statistics", remove=("--disable-log-stats",))
     yield from _batch(call)
+    yield from adapter_conflicts(call)
+    yield from speculation_conflicts(call)
     model, serves = call.named("--model"), call.command.argv[call.start - 1] == "serve"
     if call.abilities.needs_positional_model and serves and model and model.values:
         cause = f"`vllm serve` refuses --model in {call.abilities.version}"

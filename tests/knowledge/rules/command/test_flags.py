@@ -64,7 +64,7 @@ def test_a_faulty_flag_is_found_and_rewritten(model, typed, code, meant):
         "--max_model_len=2K --enforce-eag -O2 -tp 1",
         "--max-model-len auto --disable-prefix-caching --served-model-name a b",
         "--compilation-config.mode 0 --mamba-backend triton --quantization None",
-        "--enable-auto-tool-choice --tool-call-parser hermes",
+        "--enable-auto-tool-choice --tool-call-parser hermes --chat-template {{tools,messages}}",
         "--chat-template '{{ messages }}' --load-format safetensors",
         """--max-model-len 4096 --hf-overrides '{"max_position_embeddings": 4096}'""",
     ],

@@ -220,7 +220,7 @@ def test_a_download_is_judged_in_the_hub_cache(tmp_path, monkeypatch, name):
 
 @pytest.mark.parametrize(
     ("flags", "logged", "repairable"),
-    [("--lora lost.gguf", "No such", False), ("--chat-template-file t.jinja", "to open", True)],
+    [("--lora lost.gguf", "No such", True), ("--chat-template-file t.jinja", "to open", True)],
 )
 def test_another_file_that_does_not_exist(tmp_path, flags, logged, repairable):
     (model,) = tiny_gguf(tmp_path / "m.gguf")

@@ -1,0 +1,1 @@
+"""Rules about what a command loads besides the model: adapters, drafts, parsers and templates."""

@@ -1,0 +1,91 @@
+"""What an engine demands of the things that it loads besides the model."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from load_doctor.tools.engines.abilities import ParserClasses, ParserKind
+from load_doctor.tools.engines.parsed import ParsedCommand
+from load_doctor.tools.host.environment import Environment
+
+PARSER_FLAGS: dict[ParserKind, str] = {
+    "tool": "--tool-call-parser",
+    "reasoning": "--reasoning-parser",
+}
+RANK_FLAG = "--max-lora-rank"
+
+
+@dataclass(frozen=True)
+class LoraSupport:
+    refused: frozenset[str]
+    """The keys of adapter_config.json that make it refuse an adapter which sets them."""
+    applied: frozenset[str] = frozenset()
+    """The optional keys that it implements."""
+    saved_modules: tuple[str, ...] = ()
+    """What `modules_to_save` may hold."""
+    default_rank: int | None = None
+    """The limit without --max-lora-rank. None if it takes the adapters' own rank."""
+    refuses_other_tensors: bool = False
+
+
+@dataclass(frozen=True)
+class Drafting:
+    kind: Literal["model", "head"] | None = None
+    """A whole smaller model, or a head on the target's hidden states. None for anything else."""
+    same_vocabulary: bool = True
+    same_tokens: bool = False
+    """Whether it also compares the tokens themselves, and not only how many there are."""
+    revision: str | None = None
+
+
+@dataclass(frozen=True)
+class Edit:
+    summary: str
+    remove: tuple[str, ...] = ()
+    add: tuple[str, ...] = ()
+
+
+class Extras:
+    adapter_flags: tuple[str, ...] = ()
+    reads_any_adapter_file = False
+    tool_switch: str | None = None
+    """The flag without which the tool parser is not used."""
+    automatic_parser: str | None = None
+    """The parser name that makes it choose one itself."""
+    template_flag = "--chat-template"
+    """The flag that takes the path of a Jinja file."""
+    takes_template_text = True
+    """Whether --chat-template may hold the template itself."""
+    config_eos_stops = False
+    """Whether config.json's eos_token_id counts when there is a generation_config.json."""
+    stop_texts: tuple[str, ...] = ()
+    """Tokens that always end a turn, whatever the checkpoint says."""
+
+    def parser_classes(self, root: Path, kind: ParserKind) -> ParserClasses:
+        return {}
+
+    def lora(self, environment: Environment) -> LoraSupport | None:
+        """None if it does not load adapters in PEFT's format."""
+        return None
+
+    def lora_edit(self, call: ParsedCommand, settings: Mapping[str, Any]) -> Edit | None:
+        """The flags that an adapter with this config needs and the command lacks."""
+        return None
+
+    def knows_template(self, call: ParsedCommand, environment: Environment) -> bool | None:
+        """Whether it accepts a --chat-template that is no file. None if that cannot be told."""
+        return None
+
+    def text_only(self, call: ParsedCommand) -> Edit | None:
+        """How to serve a multimodal model without its processor."""
+        return None
+
+    def drafting(self, call: ParsedCommand) -> Drafting:
+        return Drafting()
+
+    def draft_edits(
+        self, call: ParsedCommand, environment: Environment, other_vocabulary: bool
+    ) -> Iterable[Edit]:
+        """Ways around a draft model that cannot be used. The last one gives up speculation."""
+        return ()
