@@ -13,6 +13,8 @@ parser.add_argument("--enforce-eager", action="store_true")
 parser.add_argument("--enable-chunked-prefill", action=StoreBoolean, nargs="?")
 parser.add_argument("--served-model-name", nargs="+", type=str)
 parser.add_argument("--device", choices=DEVICES_FROM_ELSEWHERE)
+for name, kind in [("--deprecated", str)]:
+    parser.add_argument(name, type=kind)
 """
 CONFIG = """
 CacheDType = Literal["auto", "fp8"]
@@ -64,7 +66,13 @@ def test_flags_that_are_spelled_out(flags_of):
     assert flags["--enable-chunked-prefill"].takes == "optional"
     assert flags["--served-model-name"].takes == "many"
     assert flags["--device"].choices == ()
-    assert "model_tag" not in flags
+    assert "--deprecated" in flags and "model_tag" not in flags
+    assert (parallel.default, flags["--enforce-eager"].default) == ("1", "False")
+
+
+def test_flags_of_other_commands_are_left_out(flags_of):
+    script = 'serve_parser.add_argument("--config")\nchat_parser.add_argument("--url")'
+    assert {"--config", "--url"} & flags_of({"scripts.py": script}).keys() == {"--config"}
 
 
 def test_flags_that_are_derived_from_config_fields(flags_of):
@@ -73,6 +81,7 @@ def test_flags_that_are_derived_from_config_fields(flags_of):
     assert flags["--backend"].choices == ()
     assert 0 < flags["--utilization"].minimum < flags["--utilization"].maximum == 1
     assert flags["--enable-prefix-caching"].negations == ("--no-enable-prefix-caching",)
+    assert flags["--utilization"].default == "0.9"
     assert flags["--pooler"].type == "json"
     assert flags["--sizes"].takes == flags["--unreadable"].takes == "many"
     assert flags["--port"].maximum == 65535

@@ -24,8 +24,19 @@ PARSERS = (
 )
 _SIZES = re.compile(r".*(max[-_]model[-_]len|tokens|bytes|prefetch[-_]block[-_]size)")
 # Lists whose `nargs` is taken away again after they are declared.
-_ONE_VALUE = ("allowed_origins", "allowed_methods", "allowed_headers", "middleware")
-_JSON = (*_ONE_VALUE[:3], "speculative_config", "default_chat_template_kwargs")
+_ONE_VALUE = (
+    "allowed_origins",
+    "allowed_methods",
+    "allowed_headers",
+    "middleware",
+    "disable_access_log_for_endpoints",
+)
+_JSON = (
+    *_ONE_VALUE[:3],
+    "speculative_config",
+    "default_chat_template_kwargs",
+    "reasoning_effort_map",
+)
 
 
 @dataclass
@@ -86,7 +97,7 @@ def read_flags(root: Path) -> list[Flag]:
     paths = [root / name for name in PARSERS if (root / name).is_file()]
     if not any("cli_args" in path.name for path in paths):
         paths += root.glob("entrypoints/openai/api_server.py")
-    parsers = [ast.parse(path.read_bytes()) for path in paths]
+    parsers = [_of_the_server(path) for path in paths]
     definitions = Definitions()
     for path in (*root.glob("config.py"), *root.glob("config/*.py")):
         definitions.read(ast.parse(path.read_bytes()))
@@ -104,10 +115,22 @@ def read_flags(root: Path) -> list[Flag]:
     return list({flag.name: flag for flag in flags}.values())
 
 
+def _of_the_server(path: Path) -> ast.Module:
+    """scripts.py also declares the flags of `vllm chat` and `vllm complete`."""
+    module = ast.parse(path.read_bytes())
+    if path.name == "scripts.py":
+        calls = (node for node in ast.walk(module) if isinstance(node, ast.Expr))
+        module.body = [call for call in calls if ast.unparse(call).startswith("serve_parser.")]
+    return module
+
+
 def _declared(module: ast.Module, definitions: Definitions) -> Iterator[Flag]:
     text = ast.unparse(module)
     owners = dict(re.findall(r"(\w+) = get_kwargs\((\w+)\)", text))
     for call in ast.walk(module):
+        if isinstance(call, ast.For) and "add_argument" in ast.unparse(call.body[0]):
+            # Deprecated flags are declared in a loop over their names.
+            yield from (Flag(name=n) for n in re.findall(r"'(--[\w-]+)'", ast.unparse(call.iter)))
         if not (isinstance(call, ast.Call) and _head(call.func) == "add_argument"):
             continue
         names = [a.value for a in call.args if isinstance(a, ast.Constant)]
