@@ -81,11 +81,17 @@ def check_files(
     *,
     arguments: Sequence[str] = (),
     exclude: Sequence[str] = (),
+    any_files: bool = False,
 ) -> Iterator[Result]:
-    """As `check`, for each launch in those files, folders and globs. Each has its `location`."""
+    """As `check`, for each launch in those files, folders and globs. Each has its `location`.
+
+    With `any_files`, named files are screened like those of a folder, as a commit hook needs.
+    """
     from load_doctor.agent.checking import Checker
 
-    return Checker(options or Options(), frontend or Frontend()).files(paths, arguments, exclude)
+    return Checker(options or Options(), frontend or Frontend()).files(
+        paths, arguments, exclude, any_files
+    )
 
 
 def fix(

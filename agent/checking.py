@@ -65,21 +65,29 @@ class Checker:
         return self.options.model_copy(update={"engine_version": version})
 
     def files(
-        self, paths: Sequence[str], arguments: Sequence[str], excluded: Sequence[str]
+        self,
+        paths: Sequence[str],
+        arguments: Sequence[str],
+        excluded: Sequence[str],
+        any_files: bool,
     ) -> Iterator[Result]:
         seen = set()
         for name in discovery.files_in(paths, excluded):
             command = Command(argv=[name if "/" in name else f"./{name}", *arguments])
             path = Path(discovery.without_line(name)).resolve()
+            named = name in paths and not any_files
+            if not (named or discovery.may_launch(path)):
+                continue
             try:
                 forms = list(filter(None, launch_files.forms_of(command)))
             except (DoctorError, OSError) as error:
-                if list(paths) == [name] or name != discovery.without_line(name):
+                if named and (len(paths) == 1 or name != discovery.without_line(name)):
                     raise
                 if discovery.names_an_engine(path):
                     note = mask(f"{os.path.relpath(path)} cannot be read: {error}.")
                     yield Result(status="unknown", notes=[note], location=Location(path=str(path)))
                 continue
+            forms = [form for form in forms if named or not discovery.is_other_config(form)]
             # A script that only calls another one reaches the same launches.
             keys = [(form.launch.location, form.command.model_dump_json()) for form in forms]
             for form in (form for form, key in zip(forms, keys, strict=True) if key not in seen):

@@ -24,6 +24,7 @@ FILES = {
     "deploy/a, b.sh": "\ufeffset -e\r\nvllm serve ./model -tp 3\r\n",
     "deploy/calls.sh": "bash ./good.sh\n",
     "deploy/unrelated.yaml": "model: not a launch\n",
+    "deploy/train.yaml": "model: ./model\nuse_vllm: true\nepochs: 3\n",
     "deploy/node_modules/x.sh": "vllm serve ./model --warp\n",
 }
 
@@ -71,6 +72,13 @@ def test_a_folder_gives_one_result_for_each_launch(check):
 )
 def test_ways_to_name_files(check, words):
     assert {name for name, _, _ in verdicts(check(*words, "--json"))} == {"two.sh", "good.sh"}
+
+
+def test_an_engines_config_file_is_found(check, repository):
+    (repository / "model/serve.yaml").write_text(
+        "# vLLM\nmodel: ./model\ntensor-parallel-size: 3\n"
+    )
+    assert verdicts(check("model", "--json")) == [("serve.yaml", 1, "will-fail")]
 
 
 def test_words_after_one_script_are_still_its_arguments(check, repository):
@@ -150,7 +158,10 @@ def test_each_engine_may_have_its_own_version(check, repository):
 def test_the_hook_passes_files_without_a_launch(repository):
     (hook,) = yaml.safe_load((ROOT / ".pre-commit-hooks.yaml").read_text())
     entry = [DOCTOR, *shlex.split(hook["entry"])[1:], *TARGET]
-    for names, code in ((["deploy/unrelated.yaml"], 0), (["good.sh", "deploy/two.sh"], 1)):
+    for names, code in (
+        (["deploy/unrelated.yaml", "deploy/train.yaml"], 0),
+        (["good.sh", "deploy/two.sh"], 1),
+    ):
         assert all(re.search(hook["files"], name) for name in names)
         assert subprocess.run([*entry, *names], cwd=repository).returncode == code
 

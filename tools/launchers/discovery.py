@@ -8,8 +8,11 @@ from fnmatch import fnmatch
 from pathlib import Path
 
 from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.engines.abilities import Abilities
 from load_doctor.tools.engines.catalog import all_engines
+from load_doctor.tools.launchers.form import Form
 from load_doctor.tools.launchers.syntax.text import MAX_BYTES
+from load_doctor.tools.releases.history import history
 from load_doctor.tools.text import decode
 
 _SHELL = (".sh", ".bash", ".sbatch", ".slurm")
@@ -41,7 +44,7 @@ def names_an_engine(path: Path) -> bool:
 
 
 def files_in(words: Sequence[str], excluded: Sequence[str] = ()) -> list[str]:
-    """Each once, in the order given. Of a folder or glob, only those that may start an engine."""
+    """Each once, in the order given."""
     found: dict[str, str] = {}
     for word in words:
         if os.path.isfile(without_line(word)):  # noqa: PTH113
@@ -51,9 +54,7 @@ def files_in(words: Sequence[str], excluded: Sequence[str] = ()) -> list[str]:
             matches = sorted(glob.glob(word, recursive=True)) if is_pattern(word) else [word]  # noqa: PTH207
             if not any(map(os.path.exists, matches)):
                 raise DoctorError(f"{word} is not a file, a folder or a glob that matches one")
-            names = [
-                str(path) for match in matches for path in _walk(Path(match)) if may_launch(path)
-            ]
+            names = [str(path) for match in matches for path in _walk(Path(match))]
         for name in names:
             if not _is_excluded(Path(os.path.relpath(name)), excluded):
                 found.setdefault(os.path.realpath(name), name)
@@ -86,6 +87,16 @@ def may_launch(path: Path) -> bool:
     if path.suffix in _SHELL or _ALWAYS.fullmatch(path.name):
         return True
     return is_launch_kind(path) and names_an_engine(path)
+
+
+def is_other_config(form: Form) -> bool:
+    """Any YAML with a `model` key reads as an engine's config. A real one has mostly flags."""
+    if (form.launch.starter or ())[-2:] != ("--config", "{}"):
+        return False
+    flags = [argument.name for argument in form.written(Abilities()).arguments if argument.typed]
+    releases = history(form.engine.package)
+    known = [flag for flag in flags if releases.having("flags", flag.partition(".")[0])]
+    return len(known) < max(2, 0.75 * len(flags))
 
 
 def _head(path: Path, length: int) -> bytes:

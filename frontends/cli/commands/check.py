@@ -1,6 +1,5 @@
 """`doctor check`."""
 
-from pathlib import Path
 from typing import Annotated, Literal, get_args
 
 import typer
@@ -92,9 +91,13 @@ def check(
     printer = Printer("json" if as_json else output, strict)
     try:
         if files or allow_empty:
-            named = [f for f in files or [] if not allow_empty or _worth_reading(Path(f))]
             results = api.check_files(
-                named, options, progress, arguments=words or (), exclude=exclude or ()
+                files or [],
+                options,
+                progress,
+                arguments=words or (),
+                exclude=exclude or (),
+                any_files=allow_empty,
             )
         else:
             results = iter([api.check(command_of(words), options, progress)])
@@ -109,10 +112,3 @@ def check(
         raise DoctorError(f"{units.some(files or [])} starts no engine that I know ({known})")
     printer.finish(checked)
     return int(any(map(printer.fails, checked)))
-
-
-def _worth_reading(path: Path) -> bool:
-    """A hook passes every changed file, and any YAML with a `model` key would read as a config."""
-    from load_doctor.tools.launchers.discovery import may_launch
-
-    return not path.is_file() or may_launch(path)
