@@ -25,11 +25,6 @@ class Handler(BaseHTTPRequestHandler):
         if self.path.endswith("tokenize"):
             back = "thebakeropens" if MODE == "garbles" else "<s>the baker opens his shop"
             return self.reply({"tokens": [1], "prompt": back})
-        if MODE.startswith("embeds"):
-            if self.path != "/v1/embeddings":
-                return self.send_error(404)
-            vectors = [[1, 0], [0.9, 0.1], [0, 1]] if MODE == "embeds" else [[1, 1]] * 3
-            return self.reply({"data": [{"embedding": vector} for vector in vectors]})
         words = asked.get("prompt", "").split()
         half = len(words) // 2
         costs = {"nonsense": (11, 11), "forgetful": (3, 3)}.get(MODE, (3, 0.1))

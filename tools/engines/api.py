@@ -64,9 +64,10 @@ class Api:
         """Options that make the model generate nothing but this token."""
         return {"logit_bias": {str(token): 100}}
 
-    def dictating(self, text: str) -> Body | None:
-        """Options that make a chat reply exactly this text, while its parsers stay active."""
-        return None
+    def dictating(self, question: Body, text: str) -> Body:
+        """Options that make the reply to a message exactly this text, with the parsers active."""
+        # Without `include_reasoning`, a grammar only starts once the model ends its reasoning.
+        return {"structured_outputs": {"choice": [text]}, "include_reasoning": False}
 
     def forcing_call(self, tool: str) -> Body:
         return {"tool_choice": {"type": "function", "function": {"name": tool}}}

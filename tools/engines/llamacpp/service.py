@@ -92,6 +92,10 @@ class LlamaCppApi(Api):
         return str(self.post("/detokenize", {"tokens": tokens})["content"])
 
     def render(self, chat: Body) -> list[int]:
+        if chat["messages"][-1]["role"] == "assistant":
+            # It would take that message for a prefill, and leave its turn open.
+            messages = [*chat["messages"], {"role": "user", "content": "Go on."}]
+            chat = chat | {"messages": messages}
         return self.tokenize(self.post("/apply-template", chat)["prompt"])
 
     def score(self, text: str, options: Mapping[str, Any] = {}) -> Scores:
@@ -116,6 +120,12 @@ class LlamaCppApi(Api):
 
     def only_token(self, token: int) -> Body:
         return {"logit_bias": [[token, _FORCED]]}
+
+    def dictating(self, question: Body, text: str) -> Body:
+        """It refuses a grammar together with tools, but parses a prefilled answer as its own."""
+        end = self.tokenize(self.get("/props")["eos_token"], special=False)[-1]
+        messages = [question, {"role": "assistant", "content": text}]
+        return {"messages": messages, **self.only_token(end)}
 
     def forcing_call(self, tool: str) -> Body:
         """It cannot name a tool. Its grammar and its parser both follow the template's format."""

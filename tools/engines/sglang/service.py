@@ -56,7 +56,7 @@ class SglangApi(Api):
         body = {"tokens": tokens, "skip_special_tokens": False}
         return str(self.post("/detokenize", body)["text"])
 
-    def dictating(self, text: str) -> Body:
+    def dictating(self, question: Body, text: str) -> Body:
         return {"ebnf": f"root ::= {json.dumps(text, ensure_ascii=False)}"}
 
     def selecting(self, adapter: Adapter | None) -> Body:

@@ -73,10 +73,6 @@ class VllmApi(Api):
         """`logit_bias` is refused together with speculative decoding."""
         return {"allowed_token_ids": [token]}
 
-    def dictating(self, text: str) -> Body:
-        # Without `include_reasoning`, a grammar only starts once the model ends its reasoning.
-        return {"structured_outputs": {"choice": [text]}, "include_reasoning": False}
-
     def drafts(self, completion: Body) -> Drafts | None:
         self.post("/v1/completions", completion)
         metrics = self.client.get("/metrics").text

@@ -57,7 +57,9 @@ def _verify_marker(session: Session, markers: Markers) -> Verdict | None:
     # A template that closes the block itself has switched reasoning off.
     if token is None or markers.end in turn:
         return None
-    options = {"max_tokens": 1, **thinking(True), **session.api.only_token(token)}
+    # llama.cpp only opens a block that has some text in it. A second end marker would be answer.
+    count = 1 if marker == markers.end else 3
+    options = {"max_tokens": count, **thinking(True), **session.api.only_token(token)}
     reply = session.chat(QUESTION, options | {"skip_special_tokens": False})
     if marker in reply.content or (marker in reply.reasoning and marker == markers.end):
         parser = session.service.reasoning_parser

@@ -1,12 +1,11 @@
 """Tool calls: a call comes back parsed, both whole and streamed.
 
 A forced `tool_choice` follows the parser's own grammar, so it also succeeds with a parser for
-another model. Where the engine allows it, the reply is therefore dictated to be the call as the
+another model. The reply is therefore dictated to be the call as the
 model's own template writes it, and the parser must recognize that.
 """
 
 import json
-import re
 from contextlib import suppress
 
 from load_doctor.tools.engines.api import Body
@@ -27,15 +26,9 @@ _SCHEMA = {
 }
 _FUNCTION = {"name": NAME, "description": "The weather.", "parameters": _SCHEMA}
 _OFFER: Body = {"tools": [{"type": "function", "function": _FUNCTION}], **thinking(False)}
-_ID = "call12345"
-"""Mistral's templates insist on nine characters."""
-_MADE = {
-    "id": _ID,
-    "type": "function",
-    "function": {"name": NAME, "arguments": json.dumps(ARGUMENTS)},
-}
-_CALL: Body = {"role": "assistant", "content": "", "tool_calls": [_MADE]}
-_OPENING = re.compile(r"(?i)<[^<>/\s]*call[^<>\s]*>|\[TOOL_CALLS\]")
+_ASKED = {"name": NAME, "arguments": json.dumps(ARGUMENTS)}
+# Mistral's templates insist on an id of nine characters.
+_CALL = {"id": "call12345", "type": "function", "function": _ASKED}
 _TOKENS = 96
 
 
@@ -44,10 +37,6 @@ def verify_tool_calls(session: Session) -> Verdict:
     if verdict := _verify_dictated(session, prompt):
         return verdict
     options = {**_OFFER, **session.api.forcing_call(NAME), "max_tokens": _TOKENS}
-    # llama.cpp's grammar allows any text before the call, and a weak model never gets to it.
-    opening = _opening(session) if session.api.dictating("") is None else ""
-    if (token := session.token_of(opening) if opening else None) is not None:
-        options |= session.api.only_token(token)
     for stream in (False, True):
         reply = session.chat(QUESTION, options | {"parallel_tool_calls": False}, stream)
         if _is_parsed(reply):
@@ -65,12 +54,15 @@ def _verify_dictated(session: Session, prompt: str) -> Verdict | None:
     """None if the call could not be dictated."""
     with suppress(*UNAVAILABLE):
         text = _call_in_template(session)
-        if NAME not in text or not (options := _dictation(session, prompt, text)):
+        if NAME not in text or QUESTION in text:
             return None
+        options = _dictation(session, prompt, text)
         whole = session.chat(QUESTION, options)
         if _is_parsed(whole):
             streamed = session.chat(QUESTION, options, stream=True)
-            if not _is_parsed(streamed):
+            # llama.cpp does not stream back what it was prefilled with.
+            prefilled = "messages" in options and streamed.finish == "tool_calls"
+            if not (_is_parsed(streamed) or prefilled):
                 return _unparsed(session, "a tool call", streamed, stream=True)
             return passed("a tool call in the template's format came back parsed, streamed and not")
         # A few models write new calls in another format than their template gives to past ones.
@@ -86,18 +78,10 @@ def _call_in_template(session: Session) -> str:
         chat = {"messages": [user(QUESTION), *answer], "add_generation_prompt": not answer}
         return session.api.render(chat | _OFFER)
 
-    called = tokens(_CALL)
+    called = tokens({"role": "assistant", "content": "", "tool_calls": [_CALL]})
     plain = tokens({"role": "assistant", "content": "Cold"})
     start, end = _shared(called, tokens()), len(called) - _shared(called[::-1], plain[::-1])
     return session.api.detokenize(called[start:end]).strip() if start < end else ""
-
-
-def _opening(session: Session) -> str:
-    """The marker with which the template begins a call, if it has one."""
-    result = {"role": "tool", "tool_call_id": _ID, "content": "Cold"}
-    turn = session.rendered(user(QUESTION), _CALL, result, **_OFFER).rpartition(QUESTION)[2]
-    found = _OPENING.search(turn.partition(NAME)[0])
-    return found[0] if found else ""
 
 
 def _shared(one: list[int], other: list[int]) -> int:
@@ -106,21 +90,19 @@ def _shared(one: list[int], other: list[int]) -> int:
     return next((index for index, (a, b) in pairs if a != b), min(len(one), len(other)))
 
 
-def _dictation(session: Session, prompt: str, text: str) -> Body | None:
+def _dictation(session: Session, prompt: str, text: str) -> Body:
     markers = markers_of(session) if session.service.reasoning_parser else None
     turn = prompt.rpartition(QUESTION)[2]
     if markers and markers.end not in turn + text:
         text = f"{markers.start * (markers.start not in turn)}Yes.{markers.end}{text}"
-    options = session.api.dictating(text)
-    if options is None:
-        return None
-    tokens = session.api.tokenize(text, special=False)
-    # The grammar also lets the model spell a marker out in pieces, and parsers look for its token.
+    options = {**_OFFER, "tool_choice": "auto", "max_tokens": len(text.encode()) + 8}
+    # A grammar also lets the model spell a marker out in pieces, and parsers look for its token.
     # vLLM refuses a bias together with speculative decoding.
     if not session.service.speculation:
-        lengths = {str(token): len(session.api.detokenize([token])) for token in set(tokens)}
+        tokens = set(session.api.tokenize(text, special=False))
+        lengths = {str(token): len(session.api.detokenize([token])) for token in tokens}
         options["logit_bias"] = {token: min(100, 10 * size) for token, size in lengths.items()}
-    return {**_OFFER, **options, "tool_choice": "auto", "max_tokens": len(text.encode()) + 8}
+    return options | session.api.dictating(user(QUESTION), text)
 
 
 def _calls_unaided(session: Session) -> bool:
