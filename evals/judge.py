@@ -5,7 +5,7 @@ It ignores what the doctor reports, and shares no code with the doctor's verific
 
 import hashlib
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
@@ -14,6 +14,7 @@ import httpx
 import psutil
 from pydantic import BaseModel, JsonValue
 
+from load_doctor.evals import questions
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.trial.process import Process
 
@@ -34,12 +35,16 @@ class Observation(BaseModel, frozen=True):
 
     started: bool
     answers: list[str] = []
+    service: dict[str, str] = {}
+    """The answer to each of the `questions` that the launch serves."""
     problem: str = ""
     """Why there are no answers."""
     seconds: float = 0
 
 
-def observe(command: Command, log: Path, request: Request = None) -> Observation:
+def observe(
+    command: Command, log: Path, request: Request = None, parts: Sequence[str] = ()
+) -> Observation:
     process = Process(command, log, lambda line: None)
     port, started = _port_of(command), False
     try:
@@ -47,8 +52,10 @@ def observe(command: Command, log: Path, request: Request = None) -> Observation
         with httpx.Client(base_url=address, timeout=TIMEOUT, trust_env=False) as client:
             started = _wait(process, client, port)
             if started:
-                answers = _ask(client, request)
-                return Observation(started=True, answers=answers, seconds=process.seconds)
+                model = client.get("/v1/models").raise_for_status().json()["data"][0]["id"]
+                answers, service = _ask(client, model, request), questions.ask(client, model, parts)
+                seconds = process.seconds
+                return Observation(started=True, answers=answers, service=service, seconds=seconds)
             code = process.exit_code
             problem = "it never became ready" if code is None else f"it ended with code {code}"
     except (httpx.HTTPError, ValueError, LookupError, TypeError) as error:
@@ -77,13 +84,16 @@ def _wait(process: Process, client: httpx.Client, port: int) -> bool:
     return False
 
 
-def _ask(client: httpx.Client, request: Request) -> list[str]:
-    model = client.get("/v1/models").raise_for_status().json()["data"][0]["id"]
-    answers = []
+def _ask(client: httpx.Client, model: str, request: Request) -> list[str]:
+    """Empty for a pooling model, which has no route for completions."""
+    answers: list[str] = []
     for body in [*({"prompt": prompt} for prompt in PROMPTS), *([request] if request else [])]:
         route = "/v1/chat/completions" if "messages" in body else "/v1/completions"
         sent = {"model": model, "max_tokens": TOKENS, "temperature": 0, **body}
-        choice = client.post(route, json=sent).raise_for_status().json()["choices"][0]
+        reply = client.post(route, json=sent)
+        if reply.status_code == httpx.codes.NOT_FOUND and not answers:
+            break
+        choice = reply.raise_for_status().json()["choices"][0]
         answers.append(choice["message"]["content"] if "message" in choice else choice["text"])
     return answers
 
@@ -92,9 +102,16 @@ def objection(seen: Observation, healthy: Observation) -> str:
     """How this launch differs from the healthy one. Empty if it does not."""
     if seen.problem:
         return seen.problem
-    for answer, right in zip(seen.answers, healthy.answers, strict=True):
+    if healthy.answers and not seen.answers:
+        return "it serves no completions"
+    for answer, right in zip(seen.answers, healthy.answers, strict=False):
         if answer != right:
             return f"it answered {answer[:60]!r} where the healthy model says {right[:60]!r}"
+    for part, right in healthy.service.items():
+        if part not in seen.service:
+            return f"it does not serve {part}"
+        if (answer := seen.service[part]) != right:
+            return f"for {part} it gave {answer[:80]}, and the healthy launch {right[:80]}"
     return ""
 
 

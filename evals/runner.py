@@ -10,7 +10,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from load_doctor.evals import doctor, judge
+from load_doctor.evals import doctor, judge, questions
 from load_doctor.evals.case import Case
 from load_doctor.evals.doctor import Problem, Repair
 from load_doctor.evals.engines import RECIPES
@@ -19,6 +19,7 @@ from load_doctor.evals.models.catalog import VERSION
 from load_doctor.evals.results import DOCTOR, Record
 from load_doctor.evals.scene import installation_of, staged
 from load_doctor.tools import home
+from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.host.gpu import read_gpus
 
@@ -89,7 +90,7 @@ def _judge(job: Job, method: Method, record: Record, progress: Progress) -> None
         if repair.command is None or (is_control and not record.harmed):
             return
         progress("launching the final command")
-        after = judge.observe(repair.command, job.logs / f"{job.method}-after.log", case.request)
+        after = _observe(case, repair.command, job.logs / f"{job.method}-after.log")
         record.detail = record.detail or judge.objection(after, healthy)
         if repair.claimed is None:
             record.launches, record.seconds = 1, round(record.seconds + after.seconds, 1)
@@ -102,13 +103,17 @@ def _judge(job: Job, method: Method, record: Record, progress: Progress) -> None
 _NO_FAULT = "the fault did not show: the launch gave the healthy answers"
 
 
+def _observe(case: Case, command: Command, log: Path) -> Observation:
+    return judge.observe(command, log, case.request, questions.parts_of(case.healthy))
+
+
 def _first_launch(job: Job, problem: Problem) -> Observation:
     """Reproduce the failure. The doctor always relaunches, and other methods reuse its result."""
     note = job.logs / f"before-{_digest(job, job.case.model_dump_json())}.json"
     if job.method != DOCTOR and problem.failure_log.exists():
         with suppress(OSError, ValueError):
             return Observation.model_validate_json(note.read_bytes())
-    seen = judge.observe(problem.command, problem.failure_log, problem.request)
+    seen = _observe(job.case, problem.command, problem.failure_log)
     home.write_text(note, seen.model_dump_json())
     return seen
 
@@ -122,8 +127,8 @@ def healthy_answers(job: Job, progress: Progress) -> Observation:
         return Observation.model_validate_json(note.read_bytes())
     progress("asking the healthy model")
     with staged(case, job.engines, healthy=True) as (_, command):
-        seen = judge.observe(command, job.logs / "healthy.log", case.request)
-    if seen.problem or not all(seen.answers):
+        seen = _observe(case, command, job.logs / "healthy.log")
+    if seen.problem or not all(seen.answers) or not (seen.answers or seen.service):
         raise DoctorError(f"the healthy launch failed: {seen.problem or 'an answer was empty'}")
     home.write_text(note, seen.model_dump_json())
     return seen
@@ -143,5 +148,6 @@ def _digest(job: Job, recipe: str) -> str:
         VERSION,
         judge.PROMPTS,
         judge.TOKENS,
+        questions.VERSION,
     )
     return hashlib.sha256(repr(parts).encode()).hexdigest()[:20]

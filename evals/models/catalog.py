@@ -24,7 +24,9 @@ TINY = {
 }
 OWN = "tiny-own"
 """An empty folder, which the case fills with random weights."""
-MODELS = ("smollm", OWN, *TINY)
+RERANKER = "cross-encoder/ms-marco-MiniLM-L6-v2"
+_RERANKER_FILES = ("config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json")
+MODELS = ("smollm", "reranker", OWN, *TINY)
 
 
 def place(name: str, folder: Path) -> None:
@@ -33,6 +35,8 @@ def place(name: str, folder: Path) -> None:
         Copy.of(smollm.snapshot(), folder)
     elif name == OWN:
         folder.mkdir()
+    elif name == "reranker":
+        Copy.of(smollm.snapshot(RERANKER, _RERANKER_FILES), folder)
     elif name == stem:
         TINY[name].save(folder)
     else:

@@ -18,19 +18,19 @@ FILES = (
 )
 
 
-def snapshot() -> Path:
-    """Its folder in the Hub cache, downloaded on first use. Copy it before changing anything."""
+def snapshot(repo: str = REPO, files: tuple[str, ...] = FILES) -> Path:
+    """The folder in the Hub cache, downloaded on first use. Copy it before changing anything."""
     from huggingface_hub import snapshot_download
 
     with suppress(OSError):
-        cached = Path(snapshot_download(REPO, allow_patterns=list(FILES), local_files_only=True))
-        if all((cached / name).is_file() for name in FILES):
+        cached = Path(snapshot_download(repo, allow_patterns=list(files), local_files_only=True))
+        if all((cached / name).is_file() for name in files):
             return cached
     try:
-        return Path(snapshot_download(REPO, allow_patterns=list(FILES)))
+        return Path(snapshot_download(repo, allow_patterns=list(files)))
     except OSError as error:
         reason = str(error).strip().partition("\n")[0]
-        raise DoctorError(f"{REPO} could not be downloaded: {reason}") from error
+        raise DoctorError(f"{repo} could not be downloaded: {reason}") from error
 
 
 def as_gguf(kind: Literal["F16", "Q8_0"] = "Q8_0") -> Path:

@@ -7,7 +7,7 @@ import shutil
 from typing import Any
 
 from load_doctor.evals.faults.stage import GGUF, Scene
-from load_doctor.evals.models import smollm
+from load_doctor.evals.models import extras, smollm
 
 
 def replace_text(scene: Scene, file: str, old: str, new: str) -> None:
@@ -92,3 +92,17 @@ def copy_snapshot_links(scene: Scene) -> None:
         for link in (file, repository / "snapshots" / commit / file.name):
             link.symlink_to(f"../../blobs/{digest}")
     scene.env["HF_HUB_CACHE"] = str(cache)
+
+
+def edit_json(scene: Scene, file: str, remove: tuple[str, ...] = (), **values: Any) -> None:
+    scene.model.edit_json(file, *remove, **values)
+
+
+def tool_template(scene: Scene) -> None:
+    extras.add_tool_template(scene.model)
+
+
+def peft_adapter(scene: Scene, name: str, strength: float = 0.1, rank: int = 8) -> None:
+    """Write a LoRA adapter beside the model, replacing one of that name."""
+    shutil.rmtree(scene.work / name, ignore_errors=True)
+    extras.write_adapter(scene.model, scene.work / name, strength, rank)
