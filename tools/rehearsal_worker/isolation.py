@@ -1,16 +1,19 @@
 """Keeps the worker away from the network, remote code, the GPUs and other ranks."""
 
-import functools
 import ipaddress
 import os
 import socket
 import sys
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import nullcontext
 from typing import Any
 
 from load_doctor.tools.rehearsal_worker.driver import Unrehearsable
 
 REFUSED = "a rehearsal does not use the network"
+disturbances: list[str] = []
+"""Failures that the isolation may have caused. Engines hide these, and raise something else."""
 
 
 def _is_local(host: object) -> bool:
@@ -78,26 +81,42 @@ class _Inert:
         return lambda *args, **kwargs: None
 
 
+def _answering(value: object) -> Callable[..., object]:
+    return lambda *args, **kwargs: value
+
+
 def keep_off_the_gpu() -> None:
     """The engine may ask what kind of GPU there is, since it picks its kernels by that."""
     import torch
 
     if not torch.cuda.is_available():
         return
-    # Asked once, here: CUDA cannot be called again after a fork.
     properties, count = torch.cuda.get_device_properties(0), torch.cuda.device_count()
+    # That started the driver, which takes no GPU memory. CUDA cannot be used in a process that is
+    # forked afterwards, so from here on nothing can allocate there, whatever the engine tries.
+    if child := os.fork():
+        os.waitpid(child, 0)
+        sys.exit()
+
+    def deny() -> None:
+        disturbances.append("the engine tried to use the GPU")
+        raise RuntimeError("Cannot re-initialize CUDA in a rehearsal")
+
+    torch.cuda._lazy_init = deny
     answers = {
         "is_available": True,
         "get_device_properties": properties,
         "device_count": count,
         "current_device": 0,
+        "current_device_index": 0,
         "current_stream": _Inert(),
-        "set_device": None,
-        "synchronize": None,
-        "empty_cache": None,
+        "is_current_stream_capturing": False,
+        **dict.fromkeys(("device_index", "stream"), nullcontext()),
+        **dict.fromkeys(("set_device", "set_device_index", "synchronize", "empty_cache")),
     }
-    for name, answer in answers.items():
-        setattr(torch.cuda, name, functools.partial(lambda value, *_, **__: value, answer))
+    for module in (torch.cuda, getattr(torch, "accelerator", None)):
+        for name in answers.keys() & dir(module):
+            setattr(module, name, _answering(answers[name]))
     torch.cuda.Stream = torch.cuda.Event = _Inert
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import re
 import sys
 import traceback
 from collections.abc import Callable
@@ -17,7 +18,7 @@ from load_doctor.tools.rehearsal_worker.audit import Audit
 from load_doctor.tools.rehearsal_worker.child import Child
 from load_doctor.tools.rehearsal_worker.driver import Driver, Unrehearsable
 from load_doctor.tools.rehearsal_worker.feed import Feeder, Header
-from load_doctor.tools.rehearsal_worker.isolation import run_thread_pools_inline
+from load_doctor.tools.rehearsal_worker.isolation import disturbances, run_thread_pools_inline
 from load_doctor.tools.rehearsal_worker.meta import Weightless, applied
 from load_doctor.tools.rehearsal_worker.reference import saved_shapes
 
@@ -82,9 +83,7 @@ class Session:
         except (Exception, SystemExit) as error:
             traceback.print_exc()
             refusal = errors.describe(error, stage)
-            needs_code = stage != "flags" and self.driver.trusts_code and self._needs_code(error)
-            if needs_code or isinstance(error, SystemExit) or errors.is_artifact(error, stage):
-                reason = "it needs the checkpoint's own code" if needs_code else _reason(error)
+            if reason := self._doubt(error, stage):
                 self.outcome.setdefault("why_not", f"the {stage} stage did not run: {reason}")
             else:
                 self.outcome["checked"].append(stage)
@@ -93,9 +92,18 @@ class Session:
         self.outcome["checked"].append(stage)
         return True
 
-    def _needs_code(self, error: BaseException) -> bool:
-        asks = any("remote" in str(cause) for cause in errors.causes(error))
-        return asks or not self.outcome["exact"]
+    def _doubt(self, error: BaseException, stage: str) -> str:
+        """Why the real launch might not raise this error. Empty if it would."""
+        if stage != "flags" and self.driver.trusts_code:
+            asks = any("remote" in str(cause) for cause in errors.causes(error))
+            if asks or not self.outcome["exact"]:
+                return "it needs the checkpoint's own code"
+        if stage in ("config", "model") and disturbances:
+            return f"{disturbances[0]}, and then {_reason(error)}"
+        # On a GPU, which kernels are available is only known by trying them.
+        about_kernels = stage == "model" and re.search(r"(?i)backend|kernel", str(error))
+        unsure = isinstance(error, SystemExit) or (self.driver.uses_gpu and about_kernels)
+        return _reason(error) if unsure or errors.is_artifact(error, stage) else ""
 
     def _build(self, pipeline_stage: int) -> None:
         with applied(Weightless(), self.driver.uses_gpu):

@@ -2,13 +2,13 @@
 
 import importlib
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from load_doctor.tools.rehearsal_worker.driver import Unrehearsable, is_quantized
-from load_doctor.tools.rehearsal_worker.isolation import join_fake_world
+from load_doctor.tools.rehearsal_worker.isolation import disturbances, join_fake_world
 
 # The module with the server's flags has moved between releases.
 _CLI_MODULES = ("vllm.entrypoints.common.cli_args", "vllm.entrypoints.openai.cli_args")
@@ -38,7 +38,7 @@ class Driver:
         from vllm.utils.argparse_utils import FlexibleArgumentParser
 
         # vLLM inspects a model class in a new interpreter, which would import everything again.
-        registry._run_in_subprocess = lambda function: function()
+        registry._run_in_subprocess = _run_here
         self.model_loader = model_loader
         self.cli = _first_module(_CLI_MODULES)
         self.parser = FlexibleArgumentParser(prog="vllm")
@@ -152,6 +152,14 @@ class Driver:
             track = getattr(self.loader, "track_weights_loading", None)
             if track and getattr(self.loader, "enable_weights_track", None) is not False:
                 track(model, set(loaded))
+
+
+def _run_here(function: Callable[[], Any]) -> Any:
+    try:
+        return function()
+    except Exception as error:
+        disturbances.append(f"the model's module could not be imported ({error!r:.120})")
+        raise
 
 
 def _first_module(names: Iterable[str]) -> Any:
