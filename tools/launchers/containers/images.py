@@ -42,8 +42,10 @@ class Image:
 def known_image(reference: str) -> Image | None:
     name, _, tag = reference.partition("@")[0].rpartition("/")[2].partition(":")
     found = re.match(r"v?(\d+\.\d+\.\d+(\.\d+)?(\.post\d+|rc\d+)?)", tag)
-    # LMCache tags its images of vLLM with its own version.
-    version = found[1] if found and "lmcache/" not in reference else None
+    # Others tag a patched engine as `v0.9.2-patched`, and LMCache uses its own version.
+    official = re.search("vllm/vllm-|lmsysorg/|vllm-cpu-release", reference)
+    plain = found and found[0] == tag and "lmcache/" not in reference
+    version = found[1] if found and (official or plain) else None
     on_cuda = not re.search("cpu|xeon|rocm|[xnt]pu", name + tag)
     if name.startswith("vllm-openai") or name == "vllm-cpu-release-repo":
         old = version and Version(version) < Version("0.11.1")
