@@ -16,6 +16,7 @@ from load_doctor.tools.engines.catalog import all_engines
 from load_doctor.tools.launchers import tracing
 from load_doctor.tools.launchers.clusters import slurm
 from load_doctor.tools.launchers.containers.docker_run import RUNTIMES, from_run
+from load_doctor.tools.launchers.containers.images import inferred
 from load_doctor.tools.launchers.launch import Flaw, Launch, Rendering, Variable
 from load_doctor.tools.launchers.shell.wrappers import unwrapped
 from load_doctor.tools.launchers.syntax.options import last, split_options
@@ -97,6 +98,11 @@ def _resolve(launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch]
             yield from _python(files.open(path), launch, len(launch.words) - len(rest))
     elif path := _script(launch):
         yield from _from_file(path, launch.running(launch.words[1:]), files, depth + 4)
+    elif launch.site and launch.site.image and launch.program.endswith(".sh"):
+        # An entry point that is only in the image most likely passes its arguments on.
+        if program := inferred(launch.site.image, launch.argv[1:]).entrypoint:
+            launch = launch.with_unknown(f"the flags in {launch.argv[0]}")
+            yield launch.running([*implied(*program), *launch.words[1:]])
 
 
 def _each(found: Iterable[Launch], files: LaunchFiles, depth: int) -> Iterator[Launch]:

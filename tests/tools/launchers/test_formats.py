@@ -103,6 +103,17 @@ def test_a_dockerfiles_last_stage(folder, start, old, new):
     assert 'ENV A="1"\nENTRYPOINT' in folder.repaired(form, SetEnv(name="A", value="1"))
 
 
+@pytest.mark.parametrize("writing", ["RUN cat <<EOF > /go.sh", "COPY --chmod=755 <<EOF /go.sh"])
+def test_an_entry_point_that_the_dockerfile_writes(folder, writing):
+    text = f'FROM x\n{writing}\nexec vllm serve "\\$@"\nEOF\nENTRYPOINT ["/go.sh"]\nCMD ["m"]\n'
+    assert folder.form("Dockerfile", text).command.argv == ["vllm", "serve", "m"]
+
+
+def test_unknown_options_of_docker_are_not_the_image_and_may_give_anything(folder):
+    form = folder.form("run.sh", "docker run $EXTRA -p 1:8000 vllm/vllm-openai --model /m\n")
+    assert (form.site.image, form.site.gpus, form.site.shm) == ("vllm/vllm-openai", None, None)
+
+
 def test_a_copied_entry_point_is_followed_also_from_compose(folder):
     folder.write("app/start.sh", "#!/bin/sh\nexec vllm serve org/chat -tp ${RANKS:-4}\n")
     dockerfile = 'FROM python\nWORKDIR /srv\nCOPY start.sh .\nCMD ["./start.sh"]\n'

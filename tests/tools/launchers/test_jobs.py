@@ -68,6 +68,11 @@ def test_a_container_in_a_job_keeps_the_jobs_gpus(folder, wrapper):
     assert (form.command.argv[-1], form.gpus, version_at(form)) == ("/data/chat", 2, "0.9.2")
 
 
+def test_a_ray_job_runs_on_the_cluster(folder):
+    form = folder.typed("ray", "job", "submit", "--no-wait", "--", "vllm", "serve", "m")
+    assert (form.command.argv, form.elsewhere) == (["vllm", "serve", "m"], True)
+
+
 def test_a_job_is_tried_here_only_inside_an_allocation_that_is_large_enough(folder, monkeypatch):
     form = job(folder, "--gres=gpu:2")
     monkeypatch.setenv("SLURM_GPUS_ON_NODE", "2")

@@ -95,6 +95,12 @@ def _unquoted_gpus(options: Sequence[Option], launch: Launch) -> Iterator[Flaw]:
 
 def _with_image(words: Sequence[Word]) -> tuple[list[Option], Sequence[Word]]:
     options, rest = split_options(words, takes_value)
+    # An unknown variable that is followed by options, and not named as an image, holds options.
+    while rest[1:] and rest[0].unknown and not re.search("(?i)ima?ge?|[/:]", rest[0].value):
+        more, following = split_options(rest[1:], takes_value)
+        if not more or not following or any(re.match("--(model|port)$", o.name) for o in more):
+            break
+        options, rest = [*options, Option("", None, rest[:1]), *more], following
     return options, rest or [Word("")]
 
 
@@ -104,8 +110,12 @@ def site_of(options: Sequence[Option], image: str, cwd: str, env: Mapping[str, V
         return option.text if option else ""
 
     mounts = tuple(filter(None, (_mount(option, cwd) for option in options)))
-    shared = value("--ipc") not in ("", "private", "shareable") or any(
-        mount.target.rstrip("/") in ("/dev", "/dev/shm") for mount in mounts
+    # An option without a name is a variable that could not be expanded, and may hold anything.
+    mounts += (Mount(None, "/"),) if last(options, "") else ()
+    shared = (
+        last(options, "")
+        or value("--ipc") not in ("", "private", "shareable")
+        or any(mount.target.rstrip("/") in ("/dev", "/dev/shm") for mount in mounts)
     )
     gpus, devices = _gpus(options, env)
     on_host_network = value("--network", "--net") == "host"
@@ -174,7 +184,7 @@ def _gpus(options: Sequence[Option], env: Mapping[str, Variable]) -> tuple[int |
             otherwise = (
                 named or last(options, "--privileged") or any(o.text == "nvidia" for o in options)
             )
-            return None if otherwise else 0, None
+            return None if otherwise or last(options, "") else 0, None
         listed = ["all" if chosen.unknown else chosen.value]
     devices = ",".join(listed)
     return (None, None) if "all" in devices else (devices.count(",") + 1, devices)

@@ -38,6 +38,7 @@ class _Stage:
     arguments: dict[str, Word] = field(default_factory=dict)
     env: dict[str, Variable] = field(default_factory=dict)
     copied: tuple[Mount, ...] = ()
+    written: dict[str, Word] = field(default_factory=dict)
     ran: tuple[tuple[str, ...], ...] = ()
     entrypoint: Sequence[Word] | None = None
     command: Sequence[Word] = ()
@@ -91,6 +92,7 @@ def built(
     mounts = (*site.mounts, *reversed(stage.copied), Mount(None, "/"))
     workdir = site.workdir or stage.workdir
     site = replace(site, kind="image", image=stage.image, workdir=workdir, mounts=mounts)
+    site = replace(site, embedded=stage.written)
     if entrypoint is None:
         entrypoint, arguments = stage.entrypoint, arguments or stage.command
     launch = replace(outside, env={**env, **outside.env})
@@ -106,10 +108,13 @@ def _last_stage(text: Text, outside: Launch, files: LaunchFiles) -> _Stage:
     named: dict[str, _Stage] = {}
     for found in _INSTRUCTION.finditer(text.value):
         name, span = found[1].upper(), Span(text, *found.span(2), SHELL)
+        if name in ("RUN", "COPY") and found[3]:
+            stage.written |= _here_document(stage, span)
         if name == "FROM":
             words = [w.value for w in before_from.words(span) if not w.value.startswith("--")]
             base = named.get("".join(words[:1]).lower(), _Stage("".join(words[:1])))
             stage = replace(base, arguments=dict(base.arguments), env=dict(base.env))
+            stage.written = dict(base.written)
             named["".join(words[2:3]).lower()] = stage
         elif name == "ARG":
             inherited = before_from.arguments.get(found[2].strip())
@@ -136,6 +141,20 @@ def _last_stage(text: Text, outside: Launch, files: LaunchFiles) -> _Stage:
 def _inside(stage: _Stage, path: str) -> str:
     image = known_image(stage.image)
     return os.path.normpath(Path(stage.workdir or (image.workdir if image else "/"), path))
+
+
+def _here_document(stage: _Stage, span: Span) -> dict[str, Word]:
+    """The file that `COPY <<EOF path` or `RUN cat <<EOF > path` writes."""
+    header, _, rest = span.written.partition("\n")
+    target = re.search(r"(?:>\s*|^(?:--\S+ +)*<<\S+ +)([\w./-]+)", header)
+    if target is None:
+        return {}
+    start, body = span.start + len(header) + 1, rest.rpartition("\n")[0]
+    quoted = re.search("<<-?['\"]", header)
+    content = body if quoted else re.sub(r"\\([$`\\])", r"\1", body)
+    return {
+        _inside(stage, target[1]): Word(content, Span(span.text, start, start + len(body), SHELL))
+    }
 
 
 def _copied(stage: _Stage, words: list[str], text: Text) -> tuple[Mount, ...]:

@@ -71,7 +71,7 @@ def _inspected(runtime: Sequence[str], reference: str) -> Image | None:
     return None
 
 
-def _inferred(reference: str, arguments: Sequence[str]) -> Image:
+def inferred(reference: str, arguments: Sequence[str]) -> Image:
     """An unknown image that is given flags and no program has an engine as its entry point."""
     first, line = "".join(arguments[:1]), " ".join(arguments)
     if is_flag(first) or (_HUB_ID.fullmatch(first) and "vllm" in reference):
@@ -93,7 +93,7 @@ def in_image(
     takes_flags = not arguments or is_flag(arguments[0].value) or arguments[0].value == "serve"
     if image is None and entrypoint is None and takes_flags and site.kind == "container":
         image = _inspected(site.runtime, site.image)
-    image = image or _inferred(site.image, [word.value for word in arguments])
+    image = image or inferred(site.image, [word.value for word in arguments])
     if entrypoint is None:
         entrypoint, arguments = implied(*image.entrypoint), arguments or implied(*image.command)
     env = {name: Variable(Word(value)) for name, value in image.env.items()}

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from load_doctor.tools.launchers.launch import Launch, Variable
+from load_doctor.tools.launchers.launch import Launch, Site, Variable
 from load_doctor.tools.launchers.syntax.options import Option, assignment, last, split_options
 
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=.*", re.S)
@@ -31,6 +31,10 @@ def unwrapped(launch: Launch) -> Launch | None:
         name, value = assignment(words[0])
         variable = Variable(value, words[0].span.removal if words[0].span else None)
         return replace(launch, words=words[1:], env={**launch.env, name: variable})
+    if launch.program == "ray" and "--" in launch.argv:
+        # `ray job submit` and `ray symmetric-run` start the command on a cluster.
+        command = words[launch.argv.index("--") + 1 :]
+        return replace(launch, words=command, site=launch.site or Site("job"))
     name = (
         launch.program
         if launch.program in _WRAPPERS
