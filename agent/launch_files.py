@@ -190,5 +190,7 @@ def doubt(state: State, facts: Facts) -> None:
         state.notes.append(
             "Flags and architectures were not checked against the engine in the image."
         )
+    if form.elsewhere and facts.checkpoint.source.problem == "opaque":
+        state.needs = ["To check the model's layout and memory, give --model-config config.json."]
     if state.status == "ok" and any(unknown.matters for unknown in form.unknown):
         state.status = "unknown"

@@ -43,11 +43,11 @@ def expose_gpus(facts: Facts, count: int) -> list[Fix]:
         fix = fix.model_copy(update={"kind": "args", "summary": summary, "changes": [change]})
     elif facts.form and (site := facts.form.site):
         summary = f"Give the {site.kind} {count} GPUs, if its machine has them"
-        change = EditLaunch(gpus=count)
+        more = EditLaunch(gpus=count)
         if facts.form.pools_gpus and site.gpus:
-            change = EditLaunch(machines=-(-count // site.gpus))
-            summary = f"Spread the model over {change.machines} machines of {site.gpus} GPUs"
-        update = {"kind": "hardware", "summary": summary, "changes": [change]}
+            more = EditLaunch(machines=-(-count // site.gpus))
+            summary = f"Spread the model over {more.machines} machines of {site.gpus} GPUs"
+        update = {"kind": "hardware", "summary": summary, "changes": [more]}
         return [fix.model_copy(update=update)]
     return [fix] if facts.machine.gpus.installed >= count else []
 

@@ -1,6 +1,7 @@
 """Scripts and containers, each repaired and verified on a real engine."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -8,8 +9,10 @@ import tarfile
 from pathlib import Path
 
 import pytest
+import yaml
 
 from load_doctor.evals.models import smollm
+from tests.support import charts
 from tests.support.ggufs import LLAMA_SERVER, tiny_gguf
 from tests.support.loopback import free_port
 from tests.support.patients import VLLM, fingerprint
@@ -71,6 +74,27 @@ def test_an_opaque_wrapper_gives_the_engines_own_command(tmp_path):
     (tmp_path / "start.py").write_text(f"import subprocess\nsubprocess.run({argv!r})\n")
     result = fixed(tmp_path, "--", sys.executable, "start.py")
     assert result["command"] == [word.replace("sise", "size") for word in argv]
+
+
+@pytest.mark.slow
+def test_a_charts_patched_values_render_to_a_launch_that_vllm_serves(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", f"{charts.PROGRAMS}:{os.environ['PATH']}")
+    monkeypatch.setenv("VLLM_HOST_IP", "127.0.0.1")
+    monkeypatch.setenv("GLOO_SOCKET_IFNAME", "lo")
+    monkeypatch.setenv("VLLM_NO_USAGE_STATS", "1")
+    shutil.copytree(smollm.snapshot(), tmp_path / "model")
+    # Nine heads cannot be split in two, the context is too long, and --swap-space is gone.
+    values = charts.VALUES.replace("org/chat", str(tmp_path / "model")).replace("2048", "99999")
+    values += "  - --enforce-eager\n  - --kv-cache-memory-bytes=400000000\n"
+    charts.write_chart(tmp_path / "chart", values.replace("cards: 2", "cards: 1"))
+    patch = [DOCTOR, "fix", "--yes", "--file", "chart/values.yaml"]
+    said = subprocess.run(patch, cwd=tmp_path, capture_output=True, text=True)
+    assert "unverified" in said.stdout, said.stdout + said.stderr
+    manifest = yaml.safe_load(subprocess.check_output(["helm", "template", tmp_path / "chart"]))
+    [container] = manifest["spec"]["template"]["spec"]["containers"]
+    assert "--max-model-len=8192" in container["args"]
+    command = [VLLM, "serve", *container["args"], f"--port={free_port()}"]
+    assert json.loads(doctor(tmp_path, "fix", "--json", "--", *command))["status"] == "healthy"
 
 
 @pytest.fixture

@@ -100,9 +100,9 @@ def _resolve(launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch]
         yield from _from_file(path, launch.running(launch.words[1:]), files, depth + 4)
     elif launch.site and launch.site.image and launch.program.endswith(".sh"):
         # An entry point that is only in the image most likely passes its arguments on.
-        if program := inferred(launch.site.image, launch.argv[1:]).entrypoint:
-            launch = launch.with_unknown(f"the flags in {launch.argv[0]}")
-            yield launch.running([*implied(*program), *launch.words[1:]])
+        program = inferred(launch.site.image, launch.argv[1:]).entrypoint
+        launch = launch.with_unknown(f"the flags in {launch.argv[0]}")
+        yield from [launch.running([*implied(*program), *launch.words[1:]])] if program else []
 
 
 def _each(found: Iterable[Launch], files: LaunchFiles, depth: int) -> Iterator[Launch]:

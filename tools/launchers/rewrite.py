@@ -232,7 +232,7 @@ def _argument_edits(form: Form, abilities: Abilities, wanted: Arguments) -> Iter
                 if not added:
                     gone.append(span)
                     continue
-                yield span.put(added.pop(0))
+                yield from _renamed(own, span, added.pop(0))
             elif new and argument is arguments[-1]:
                 yield from _replacement(own, new)
             anchors += [span] if span else []
@@ -269,6 +269,14 @@ def _replacement(old: Sequence[Word], new: list[str]) -> Iterator[Edit]:
         yield from old[0].set("=".join(new))
     elif span:
         yield span.put(new)
+
+
+def _renamed(old: Sequence[Word], span: Span, new: list[str]) -> list[Edit]:
+    """A value that stays the same keeps its spelling, which may be a variable."""
+    flag, same = old[0].span, [word.value for word in old[1:]] == new[1:]
+    if flag and same and not flag.syntax.pair and flag.written == old[0].value:
+        return [flag.set(new[0])]
+    return [span.put(new)]
 
 
 def _runs(spans: list[Span]) -> list[Span]:

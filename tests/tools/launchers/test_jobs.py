@@ -68,6 +68,12 @@ def test_a_container_in_a_job_keeps_the_jobs_gpus(folder, wrapper):
     assert (form.command.argv[-1], form.gpus, version_at(form)) == ("/data/chat", 2, "0.9.2")
 
 
+def test_a_renamed_flag_keeps_its_variable(folder):
+    form = job(folder, "-N 1", "N=8\nsrun vllm serve m --ctx-size $N")
+    renamed = EditArgs(remove=["--ctx-size"], add=["--max-model-len", "8"])
+    assert folder.repaired(form, renamed).endswith("m --max-model-len $N\n")
+
+
 def test_a_ray_job_runs_on_the_cluster(folder):
     form = folder.typed("ray", "job", "submit", "--no-wait", "--", "vllm", "serve", "m")
     assert (form.command.argv, form.elsewhere) == (["vllm", "serve", "m"], True)
