@@ -40,7 +40,8 @@ def verify(state: State, context: RepairContext) -> Phase:
     state.status = "fixed" if state.steps else "healthy"
     state.steps = [step.confirmed() for step in state.steps]
     state.findings = [f for f in state.findings if f.severity == "warning"]
-    state.findings += verification.warnings
+    said = {finding.code for finding in state.findings}
+    state.findings += [finding for finding in verification.warnings if finding.code not in said]
     state.needs = []
     if state.options.untrained:
         state.notes.append("With --untrained, whether the output makes sense was not tested.")

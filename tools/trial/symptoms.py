@@ -155,7 +155,7 @@ SYMPTOMS = {
         "Look for a config file or a variable that overrides the command",
     ),
     NO_CHAT: Symptom(
-        "chat-unavailable",
+        "template-missing",
         "tokenizer",
         "A base model has no chat template, so only completions are verified.",
     ),

@@ -2,6 +2,7 @@
 
 import re
 import time
+from collections import Counter
 from contextlib import suppress
 
 import psutil
@@ -10,12 +11,14 @@ from load_doctor.tools.engines.base import Engine
 
 NOTICEABLE_BYTES = 32 << 20
 REMEMBERED_LINES = 50_000
+_VARYING = re.compile(r"\b(?:0x)?[0-9a-fA-F-]{8,}\b|\d+")
 
 
 class Watch:
-    """Progress is a new log line, more I/O or memory, or a new process.
+    """Progress is a new log line, more I/O or memory, or a new kind or number of processes.
 
-    CPU time does not count, since a hung collective busy-waits. Nor do lines differing in a number.
+    CPU time does not count, since a hung collective busy-waits. Nor does a retry loop: its lines
+    differ only in a counter or an id, and its child processes repeat one command.
     """
 
     def __init__(self, engine: Engine) -> None:
@@ -25,16 +28,17 @@ class Watch:
         self._engine = engine
         self._progressed = time.monotonic()
         self._lines: set[int] = set()
-        self._pids: set[int] = set()
-        self._bytes = 0
+        self._commands: Counter[tuple[str, ...]] = Counter()
+        self._bytes = self._logged = 0
 
     @property
     def idle_seconds(self) -> float:
         return time.monotonic() - self._progressed
 
     def read(self, line: str) -> None:
+        self._logged += len(line.encode())
         percent = re.search(r"\d+%", line)
-        key = hash((re.sub(r"\d+", "", line), percent and percent[0]))
+        key = hash((_VARYING.sub("", line), percent and percent[0]))
         if key not in self._lines and len(self._lines) < REMEMBERED_LINES:
             self._lines.add(key)
             self._progressed = time.monotonic()
@@ -45,13 +49,15 @@ class Watch:
             self.skipped = self.skipped or line.strip()
 
     def measure(self, family: list[psutil.Process]) -> None:
-        total = 0
+        # Writing the log is no progress in itself.
+        total, commands = -self._logged, Counter[tuple[str, ...]]()
         for member in family:
             with suppress(psutil.Error, AttributeError):
+                if command := tuple(member.cmdline()):
+                    commands[command] += 1
                 total += member.memory_info().rss
                 counters = member.io_counters()
                 total += counters.read_chars + counters.write_chars
-        pids = {member.pid for member in family}
-        if total > self._bytes + NOTICEABLE_BYTES or pids - self._pids:
+        if total > self._bytes + NOTICEABLE_BYTES or commands - self._commands:
             self._progressed, self._bytes = time.monotonic(), total
-        self._pids |= pids
+        self._commands |= commands

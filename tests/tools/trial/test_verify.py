@@ -99,7 +99,7 @@ def rejection(verification):
 def test_a_base_model_passes_with_a_warning_and_chat_unchecked():
     found = verified(Server())
     found.raise_first_failure()
-    assert [(f.code, f.severity) for f in found.warnings] == [("chat-unavailable", "warning")]
+    assert [(f.code, f.severity) for f in found.warnings] == [("template-missing", "warning")]
     assert [part.aspect for part in found.coverage if not part.checked] == ["chat"]
 
 

@@ -26,7 +26,8 @@ def verify_chat(session: Session) -> Verdict:
     prompt = session.rendered(
         user(QUESTION), {"role": "assistant", "content": ANSWER}, user(_THANKS)
     )
-    if QUESTION not in prompt and _ignores_messages(session):
+    # A template for OCR or speech may put a fixed instruction in the place of the message.
+    if QUESTION not in prompt and not service.inputs and _ignores_messages(session):
         return failed(CHAT, "its chat template leaves the user's message out of the prompt")
     if prompt:
         tokens = session.api.render({"messages": [user(QUESTION)]})
