@@ -29,6 +29,7 @@ def rehearse(tmp_path, rehearser, driver_folder, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parents[2] / "support/simulated_h100"))
     monkeypatch.setenv("LD_LIBRARY_PATH", str(driver_folder))
     monkeypatch.setenv("VLLM_TARGET_DEVICE", "cuda")
+    monkeypatch.setenv("TRITON_CACHE_DIR", str(driver_folder))
 
     def run(model, flags=""):
         flags = f"--skip-tokenizer-init {flags}"
