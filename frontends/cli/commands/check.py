@@ -59,7 +59,9 @@ def check(
         str | None,
         typer.Option(metavar="PATH", help="The config.json of a model that lies elsewhere."),
     ] = None,
-    deep: Annotated[bool, typer.Option("--deep", help="Hash whole files.")] = False,
+    deep: Annotated[
+        bool, typer.Option("--deep", help="Rehearse the load in the engine, and hash whole files.")
+    ] = False,
     strict: Annotated[
         bool,
         typer.Option(
