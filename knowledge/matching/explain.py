@@ -75,7 +75,7 @@ def _reasoned(report: Report) -> Explanation:
         known = known.model_copy(update={"findings": findings})
     told = None if specific or raised else read_symptom(report, suspects)
     # The last lines of a log place a hang better than a vague description does.
-    if told and (told.decided or known.status != "explained"):
+    if told and not (told.finding.code == "engine-hangs" and known.status == "explained"):
         return Explanation(
             status="explained" if told.decided else "unknown",
             findings=[told.finding],

@@ -93,8 +93,11 @@ def upgraded_to(prose: str) -> str | None:
     return found and found["release"].lower().removeprefix("v")
 
 
-def claims_newest(prose: str) -> bool:
-    return bool(_ON_NEWEST.search(prose))
+def claims_newest(prose: str, text: str) -> bool:
+    """In a sentence, or by a ticked box of an issue form."""
+    return bool(
+        _ON_NEWEST.search(prose) or re.search(r"(?i)\[x\].{0,50}in the latest version", text)
+    )
 
 
 def tried_in_vain(prose: str) -> list[str]:

@@ -100,7 +100,7 @@ def _read(raw: str) -> Report:
         worked_in=worked_in if worked_in != version else None,
         works_without=prose.works_without(sentences),
         tried=prose.tried_in_vain(sentences),
-        claims_newest=prose.claims_newest(sentences),
+        claims_newest=prose.claims_newest(sentences, text),
     )
 
 

@@ -15,6 +15,7 @@ _CONTAINER_OPTION = re.compile(
 _LISTED_OPTIONS = re.compile(
     r"^[ \t]*(?:- +|command: *\[?|args: *\[)?[\"']?--[a-z].*", re.MULTILINE
 )
+_QUOTED_OPTIONS = re.compile(r"`(--[a-z][^`\n]{1,2000})`")
 _LOGGED = re.compile(r"non-default args: \{")
 _CALL = re.compile(
     r"(?:= ?|^)(?:vllm\.|sgl\.|sglang\.)?(?:LLM|\w*EngineArgs|Engine)\(", re.MULTILINE
@@ -53,7 +54,8 @@ def options_of(command: Sequence[str], text: str) -> dict[str, str] | None:
     if every := _keywords(_EVERY_VALUE, text):
         return _as_flags({k: v for k, v in every.items() if _CHOSEN.fullmatch(f"{k}={v}")})
     listed = [word for line in _LISTED_OPTIONS.findall(text)[:80] for word in _listed_words(line)]
-    return _flags(listed) if len(listed) > 3 else None
+    quoted = max(map(_listed_words, _QUOTED_OPTIONS.findall(text)[:80]), key=len, default=[])
+    return next((_flags(words) for words in (listed, quoted) if len(words) > 3), None)
 
 
 def variables_of(text: str) -> dict[str, str]:

@@ -76,7 +76,7 @@ def version_of(engine: str | None, text: str) -> str | None:
         profile.logs.banner,
         rf"\b(?:{name}|engine)[ _]version\W{{1,30}}?{VERSION}",
         rf"\b{name}(?:==|: ?|-| {{2,}}){VERSION}",
-        rf"(?<!to )\b{name} \(?{VERSION}(?! or )",
+        rf"(?<!to )\b{name} [(`*]{{0,2}}{VERSION}(?! or )",
     ):
         if pattern and (found := re.search(pattern, text, re.IGNORECASE)):
             return found[1]

@@ -8,6 +8,7 @@ fixes:
   - summary: Merge the adapter into its base model with merge_and_unload(), save the result to an empty folder and serve that.
     kind: checkpoint
     safety: manual
+    operator: {name: merge_adapter}
   - summary: Serve the base model and load the adapter as a LoRA.
     kind: args
     safety: manual

@@ -17,7 +17,7 @@ fixes:
   - summary: Use the publisher's own checkpoint, or re-save or quantize again with the base model's expert layout; an AWQ or GPTQ MoE may load with --quantization moe_wna16.
     kind: checkpoint
     safety: manual
-    operator: {name: split_experts}
+    operator: {name: align_tensors}
 sources:
   - https://github.com/sgl-project/sglang/issues/19644
   - https://github.com/vllm-project/vllm/issues/40358

@@ -11,6 +11,7 @@ fixes:
   - summary: To generate text, re-save the policy model alone, without the {{ head }} tensors.
     kind: checkpoint
     safety: manual
+    operator: {name: align_tensors}
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/model_executor/models/utils.py
 example: |

@@ -10,6 +10,7 @@ fixes:
   - summary: In a copy of the checkpoint, strip exactly the zero-dimensional (scalar) .weight tensors that have a Qidxs beside them, or make the fork's loader skip only those.
     kind: checkpoint
     safety: manual
+    operator: {name: align_tensors}
   - summary: 'Mainline vLLM, SGLang and llama.cpp have no QuIP support: there, use another quantization of the model, such as AWQ, GPTQ or GGUF.'
     kind: other-model
     safety: manual

@@ -16,6 +16,7 @@ fixes:
   - summary: Re-save the model with transformers==4.51.3, or rename the tensor keys in a copy to the base model's layout.
     kind: checkpoint
     safety: manual
+    operator: {name: align_tensors}
 sources:
   - https://github.com/hiyouga/LlamaFactory/issues/8254
 example: |

@@ -15,6 +15,7 @@ fixes:
   - summary: Re-save the model with the transformers version that the engine uses.
     kind: checkpoint
     safety: manual
+    operator: {name: align_tensors}
 sources:
   - https://github.com/huggingface/text-generation-inference/issues/1460
   - https://github.com/vllm-project/vllm/pull/20534

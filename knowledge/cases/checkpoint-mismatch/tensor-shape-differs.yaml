@@ -17,6 +17,7 @@ fixes:
   - summary: Re-download config.json and the weights from one revision, or correct its sizes and quantization_config to match the tensors.
     kind: checkpoint
     safety: manual
+    operator: {name: reconcile_config}
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/model_executor/model_loader/weight_utils.py
   - https://github.com/vllm-project/vllm/pull/53233

@@ -8,6 +8,7 @@ fixes:
   - summary: Strip the prefix "{{ prefix }}." from the tensor keys in a copy, or unwrap the model and save it again.
     kind: checkpoint
     safety: manual
+    operator: {name: align_tensors}
 sources:
   - https://github.com/vllm-project/vllm/issues/12783
 example: |

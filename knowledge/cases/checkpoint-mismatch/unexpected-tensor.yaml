@@ -17,6 +17,7 @@ fixes:
   - summary: Check architectures and quantization_config in config.json against the original model; then re-save the model with the engine's transformers version, or rename the tensor keys to the base model's.
     kind: checkpoint
     safety: manual
+    operator: {name: align_tensors}
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/model_executor/models/utils.py
   - https://github.com/vllm-project/vllm/issues/27138

@@ -17,6 +17,7 @@ fixes:
   - summary: Merge the adapter into the base model with merge_and_unload, and serve the saved folder with its config.json.
     kind: checkpoint
     safety: manual
+    operator: {name: merge_adapter}
 sources:
   - https://github.com/vllm-project/vllm/issues/4416
   - https://github.com/unslothai/unsloth/issues/1191

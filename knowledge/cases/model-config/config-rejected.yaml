@@ -12,6 +12,7 @@ fixes:
   - summary: Correct the value that the message names in config.json, or re-download the file.
     kind: config
     safety: manual
+    operator: {name: reconcile_config}
   - summary: Upgrade {{ engine_name }} to the latest release, with the transformers version that the model card asks for.
     kind: package
     safety: risky

@@ -12,6 +12,7 @@ fixes:
   - summary: Set that value in config.json to the original model's.
     kind: config
     safety: manual
+    operator: {name: reconcile_config}
   - summary: Upgrade {{ engine_name }} to the latest release, with the transformers version that it requires.
     kind: package
     safety: risky

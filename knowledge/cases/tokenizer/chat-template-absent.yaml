@@ -12,6 +12,7 @@ fixes:
   - summary: Pass a Jinja template with --chat-template, or add chat_template to tokenizer_config.json.
     kind: args
     safety: manual
+    operator: {name: restore_template}
     command: --chat-template TEMPLATE.jinja
   - summary: Use the instruct version of the model, or send plain prompts to /v1/completions.
     kind: other-model

@@ -9,6 +9,7 @@ fixes:
   - summary: Pass a corrected template with --chat-template, or re-download tokenizer_config.json and chat_template.jinja.
     kind: args
     safety: manual
+    operator: {name: restore_template}
   - summary: Upgrade jinja2 to 3.1 or later, and {{ engine_name }}.
     kind: package
     safety: risky

@@ -9,6 +9,7 @@ fixes:
   - summary: Re-download a newer GGUF of the model, or reconvert it with the current convert_hf_to_gguf.py (update llama.cpp or Ollama first).
     kind: checkpoint
     safety: manual
+    operator: {name: restore_gguf_vocabulary}
   - summary: Or convert with the base model's tokenizer.json, or one saved with transformers==4.44.2.
     kind: checkpoint
     safety: manual

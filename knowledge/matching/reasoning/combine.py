@@ -96,7 +96,10 @@ def _with_untested(report: Report, known: Finding, suspects: list[Suspect]) -> F
     """When nothing places a defect, advise on the launch's own features and not on all."""
     if known.family != "engine-bug":
         return known
-    own = [s for s in suspects if s.chosen and s.fix not in known.fixes][:2]
+    # A parser runs only on replies, and then it is in the traceback.
+    own = [
+        s for s in suspects if s.chosen and s.fix not in known.fixes and "parser" not in s.subject
+    ][:2]
     cause, fixes = known.cause, [suspect.fix for suspect in own]
     paths = [short_path(frame) for frame in own_frames(report)]
     path = next((path for path in paths if path.startswith(f"{report.engine}/")), "")

@@ -98,7 +98,11 @@ def without(option: str, settings: Mapping[str, str], *, alone: bool = False) ->
     changes += [SetEnv(name=name, value=None) for name in variables]
     steps = [f"remove {units.some(flags, 6)}"] if flags else []
     if instead:
-        steps = [f"write {shlex.join(instead)} in place of {units.some(flags, 6)}"]
+        replaced = [flag for flag in flags if flag != instead[0]]
+        steps = [
+            f"write {shlex.join(instead)}"
+            + f" in place of {units.some(replaced, 6)}" * bool(replaced)
+        ]
     steps += [f"unset {units.some(variables, 6)}"] if variables else []
     action = " and ".join(steps)
     effect = f", to run without {feature.name}. {feature.cost}" if feature else "."

@@ -132,13 +132,17 @@ def _chosen(
                 weight = max(weight, _FEATURE_WAS_RUNNING)
             if stated or gated or named:
                 yield Suspect(name, subject, weight, fix, f"traceback: {place}")
+    # Without a command, the reporter's sentences are all that says which features are on.
+    told = not stated and feature and re.search(feature.words, report.prose, re.IGNORECASE)
+    if told:
+        yield Suspect(name, subject, INDICATED, fix, f"report: it speaks of {told[0]}")
     if strength := _in_message(name, value, report):
-        strength = strength if stated else INDICATED / 2
+        strength = strength if stated or told else INDICATED / 2
         evidence = f"log: the error refers to {shown(name, value)}"
         yield Suspect(name, subject, strength, fix, evidence, in_message=True)
-    for told in report.works_without:
-        if name in told or (feature and re.search(feature.words, told, re.IGNORECASE)):
-            yield Suspect(name, subject, _CONFIRMED, fix, f"report: it works without {told}")
+    for absent in report.works_without:
+        if name in absent or (feature and re.search(feature.words, absent, re.IGNORECASE)):
+            yield Suspect(name, subject, _CONFIRMED, fix, f"report: it works without {absent}")
     if feature and stated:
         yield Suspect(name, subject, 0.2 - all_features().index(feature) / 1000, fix)
 

@@ -8,7 +8,8 @@ LOGS = Logs(
     r"|kv_cache)"
     r"|llama\.?cpp|clip_init|\bggml[-_]|GGML_|gguf_init|common_init",
     precedence=0,
-    banner=r"(?:\b(?:build|version) ?[:=] ?b?|llama\.cpp\W{1,3}(?:version\W{1,3})?b)"
+    banner=r"(?:\b(?:build|version) ?[:=] ?b?|(?:\(|: )build "
+    r"|llama\.cpp\W{1,3}(?:version\W{1,3})?b)"
     r"(\d{3,5})\b(?!\.\d)",
     counts_builds=True,
     cause_lines="Send the 30 lines above 'failed to load model', above all the one with 'error"

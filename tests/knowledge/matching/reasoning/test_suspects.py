@@ -132,3 +132,13 @@ def test_a_known_launch_lists_its_other_features_after_the_indicated_ones():
     report = with_launch(report, Command(argv=argv, env={"VLLM_API_KEY": "x"}), "vllm", "0.33.0")
     assert [s.option for s in suspects_of(report)] == ["--enable-eplb", "--kv-cache-dtype"]
     assert "VLLM_API_KEY" not in report.variables
+
+
+def test_without_a_command_the_reporter_s_words_name_the_feature():
+    finding = first(f"SGLang dies when I turn on EAGLE drafting.\n{ODD}")
+    assert finding.fixes[0].changes == [EditArgs(remove=["--speculative-algorithm"])]
+
+
+def test_a_parser_is_not_suspected_of_a_failed_start():
+    log = traceback(ODD, "vllm/v1/engine/core.py:__init__")
+    assert "parser" not in first(vllm("--reasoning-parser qwen3", log)).fixes[0].summary
