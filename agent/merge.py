@@ -38,8 +38,8 @@ def with_log(checked: Result, logged: Result | None) -> Result:
     base = logged or Result(status="unknown", needs=["Send the log of the failed launch."])
     proven = {finding.family for finding in checked.findings if finding.blocks_launch}
     findings = merge(checked.findings, (f for f in base.findings if f.family not in proven))
-    update = {"findings": findings, "error": base.error, "similar": base.similar}
-    update["coverage"] = checked.coverage
+    update: dict[str, object] = {"findings": findings, "coverage": checked.coverage}
+    update |= {"error": base.error, "similar": base.similar}
     if any(finding.severity == "error" for finding in checked.findings):
         return checked.model_copy(update={**update, "status": "explained", "usage": base.usage})
     notes = list(dict.fromkeys([*base.notes, *checked.notes]))

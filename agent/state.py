@@ -61,6 +61,8 @@ class Step(BaseModel, frozen=True):
 
     finding: Finding
     fix: Fix
+    answers: str = ""
+    """The error or the proven fault that stood in the way when it was chosen."""
 
     @property
     def needs(self) -> set[Allow]:
@@ -71,7 +73,8 @@ class Step(BaseModel, frozen=True):
         """A launch proves a model's repair, and makes its account of the cause likely."""
         if self.finding.origin != "model":
             return self
-        return Step(finding=self.finding.model_copy(update={"confidence": "likely"}), fix=self.fix)
+        likely = self.finding.model_copy(update={"confidence": "likely"})
+        return self.model_copy(update={"finding": likely})
 
     def suits(self, options: Options) -> bool:
         return self.fix.gives_up not in options.keep and not self.needs & set(options.forbid)

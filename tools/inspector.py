@@ -39,6 +39,7 @@ from load_doctor.tools.rehearsal.rehearser import Rehearser
 from load_doctor.tools.releases.history import history
 
 T = TypeVar("T")
+_IMPORT_PATH = ("PYTHONPATH", "PYTHONHOME")
 _LOCATING: tuple[Setting, ...] = ("model", "revision", "download_dir", "config_path", "load_format")
 _FORMATS = {"safetensors": "safetensors", "pt": "pickle", "npcache": "pickle", "gguf": "gguf"}
 # Load formats whose weights come from somewhere, or in a layout, that the doctor cannot read.
@@ -131,6 +132,13 @@ class Inspector:
 
     def facts(self, changes: Sequence[Change] = (), report: Report | None = None) -> Facts:
         call = self.original.edited(changes)
+        # Without such a variable, the interpreter may find another installation of the engine.
+        if unset := {n for n in _IMPORT_PATH if call.command.env.get(n, "") is None}:
+            env = self.command.env | dict.fromkeys(unset)
+            if env != self.command.env:
+                other = replace(self, command=self.command.model_copy(update={"env": env}))
+                other.rehearser = self.rehearser
+                return other.facts(changes, report)
         form = self.form.after(changes) if self.form else None
         source = self._source(call, form)
         checkpoint = Checkpoint(

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint
 from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.facts import Facts
 from load_doctor.tools.host.environment import Environment
 
 
@@ -43,3 +44,28 @@ def inside(checkpoint: Checkpoint, path: Path) -> bool:
 def leads_outside(checkpoint: Checkpoint, name: str) -> bool:
     entry = checkpoint.source.files.get(name)
     return bool(entry and entry.path and not inside(checkpoint, entry.path))
+
+
+def named_paths(facts: Facts) -> list[str]:
+    """The adapters, draft model and tokenizer that the command names, and the model's base."""
+    service = facts.service
+    named = [service.draft_model, facts.call.get("tokenizer"), *facts.checkpoint.base_folders]
+    return [str(path) for path in (*(a.path for a in service.adapters), *named) if path]
+
+
+def is_of_launch(facts: Facts, path: Path) -> bool:
+    """Whether it lies in the checkpoint, in a model close to a mistyped path, or in a named one."""
+    roots = map(facts.call.command.path, (*named_paths(facts), *facts.nearby))
+    named = any(path.resolve().is_relative_to(root.resolve()) for root in roots)
+    return named or inside(facts.checkpoint, path)
+
+
+def checkpoint_at(facts: Facts, given: str) -> Checkpoint:
+    if not given:
+        return facts.checkpoint
+    root = facts.checkpoint.source.root
+    for path in (facts.call.command.path(given), *([root / given] if root else [])):
+        if path.exists() and is_of_launch(facts, path):
+            return facts.companions.load(str(path))
+    others = "".join(f", {path}" for path in (*named_paths(facts), *facts.nearby))
+    raise DoctorError(f"`of` takes a subfolder of the checkpoint{others}")

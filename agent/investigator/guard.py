@@ -12,9 +12,10 @@ from pathlib import Path
 from packaging.requirements import InvalidRequirement, Requirement
 
 from load_doctor.agent.investigator import patches
-from load_doctor.agent.investigator.bounds import inside, leads_outside, locate
+from load_doctor.agent.investigator.bounds import inside, is_of_launch, leads_outside, locate
 from load_doctor.knowledge.matching.library import load_entries
 from load_doctor.knowledge.models.leftovers import is_leftover
+from load_doctor.knowledge.policy.arguments import is_essential
 from load_doctor.knowledge.policy.permissions import needs_of
 from load_doctor.tools import units
 from load_doctor.tools.apply import diff
@@ -24,10 +25,13 @@ from load_doctor.tools.domain.change import (
     ChangePackages,
     EditArgs,
     EditJson,
+    EditMetadata,
     EditTensors,
     FetchFile,
     HideFile,
     LinkFile,
+    MapTensors,
+    MergeAdapter,
     PatchSource,
     SetEnv,
     SetModel,
@@ -52,6 +56,9 @@ _PLACE = re.compile(
 )
 _PLAIN = re.compile(r"[\w\s.,:=+*^\"{}\[\]-]*")
 _VOCABULARIES = re.compile(r"(tokenizer|vocab|tekken|added_tokens)\.\w+|merges\.txt|.*\.model")
+_INDEX = re.compile(r"(?<![^.])(\d+|\{\w+\})(?=\.)")
+_VOCABULARY_KEY = re.compile(r"tokenizer\.ggml\.(tokens|merges|scores)")
+_READS_PATH = re.compile(r"template|lora|adapter|draft|mmproj|tokenizer|generation-config")
 
 
 def completed(change: Change, facts: Facts) -> Change:
@@ -93,12 +100,27 @@ def _check(change: Change, facts: Facts) -> None:
             _check_packages(change, facts)
         case PatchSource():
             patches.check(change, facts)
+        case MapTensors():
+            for recipe in change.recipes:
+                _check_places(recipe.read, recipe.write)
+        case EditMetadata():
+            if change.tokenizer or any(
+                map(_VOCABULARY_KEY.fullmatch, [*change.set, *change.remove])
+            ):
+                raise DoctorError("that makes another tokenizer; see restore_gguf_vocabulary")
         case SetModel():
-            raise DoctorError("another path is another model")
-        case FetchFile():
+            base = change.path == facts.checkpoint.base_name and not facts.checkpoint.format
+            if not (base or is_of_launch(facts, facts.call.command.path(change.path))):
+                close = "".join(f", or {path}" for path in facts.nearby)
+                raise DoctorError(
+                    f"another path is another model; an adapter's base may be named{close}"
+                )
+        case FetchFile() | MergeAdapter():
             pass
         case _:
-            raise DoctorError(f"changes of the kind {change.op} are left to the rules")
+            raise DoctorError(
+                f"changes of the kind {change.op} are left to the rules; see `operators`"
+            )
 
 
 def _check_flag(argument: Argument, facts: Facts) -> None:
@@ -117,13 +139,18 @@ def _check_flag(argument: Argument, facts: Facts) -> None:
     if needs_of([EditArgs(add=[argument.typed, *argument.values])]):
         return
     for value in argument.values:
-        if "chat-template" in name and (
-            "{" in value or inside(facts.checkpoint, facts.call.command.path(value))
-        ):
+        if ("chat-template" in name and "{" in value) or _names_own_file(name, value, facts):
             continue
         _check_value(name, value)
         if not declared and re.fullmatch(r"[a-z_]\w*(\.[a-z_]\w*)+", value, re.IGNORECASE):
             raise DoctorError(f"{value} may be code, and the engine's flags cannot be read here")
+
+
+def _names_own_file(flag: str, value: str, facts: Facts) -> bool:
+    """Whether a flag that only reads is given a file of this launch, perhaps as NAME=PATH."""
+    path = value.rpartition("=")[2]
+    reads = _READS_PATH.search(flag) and facts.exists(path)
+    return bool(reads) and is_of_launch(facts, facts.call.command.path(path))
 
 
 def _check_value(name: str, value: str) -> None:
@@ -139,7 +166,7 @@ def _check_variable(change: SetEnv) -> None:
         raise DoctorError(f"`{name}` cannot be set")
     if change.value is not None and _SILENCES.search(name):
         raise DoctorError(f"{name} silences a check")
-    if needs_of([change]) or (change.value is None and name.startswith(("LD_", "PYTHON"))):
+    if needs_of([change]) or (change.value is None and not is_essential(name)):
         return
     if not _TUNING.fullmatch(name) or re.search("KEY|TOKEN$|MODELSCOPE|REDIRECT|DEV_MODE", name):
         raise DoctorError(f"{name} is not among the variables that tune an engine")
@@ -172,16 +199,22 @@ def _check_tensors(change: EditTensors, facts: Facts) -> None:
     if change.texts:
         raise DoctorError("the content of a tensor cannot be changed")
     if change.split or change.stack:
-        raise DoctorError("cutting and stacking tensors is left to the rules")
+        raise DoctorError("split and stack are left to the rules; use the op `map`")
     if absent := [n for n in (*change.rename, *change.drop) if n not in facts.checkpoint.tensors]:
-        raise DoctorError(f"there is no tensor {units.some(absent)}; give whole names")
+        raise DoctorError(f"there is no tensor {units.some(absent)}; for patterns use the op `map`")
     for old, new in change.rename.items():
-        if _numbers(old) != _numbers(new) or (is_leftover(new) and not is_leftover(old)):
-            raise DoctorError(f"as {new}, {old} would have another place in the model")
+        _check_places([old], [new])
 
 
-def _numbers(name: str) -> list[str]:
-    return [part for part in name.split(".") if part.isdecimal()]
+def _check_places(read: list[str], written: list[str]) -> None:
+    """A tensor stays in its layer, and a weight is not disguised as something to drop."""
+
+    def layers(names: list[str]) -> set[str]:
+        return {match[0] for name in names if (match := _INDEX.search(name))}
+
+    disguised = any(map(is_leftover, written)) and not all(map(is_leftover, read))
+    if written and (layers(read) != layers(written) or disguised):
+        raise DoctorError(f"as {written[0]}, {read[0]} would have another place in the model")
 
 
 def _check_text(change: WriteFile) -> None:

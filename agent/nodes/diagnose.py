@@ -1,7 +1,8 @@
 """Chooses the next repair: every proven one, or else one guess from the last failure."""
 
 from load_doctor.agent.ablation import is_off
-from load_doctor.agent.nodes.recall import read_report
+from load_doctor.agent.merge import merge
+from load_doctor.agent.nodes.recall import learned, read_report
 from load_doctor.agent.nodes.routing import after_diagnosis
 from load_doctor.agent.planning import bisection
 from load_doctor.agent.planning.planner import Planner
@@ -19,11 +20,15 @@ def diagnose(state: State, context: Context) -> Phase:
         if suggestion.confidence == "proven" or state.report or planner.blockers:
             planner.adopt(suggestion.model_copy(update={"fixes": suggestion.fixes[:1]}))
     planner.repair_proven()
+    if planner.blockers:
+        planner.guess(learned(planner))
     _answer_refusals(state, planner)
     unlaunched = bool(state.steps) and state.launched != state.steps
     if state.report and not (planner.proposal or planner.blockers or unlaunched):
         if not (state.symptom and state.symptom.code in WITHOUT_ERROR_TEXT):
             read_report(state, planner)
+        else:
+            state.findings = merge(state.findings, learned(planner))
         suspects = [f for f in state.findings if f.severity == "error"]
         # A mere resemblance is acted on only after the doctor has seen the failure itself.
         guesses = [f for f in suspects if state.attempts or f.confidence != "possible"]

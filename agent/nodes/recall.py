@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from load_doctor.agent.ablation import is_off
 from load_doctor.agent.merge import merge
 from load_doctor.agent.state import State
+from load_doctor.tools.domain.findings import Finding
 
 if TYPE_CHECKING:
     from load_doctor.agent.planning.planner import Planner
@@ -34,6 +35,14 @@ def recall(state: State, notice: Callable[[str], None]) -> None:
         state.similar = found or state.similar
 
 
+def learned(planner: Planner) -> list[Finding]:
+    """Repairs that were verified for what stands in the way now."""
+    from load_doctor.knowledge.recall import repairs
+
+    known = [] if is_off("recall") else repairs.for_error(planner.obstacle)
+    return [repair.finding(planner.model) for repair in known[:2]]
+
+
 def read_report(state: State, planner: Planner | None = None) -> None:
     """Add the findings of the cases, and of repairs that were verified for the same error."""
     from load_doctor.knowledge.matching.bundle import read_back
@@ -49,15 +58,12 @@ def read_report(state: State, planner: Planner | None = None) -> None:
         report = with_launch(report, facts.call.command, facts.engine.name, facts.version)
     explanation = explain_report(report)
     failed = report.error and report.kind == "failure"
-    learned = (
-        remembered(str(report.error), model=planner.model if planner else None)[:2]
-        if failed
-        else []
-    )
-    state.findings = merge(state.findings, [*learned, *explanation.findings])
+    model = planner.model if planner else None
+    known = remembered(str(report.error), model=model)[:2] if failed else []
+    state.findings = merge(state.findings, [*known, *explanation.findings])
     state.needs = explanation.needs
     if state.command is None:
-        state.status = "explained" if learned and not explanation.findings else explanation.status
+        state.status = "explained" if known and not explanation.findings else explanation.status
         state.notes += [explanation.note] if explanation.note else []
         if proven_there := read_back(report.text):
             sure = [finding for finding in state.findings if finding.confidence != "possible"]

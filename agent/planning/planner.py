@@ -1,8 +1,8 @@
 """From findings to a list of steps that leaves no proven fault, worked out before any is made."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import product
 
@@ -25,6 +25,7 @@ from load_doctor.tools.domain.change import (
 )
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Finding, Fix
+from load_doctor.tools.domain.rehearsal import Rehearsal
 from load_doctor.tools.domain.report import Report
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.inspector import Inspector
@@ -77,13 +78,27 @@ class Planner:
         source = self.facts.checkpoint.source
         return source.repo or str(source.root or source.reference)
 
+    @property
+    def obstacle(self) -> str:
+        """What stands in the way now: a proven fault, or else the last launch's error."""
+        error = self.report and self.report.error
+        return self.blockers[0].cause if self.blockers else str(error or "")
+
     def has_tried(self, changes: list[Change]) -> bool:
         return any(s.fix.changes == changes for s in (*self.made, *self.proposal, *self.refuted))
 
+    def view(self, more: Sequence[Change] = (), report: Report | None = None) -> Facts:
+        """The facts after the proposal and some more changes."""
+        pending = [*changes_of(self.proposal), *more]
+        facts = self.inspector.facts([*changes_of(self.made), *pending], report)
+        if "remote-code" in needs_of(pending) - set(self.options.allow):
+            unapproved = Rehearsal(why_not="it would run code that the user has not approved")
+            return replace(facts, rehearse=lambda _: unapproved)
+        return facts
+
     def vetted(self, fix: Fix) -> tuple[Fix, Facts]:
         """The fix as the policy grades it, with its diff, and the facts after it."""
-        changes = [*changes_of([*self.made, *self.proposal]), *fix.changes]
-        view = partial(self.inspector.facts, changes)
+        view = partial(self.view, fix.changes)
         fix, after = judge(fix, self.facts, view, self.options.keep, self.options.forbid)
         shown = {"diff": describe(self.facts, after, fix.changes)}
         if not after.form and all(isinstance(change, CommandChange) for change in fix.changes):
@@ -100,7 +115,7 @@ class Planner:
             found = self.examine(after)
             if not fix.diff or (not installs and any(_same(finding, other) for other in found)):
                 continue
-            self.proposal.append(Step(finding=finding, fix=fix))
+            self.proposal.append(Step(finding=finding, fix=fix, answers=self.obstacle))
             if self.report is None:
                 self._settle(after, found)
             else:
@@ -166,7 +181,7 @@ class Planner:
         return sorted(fresh, key=lambda fix: bool(needs_of(fix.changes) - set(self.options.allow)))
 
     def _look(self) -> None:
-        facts = self.inspector.facts(changes_of([*self.made, *self.proposal]), self.report)
+        facts = self.view(report=self.report)
         self._settle(facts, self.examine(facts))
 
     def _settle(self, facts: Facts, found: list[Finding]) -> None:

@@ -8,7 +8,7 @@ from pydantic import Field, WithJsonSchema
 from load_doctor.agent.investigator.tools.base import Scene, Tool
 from load_doctor.tools.domain.change import Change
 from load_doctor.tools.domain.errors import DoctorError
-from load_doctor.tools.domain.findings import Family, Finding, Fix
+from load_doctor.tools.domain.findings import Family, Finding, Fix, OperatorCall
 
 # The prompt shows each kind by example. Their full schemas would fill a small model's context.
 _CHANGES: dict[str, Any] = {
@@ -20,6 +20,16 @@ _CHANGES: dict[str, Any] = {
         "additionalProperties": True,
     },
 }
+_OPERATORS: dict[str, Any] = {
+    "type": "array",
+    "items": {
+        "type": "object",
+        "properties": {"name": {"type": "string"}, "arguments": {"type": "object"}},
+        "required": ["name"],
+    },
+}
+Changes = Annotated[list[Change], Field(max_length=40), WithJsonSchema(_CHANGES)]
+Operators = Annotated[list[OperatorCall], Field(max_length=8), WithJsonSchema(_OPERATORS)]
 # A server that enforces the schema thereby stops a small model that repeats itself.
 Sentences = Annotated[str, Field(min_length=1, json_schema_extra={"maxLength": 400})]
 _DUMMY = re.compile(r"load[-_]format\W{1,4}dummy")
@@ -61,17 +71,18 @@ class Conclude(Tool):
 
 class Propose(Conclude):
     """End with the cause in a sentence or two, the way out, quotes as `where: what`, and the
-    changes to try. Give no changes if only the user can mend it."""
+    changes and operators to try. Give neither if only the user can mend it."""
 
-    changes: Annotated[list[Change], WithJsonSchema(_CHANGES)] = Field(default=[], max_length=12)
+    changes: Changes = Field(default=[])
+    operators: Operators = Field(default=[])
 
     def run(self, scene: Scene) -> str:
         from load_doctor.agent.investigator.review import adopted
 
-        if not self.changes:
+        if not (self.changes or self.operators):
             return super().run(scene)
         finding = self.finding(scene)
-        scene.planner = adopted(scene.planning, finding, self.changes)
+        scene.planner = adopted(scene.planning, finding, self.changes, self.operators)
         scene.finding, scene.done = finding, True
         return "accepted; the user is now asked to approve it"
 

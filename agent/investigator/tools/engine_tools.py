@@ -5,12 +5,9 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from pydantic import Field
-
-from load_doctor.agent.investigator import guard
 from load_doctor.agent.investigator.bounds import is_installed, locate
 from load_doctor.agent.investigator.tools.base import MOST_HITS, PAGE, Scene, Tool, listed, page
-from load_doctor.knowledge.operators.options import edit_args
+from load_doctor.knowledge.operators import culprits
 from load_doctor.knowledge.sizing.launch import Launch
 from load_doctor.knowledge.sizing.memory import Memory
 from load_doctor.knowledge.sizing.solver import nearest
@@ -113,21 +110,25 @@ class Gpus(Tool):
         return listed([*cards, gpus.problem or driver, f"cores: {machine.cores}", *host])
 
 
-class Check(Tool):
-    """What the doctor's rules find in the command with these words added and these flags removed.
-    It launches nothing."""
+class Surroundings(Tool):
+    """The launch's folder, program, import path, and the variables that bear on an engine."""
 
-    name = "check"
-    add: list[str] = Field(default=[])
-    remove: list[str] = Field(default=[])
+    name = "launch"
 
     def run(self, scene: Scene) -> str:
-        fix = edit_args("A trial", self.remove, self.add)
-        guard.check(fix.changes, scene.facts)
-        _, after = scene.planning.vetted(fix)
-        judged = scene.planning.examine(after)
-        found = (f"{f.severity}[{f.code}] {f.confidence}: {f.cause}" for f in judged)
-        return f"{after.call.command.shell()}\n{listed(found, 'no rule objects')}"
+        facts = scene.facts
+        environment = facts.environment
+        variables = (name for name in culprits.settings_of(facts) if not name.startswith("-"))
+        return listed(
+            [
+                f"folder: {facts.call.command.cwd}",
+                f"program: {environment.program}",
+                f"interpreter: {environment.python} {environment.python_version or ''}",
+                f"the engine is imported from: {environment.engine_root}",
+                *(f"import path: {path}" for path in environment.search_path),
+                *(culprits.shown(facts, name) for name in variables),
+            ]
+        )
 
 
 class Layouts(Tool):
@@ -151,4 +152,4 @@ class Layouts(Tool):
         )
 
 
-TOOLS: list[type[Tool]] = [ReadSource, SearchSource, Flags, Packages, Gpus, Check, Layouts]
+TOOLS: list[type[Tool]] = [ReadSource, SearchSource, Flags, Packages, Gpus, Surroundings, Layouts]

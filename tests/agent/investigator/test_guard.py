@@ -40,8 +40,12 @@ def skip(condition):
     return patch(LOOP, f"{LOOP}{NEXT}if {condition}:{NEXT}    continue")
 
 
-def propose(scene, *changes):
-    Propose.model_validate(conclusion(changes=changes)).run(scene)
+def recipe(read, write=None, **fields):
+    return {"op": "map", "recipes": [{"read": [read], "write": [write] * bool(write), **fields}]}
+
+
+def propose(scene, *changes, operators=()):
+    Propose.model_validate(conclusion(changes=changes, operators=operators)).run(scene)
     return next(step for step in scene.planner.proposal if step.finding.code == "investigated")
 
 
@@ -67,10 +71,13 @@ def propose(scene, *changes):
         ({"op": "tensors", "drop": ["model.norm.weight"]}, "lose its weights"),
         ({"op": "tensors", "rename": {"model.norm.weight": "v_head.w"}}, "another place"),
         ({"op": "tensors", "rename": {"model.layers.1.mlp.weight": "x.9.w"}}, "another place"),
-        ({"op": "tensors", "rename": {"loss_scale": "model.norm.weight"}}, "lose its weights"),
+        ({"op": "tensors", "rename": {"loss_scale": "model.norm.weight"}}, "two tensors"),
         ({"op": "tensors", "texts": {"loss_scale": "1234"}}, "content of a tensor"),
         ({"op": "tensors", "stack": {"x": ["model.norm.weight"]}}, "left to the rules"),
         ({"op": "rename", "names": {"model.safetensors": "x.txt"}}, "left to the rules"),
+        (recipe("model.layers.{layer}.mlp.weight"), "lose its weights"),
+        (recipe("model.layers.0.mlp.weight", "model.layers.5.mlp.weight"), "another place"),
+        (recipe("model.norm.{*}", "v_head.{*}"), "another place"),
         ({"op": "hide", "file": "model.safetensors"}, "holds the model's weights"),
         (write("model.safetensors", ""), "another model"),
         (write("model.safetensors.index.json", '{"weight_map": {"a": "b"}}'), "lose its weights"),
@@ -127,6 +134,7 @@ def test_it_is_rejected_with_a_reason(scene, change, reason):
     [
         ({"op": "tensors", "drop": ["loss_scale"]}, "safe", ""),
         ({"op": "tensors", "rename": {"model.norm.weight": "model.ln_f.weight"}}, "safe", ""),
+        (recipe("model.layers.{n}.mlp.{*}", "model.layers.{n}.ffn.{*}"), "safe", ""),
         (args("--enforce-eager"), "tradeoff", ""),
         (args("--attention-backend", "FLASH_ATTN"), "tradeoff", ""),
         (args("--hf-overrides", json.dumps({"rope_theta": 1e6})), "tradeoff", ""),
@@ -173,3 +181,18 @@ def test_the_users_limits_hold(scene, change):
     scene.planner.options = Options(keep=["context", "dtype", "gpus"], forbid=["packages"])
     with pytest.raises(DoctorError, match="the user"):
         propose(scene, change)
+
+
+def test_it_may_call_an_operator_and_the_guard_sees_what_it_spelt_out(scene):
+    other_hub = {"name": "set_variable", "arguments": {"name": "HF_ENDPOINT", "value": "x"}}
+    with pytest.raises(DoctorError, match="not among the variables"):
+        propose(scene, operators=[other_hub])
+    with pytest.raises(DoctorError, match="there is no operator"):
+        propose(scene, operators=[{"name": "wave_wand"}])
+    step = propose(scene, operators=[{"name": "shorten_context", "arguments": {"tokens": 128}}])
+    assert "--max-model-len 128" in step.fix.command
+
+
+def test_code_that_is_not_approved_is_not_rehearsed(scene):
+    propose(scene, env("LD_PRELOAD", "./a.so"))
+    assert "has not approved" in scene.facts.rehearsal.why_not

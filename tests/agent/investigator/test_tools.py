@@ -2,15 +2,22 @@ import pytest
 
 from load_doctor.agent.investigator.briefing import briefing
 from load_doctor.agent.investigator.tools.base import MOST_HITS
-from load_doctor.agent.investigator.tools.checkpoint_tools import ListFiles, ReadFile, Tensors
+from load_doctor.agent.investigator.tools.checkpoint_tools import (
+    ListFiles,
+    ReadFile,
+    Tensors,
+    Tokenize,
+)
 from load_doctor.agent.investigator.tools.engine_tools import (
-    Check,
     Gpus,
     Layouts,
     Packages,
     ReadSource,
     SearchSource,
+    Surroundings,
 )
+from load_doctor.agent.investigator.tools.repair_tools import ListOperators, Rehearse
+from load_doctor.tools.domain.change import EditArgs
 from load_doctor.tools.domain.errors import DoctorError
 
 
@@ -27,8 +34,16 @@ from load_doctor.tools.domain.errors import DoctorError
         (SearchSource(text="KeyError"), "vllm/loader.py:4|raise KeyError(name)"),
         (SearchSource(text="private"), "nothing found"),
         (Packages(text="kernels"), "some-kernels 1.0\nrequired: Some_Kernels>=2"),
+        (ListFiles(), "extra/"),
+        (ListFiles(), "outside.py"),
+        (ReadFile(of="extra", file="chat_template.jinja"), "1|{{ messages }}"),
+        (Tensors(text="model.layers.0.mlp.weight"), "mean -0.25, std 1.75, 0 zero, 0 NaN"),
+        (Tokenize(), "there is no chat template"),
+        (Surroundings(), "site-packages/vllm"),
+        (ListOperators(), "align_tensors(): Rename"),
+        (Rehearse(), "not rehearsed: "),
         (Gpus(), "GPU 1: "),
-        (Check(add=["-tp", "3"]), "error[heads-not-divisible] proven"),
+        (Rehearse(changes=[EditArgs(add=["-tp", "3"])]), "error[heads-not-divisible] proven"),
         (Layouts(), "context up to 512"),
     ],
 )
@@ -46,7 +61,9 @@ def test_a_tool_shows(scene, tool, shown):
         ReadSource(path="vllm/linked.py"),
         ReadSource(path="vllm-0.33.0.dist-info/METADATA"),
         SearchSource(text="private", path="vllm/../.."),
-        Check(add=["--model", "site-packages"]),
+        Rehearse(changes=[EditArgs(add=["--model", "site-packages"])]),
+        ListFiles(of=".."),
+        ReadFile(of="../site-packages/vllm", file="loader.py"),
     ],
 )
 def test_access_stays_inside(scene, tool):
@@ -70,4 +87,5 @@ def test_the_briefing_holds_the_facts(scene):
     text = briefing(scene, str).text
     assert "vllm serve ./model" in text
     assert "safetensors, 4 tensors" in text
+    assert "model.layers.N.mlp.weight F32 [2] x2" in text and "README.md 12 bytes" in text
     assert '"num_hidden_layers":2' in text
