@@ -8,7 +8,7 @@ from load_doctor.agent.model_settings import how_to_add
 from load_doctor.agent.planning import user_limits
 from load_doctor.agent.result import Result
 from load_doctor.agent.state import Options, State
-from load_doctor.chat import words
+from load_doctor.chat import lookups, words
 from load_doctor.chat.approval import Approver
 from load_doctor.chat.keyboard import Keyboard
 from load_doctor.chat.session import Session
@@ -81,6 +81,14 @@ class Conversation:
                 self._check(self._command(given))
             case ("/fix", given):
                 self._fix(self._command(given), [])
+            case ("/plan", given):
+                self.screen.show(lookups.plan(given))
+            case ("/model", ""):
+                self.screen.show(lookups.models(self.case.options.model))
+            case ("/model", given):
+                model = lookups.chosen_model(given, self.case.options.model)
+                self.case.options = self.case.options.model_copy(update={"model": model})
+                self.screen.notice(f"Questions go to {model.name if model else 'no model'} now.")
             case ("/undo", _):
                 self._undo()
             case ("/forget", _):
@@ -219,7 +227,7 @@ class Conversation:
 
     def _help(self) -> None:
         for name, (argument, meaning) in words.COMMANDS.items():
-            head = terminal.plain(f"{f'{name} {argument}':<16}", "bold")
+            head = terminal.plain(f"{f'{name} {argument}':<19}", "bold")
             self.screen.show([terminal.hanging(head, terminal.plain(meaning))])
         self.screen.notice(
             '\nSay what must stay, as in "keep the 32k context" or "I can\'t upgrade". '

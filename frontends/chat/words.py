@@ -16,6 +16,8 @@ COMMANDS = {
     "/log": ("FILE", "Explain a log. You can also paste one."),
     "/check": ("COMMAND", "Say whether a command will load, without launching it."),
     "/fix": ("COMMAND", "Repair it and relaunch. Without COMMAND, the last one."),
+    "/plan": ("MODEL", "Say on what it fits. Takes the flags of `doctor plan`."),
+    "/model": ("NAME [URL]", "Ask another language model, or `none`. Alone, it lists them."),
     "/undo": ("", "Take back the last repair of this conversation."),
     "/forget": ("", "Drop the conditions that you have set."),
     "/help": ("", "Show this."),

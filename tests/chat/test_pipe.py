@@ -124,3 +124,19 @@ def test_changes_survive_the_editor():
     for broken in ("- op: args\n  add: '", "words", "- op: nothing"):
         with pytest.raises(DoctorError):
             approval.from_text(broken)
+
+
+def test_model_switches_after_a_tool_call_and_plan_takes_a_workload(capsys, model):
+    with scripted(call("ping", word="ready"), say("From the other")) as script:
+        messages = [
+            "/model",
+            "/model other",
+            "Why?",
+            "/model none",
+            "/plan",
+            f"/plan {model.path} --gpus 1xH100 --context=1K",
+        ]
+        shown = talk(capsys, script, *messages)
+    assert [request["model"] for request in script.requests] == ["other", "other"]
+    assert "offered    scripted" in shown and "From the other" in shown
+    assert "write it as in: /plan" in shown and "--max-model-len 1024" in shown

@@ -1,7 +1,9 @@
 import * as vscode from "vscode";
+import { type McpApi, offerServer } from "./agents";
 import { Assistant } from "./assistant";
 import { attempt } from "./notices";
 import { FIX_COMMAND } from "./page";
+import { doctorAt } from "./workspace";
 
 export function activate(context: vscode.ExtensionContext): void {
   const assistant = new Assistant(vscode.Uri.joinPath(context.extensionUri, "media"));
@@ -45,8 +47,12 @@ export function activate(context: vscode.ExtensionContext): void {
     "loadDoctor.undo": () => assistant.undo(),
     [FIX_COMMAND]: () => assistant.fixShown(),
   };
+  const server = offerServer(vscode as McpApi<vscode.Uri, vscode.Disposable>, async () =>
+    vscode.workspace.isTrusted ? doctorAt() : undefined,
+  );
   context.subscriptions.push(
     assistant,
+    ...(server ? [server] : []),
     ...Object.entries(commands).map(([id, action]) =>
       vscode.commands.registerCommand(id, () => attempt(action)),
     ),

@@ -1,0 +1,1 @@
+"""`doctor mcp`: the doctor as a tool of a coding agent."""
