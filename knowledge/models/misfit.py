@@ -84,8 +84,7 @@ def _missing(layout: TensorLayout) -> Iterator[str]:
     yield from lacking
     biased = tuple(f"{module}.weight" for module in plan.biased)
     yield from (name.removesuffix("weight") + "bias" for name in lacking if name.endswith(biased))
-    tied = layout.shape.config.get("tie_word_embeddings", plan.tied)
-    for module in (layout.embedding, *([] if tied else [HEAD])):
+    for module in (layout.embedding, *([] if layout.tied else [HEAD])):
         if not any(n.startswith(module) and parse(n).module == module for n in layout.tensors):
             yield f"{module}.weight"
     for number in range(min(layout.shape.layers, 1024)):

@@ -98,6 +98,10 @@ class TensorLayout:
     def embedding(self) -> str:
         return f"{self.trunk}{self.blueprint.embedding}"
 
+    @property
+    def tied(self) -> bool:
+        return bool(self.shape.config.get("tie_word_embeddings", self.blueprint.tied))
+
     @cached_property
     def layers(self) -> dict[int, set[str]]:
         """For each layer, the names of its tensors without the layer's prefix."""
@@ -109,6 +113,17 @@ class TensorLayout:
                 if number.isdecimal():
                     found.setdefault(int(number), set()).add(rest)
         return found
+
+    @property
+    def predicting(self) -> list[str]:
+        """The multi-token-prediction layers, which the loaders of these types do not skip."""
+        extra = range(self.shape.layers, self.shape.layers + self.shape.stated("prediction_layers"))
+        return [
+            self.in_layer(n, name)
+            for n, names in self.layers.items()
+            if n in extra
+            for name in names
+        ]
 
     def in_layer(self, number: int, name: str) -> str:
         return f"{self.trunk}{self.blueprint.stack}.{number}.{name}"

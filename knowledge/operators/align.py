@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from functools import partial
 
-from load_doctor.knowledge.models.leftovers import is_leftover, unread
+from load_doctor.knowledge.models.leftovers import unread
 from load_doctor.knowledge.models.misfit import Judge, by_rehearsal, by_table
 from load_doctor.knowledge.operators import operator
 from load_doctor.knowledge.operators.alignment.readings import Choice, Heads, Reading, readings
 from load_doctor.knowledge.operators.alignment.renaming import as_recipes, renumbered, unwrapped
 from load_doctor.knowledge.operators.convert import holds_adapter, merge_adapter
-from load_doctor.knowledge.operators.tensors import edit_tensors, leave_out
+from load_doctor.knowledge.operators.tensors import drop_unread, edit_tensors
 from load_doctor.tools.domain.change import Change, MapTensors, Recipe
 from load_doctor.tools.domain.findings import Fix, Safety
 from load_doctor.tools.facts import Facts
@@ -35,12 +35,7 @@ def align_tensors(facts: Facts) -> list[Fix]:
     if fixes := alignments(facts, partial(by_rehearsal, facts)):
         return fixes
     extra = list(facts.rehearsal.unexpected)
-    if not extra or not unread(facts) >= set(extra):
-        return []
-    if all(map(is_leftover, extra)):
-        return [leave_out(facts, extra, "Leave them out")]
-    summary = "Leave them out; whatever else they served (another head, an encoder) is lost"
-    return [leave_out(facts, extra, summary, "tradeoff")]
+    return [drop_unread(facts, extra)] if extra and unread(facts) >= set(extra) else []
 
 
 def alignments(facts: Facts, judge: Judge, heads: Heads | None = None) -> list[Fix]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from load_doctor.knowledge.models.leftovers import is_leftover
 from load_doctor.knowledge.operators import operator
 from load_doctor.knowledge.operators.files import edit_files
 from load_doctor.tools.domain.change import Change, EditTensors, MapTensors, Recipe
@@ -41,3 +42,10 @@ def drop_tensors(facts: Facts, names: list[str]) -> list[Fix]:
 
 def leave_out(facts: Facts, names: list[str], summary: str, safety: Safety = "safe") -> Fix:
     return edit_tensors(facts, summary, [EditTensors(drop=names)], safety)
+
+
+def drop_unread(facts: Facts, names: list[str]) -> Fix:
+    if all(map(is_leftover, names)):
+        return leave_out(facts, names, "Leave them out")
+    summary = "Leave them out; whatever else they served (another head, an encoder) is lost"
+    return leave_out(facts, names, summary, "tradeoff")

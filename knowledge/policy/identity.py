@@ -121,9 +121,5 @@ def _weights_among(names: list[str], facts: Facts) -> list[str]:
     unused = unread(facts) if weights else set()
     if weights and (layout := tensor_layout_of(facts)):
         unused |= {name for name, in_layer in layout.unexpected() if not in_layer}
-        extra = range(layout.shape.layers, max(layout.layers, default=0) + 1)
-        predicting = extra[: layout.shape.stated("prediction_layers")]
-        unused |= {
-            layout.in_layer(n, name) for n in predicting for name in layout.layers.get(n, ())
-        }
+        unused.update(layout.predicting)
     return [name for name in weights if name not in unused]

@@ -14,6 +14,7 @@ from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.evidence import about_config, in_config, stated
 from load_doctor.knowledge.rules.verdict import finding
 from load_doctor.tools.checkpoint.shape import KEYS
+from load_doctor.tools.checkpoint.weights import FLOATS
 from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
 
@@ -27,7 +28,6 @@ _WHOLE |= {"bos_token_id", "eos_token_id", "pad_token_id", "num_experts_per_tok"
 _REAL = {"rms_norm_eps", "layer_norm_epsilon", "rope_theta", "attention_dropout"}
 _SWITCHES = {"tie_word_embeddings", "attention_bias", "mlp_bias", "use_cache"}
 _DTYPES = {"bf16": "bfloat16", "fp16": "float16", "fp32": "float32"}
-_PLAIN = ("BF16", "F16", "F32")
 _QUANTIZED = re.compile(r"scale|qweight|packed|absmax|quant|_blocks|SCB|codebook|Qidxs|W_q")
 
 
@@ -68,7 +68,7 @@ def _stale_quantization(facts: Facts) -> Iterator[Finding]:
         return
     tensors = checkpoint.tensors
     matrices = [t for name, t in tensors.items() if len(t.shape) > 1 and "weight" in name]
-    if any(t.dtype not in _PLAIN for t in matrices) or any(map(_QUANTIZED.search, tensors)):
+    if any(t.dtype not in FLOATS for t in matrices) or any(map(_QUANTIZED.search, tensors)):
         return
     cause = f"The config describes {method or 'quantized'} weights, and these are not quantized"
     evidence = [

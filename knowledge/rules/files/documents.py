@@ -1,4 +1,4 @@
-"""JSON files of the checkpoint that do not parse."""
+"""A config, index or tokenizer file that is damaged, and a tokenizer that is absent."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,11 @@ from load_doctor.knowledge.models.saves import index_disagreement
 from load_doctor.knowledge.operators.config import CONFIG
 from load_doctor.knowledge.operators.files import hide_files, repair_json, restore_by_hand
 from load_doctor.knowledge.operators.find import borrow_file, find_files
-from load_doctor.knowledge.operators.tokenizer import borrow_tokenizer, has_vocabulary
+from load_doctor.knowledge.operators.tokenizer import (
+    borrow_tokenizer,
+    has_vocabulary,
+    restore_tokenizer,
+)
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import finding
 from load_doctor.tools.domain.findings import Family, Finding, Fix, Location
@@ -16,6 +20,7 @@ STAGE = Stage.FILES
 CODES = {
     "config-unparsable": "config.json is not valid JSON in UTF-8.",
     "file-unparsable": "The index, a tokenizer file or another JSON file is damaged.",
+    "tokenizer-missing": "The checkpoint has no tokenizer vocabulary.",
 }
 _TOKENIZER = ("tokenizer.json", "tokenizer_config.json", "special_tokens_map.json")
 _GENERATION = "generation_config.json"
@@ -27,6 +32,7 @@ def check(facts: Facts) -> Iterator[Finding]:
         return
     names = [CONFIG, _GENERATION]
     if not call.get("tokenizer") and not call.is_on("skip_tokenizer"):
+        yield from _no_tokenizer(facts)
         names += [*_TOKENIZER, *["vocab.json"] * ("tokenizer.json" not in checkpoint.files)]
     if checkpoint.index_name and not index_disagreement(checkpoint):
         names.append(checkpoint.index_name)
@@ -50,6 +56,15 @@ def check(facts: Facts) -> Iterator[Finding]:
             severity="warning" if name == _GENERATION else "error",
             location=Location(path=str(path), line=document.line) if path else None,
         )
+
+
+def _no_tokenizer(facts: Facts) -> Iterator[Finding]:
+    files = facts.checkpoint.files
+    present = has_vocabulary(files) or any(name.startswith("tokenization") for name in files)
+    if not present and CONFIG in files and facts.generates and facts.checkpoint.format:
+        seen = "files: no tokenizer.json, no tokenizer.model, and no vocab.json with merges.txt"
+        cause = "The checkpoint has no tokenizer"
+        yield finding("tokenizer-missing", "tokenizer", cause, [seen], restore_tokenizer(facts))
 
 
 def _stand_ins(facts: Facts, name: str) -> list[Fix]:

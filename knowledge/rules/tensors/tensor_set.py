@@ -7,12 +7,11 @@ from collections.abc import Iterator
 from load_doctor.knowledge.models.leftovers import IGNORED, TRAINING
 from load_doctor.knowledge.models.tensor_layout import HEAD, TensorLayout, tensor_layout_of
 from load_doctor.knowledge.operators.files import restore_by_hand
-from load_doctor.knowledge.operators.tensors import leave_out
+from load_doctor.knowledge.operators.tensors import drop_unread
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.tensors.tensor_names import is_wrapped
 from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.tools import units
-from load_doctor.tools.checkpoint.weights import Tensor
 from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.trial.symptoms import SKIPPED
@@ -23,6 +22,10 @@ CODES = {
     "tensors-extra": "The files hold tensors that inference never reads, and the engine refuses.",
     "tensors-foreign": "The layers hold tensors that this architecture has no place for.",
 }
+_NAME_ITS_ARCHITECTURE = (
+    "Name the architecture that it was trained as in config.json, or serve it with its own "
+    "code. These tensors take part in its computation, so dropping them makes another model"
+)
 _PROJECTION = re.compile(r"\b(([qo]|up|down|out)_proj|fc[12]|dense\w*|query_key_value)\.")
 _LAYER = re.compile(r"(.*?\.(?:layers|h|blocks)\.)(\d+)\.(.*)")
 
@@ -72,64 +75,31 @@ def _gaps(facts: Facts) -> list[str]:
 
 
 def _extra(facts: Facts, layout: TensorLayout | None) -> Iterator[Finding]:
-    tensors = facts.checkpoint.tensors
+    tensors, error = facts.checkpoint.tensors, facts.report and facts.report.error
+    heads = ("v_head.", "value_head.", "optimizer.") if facts.generates else ()
+    extra, foreign = [name for name in tensors if name.startswith(heads)], []
     if layout:
-        strange = {n: inside for n, inside in layout.unexpected() if not IGNORED.search(n)}
         marked = (n for n in tensors if not n.endswith((".weight", ".bias")) and TRAINING.search(n))
-        strange |= {name: False for name in marked if not IGNORED.search(name)}
-        strange |= dict.fromkeys(_prediction_layers(layout), False)
-    else:
-        heads = ("v_head.", "value_head.", "optimizer.") if facts.generates else ()
-        strange = {name: False for name in tensors if name.startswith(heads)}
-    foreign = [n for n, inside in strange.items() if inside and _looks_learnt(n, tensors[n])]
-    # An output matrix under another name must not be dropped.
-    foreign += [n for n in strange if layout and _is_lost_matrix(layout, n)]
-    if foreign:
-        yield _foreign(facts, foreign)
-    elif strange and (facts.engine.loader.refuses_extra_tensors or _were_skipped(facts)):
-        known = all(map(TRAINING.search, strange))
-        caveat = "" if known else "; whatever else they served (another head, an encoder) is lost"
-        yield finding(
-            "tensors-extra",
-            "checkpoint-mismatch",
-            f"{facts.architecture} never reads {units.counted(len(strange), 'tensor')}, "
-            "and the engine refuses what it cannot place",
-            [f"tensors: {units.some(strange)}"],
-            [
-                leave_out(
-                    facts, list(strange), f"Leave them out{caveat}", "safe" if known else "tradeoff"
-                )
-            ],
+        strange = dict(layout.unexpected()) | dict.fromkeys([*marked, *layout.predicting], False)
+        extra = [name for name in strange if not IGNORED.search(name)]
+        learnt = (
+            n for n in extra if not TRAINING.search(n) and tensors[n].dtype.startswith(("F", "BF"))
         )
-
-
-def _were_skipped(facts: Facts) -> bool:
-    """An engine that only warns of skipped tensors still fails verification."""
-    return bool(facts.report and facts.report.error and facts.report.error.type == SKIPPED)
-
-
-def _prediction_layers(layout: TensorLayout) -> Iterator[str]:
-    """Multi-token-prediction layers. DeepSeek's loader skips them, and these types' do not."""
-    first = layout.shape.layers
-    for number in range(first, first + min(8, layout.shape.stated("prediction_layers"))):
-        yield from (layout.in_layer(number, name) for name in layout.layers.get(number, ()))
-
-
-def _looks_learnt(name: str, tensor: Tensor) -> bool:
-    return not TRAINING.search(name) and tensor.dtype.startswith(("F", "BF"))
-
-
-def _is_lost_matrix(layout: TensorLayout, name: str) -> bool:
-    tied = layout.shape.config.get("tie_word_embeddings", layout.blueprint.tied)
-    shape = (layout.shape.vocab, layout.shape.hidden)
-    return not tied and not layout.has(HEAD) and layout.tensors[name].shape == shape
-
-
-def _foreign(facts: Facts, names: list[str]) -> Finding:
-    summary = (
-        "Name the architecture that it was trained as in config.json, or serve it with its own "
-        "code. These tensors take part in its computation, so dropping them makes another model"
-    )
-    cause = f"The model has parts that {facts.architecture} has no place for"
-    evidence, fix = f"tensors: {units.some(names)}", advice("config", summary)
-    return finding("tensors-foreign", "checkpoint-mismatch", cause, [evidence], [fix])
+        foreign = [name for name in learnt if strange[name]]
+        # An output matrix under another name must not be dropped.
+        if not layout.tied and not layout.has(HEAD):
+            foreign += [
+                n for n in extra if tensors[n].shape == (facts.shape.vocab, facts.shape.hidden)
+            ]
+    if foreign:
+        cause = f"The model has parts that {facts.architecture} has no place for"
+        seen, fix = f"tensors: {units.some(foreign)}", advice("config", _NAME_ITS_ARCHITECTURE)
+        yield finding("tensors-foreign", "checkpoint-mismatch", cause, [seen], [fix])
+    # An engine that only warns of skipped tensors still fails verification.
+    elif extra and (facts.engine.loader.refuses_extra_tensors or (error and error.type == SKIPPED)):
+        cause = f"{facts.architecture} never reads {units.counted(len(extra), 'tensor')}, "
+        cause += "and the engine refuses what it cannot place"
+        seen = f"tensors: {units.some(extra)}"
+        yield finding(
+            "tensors-extra", "checkpoint-mismatch", cause, [seen], [drop_unread(facts, extra)]
+        )

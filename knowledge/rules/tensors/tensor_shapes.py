@@ -11,7 +11,7 @@ from load_doctor.knowledge.rules.verdict import advice, verdict
 from load_doctor.knowledge.sizing.packing import packing_of
 from load_doctor.knowledge.sizing.quantization import stated_quantization
 from load_doctor.tools import units
-from load_doctor.tools.checkpoint.weights import Tensor
+from load_doctor.tools.checkpoint.weights import FLOATS, Tensor
 from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
 
@@ -44,10 +44,10 @@ def check(facts: Facts) -> Iterator[Finding]:
 def _unlike(facts: Facts, layout: TensorLayout, weights: Mapping[str, Tensor]) -> Iterator[Finding]:
     kinds: dict[str, dict[tuple[int, ...], str]] = defaultdict(dict)
     for name, tensor in weights.items():
-        if tensor.dtype in ("BF16", "F16", "F32"):
+        if tensor.dtype in FLOATS:
             kind = f"{layout.embedding}.weight" if name == f"{HEAD}.weight" else name
             kinds[_NUMBER.sub(".", kind)].setdefault(tensor.shape, name)
-    if facts.config.get("tie_word_embeddings", layout.blueprint.tied):
+    if layout.tied:
         kinds.pop(f"{layout.embedding}.weight", None)
     if odd := next((shapes for shapes in kinds.values() if len(shapes) > 1), None):
         cause = f"{' and '.join(list(odd.values())[:2])} differ in shape, and one config sets both"

@@ -11,8 +11,7 @@ from load_doctor.knowledge.rules.evidence import about_config
 from load_doctor.knowledge.rules.tensors.tensor_names import is_wrapped
 from load_doctor.knowledge.rules.tensors.tensor_set import lost
 from load_doctor.knowledge.rules.verdict import advice
-from load_doctor.tools.checkpoint.checkpoint import Checkpoint
-from load_doctor.tools.domain.findings import Family, Finding, Fix, Severity
+from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
 
 STAGE = Stage.TENSORS
@@ -23,16 +22,12 @@ CODES = {
     "config-bias-wrong": "The config and the tensors disagree on whether there are biases.",
 }
 TIE = "tie_word_embeddings"
-# By model type: each config key, the block that it affects, and a bias that it requires.
+# By model type: each config key, with a bias that it requires.
+_QWEN3 = {"attention_bias": "self_attn.q_proj.bias"}
 _BIASES = {
-    "llama": {
-        "attention_bias": ("self_attn.", "self_attn.o_proj.bias"),
-        "mlp_bias": ("mlp.", "mlp.down_proj.bias"),
-    },
-    **{
-        kind: {"attention_bias": ("self_attn.", "self_attn.q_proj.bias")}
-        for kind in ("qwen3", "qwen3_moe")
-    },
+    "llama": {"attention_bias": "self_attn.o_proj.bias", "mlp_bias": "mlp.down_proj.bias"},
+    "qwen3": _QWEN3,
+    "qwen3_moe": _QWEN3,
 }
 
 
@@ -51,49 +46,39 @@ def check(facts: Facts) -> Iterator[Finding]:
         yield from _biases(facts, layout)
 
 
-def _finding(
-    facts: Facts, code: str, key: str, cause: str, *fixes: Fix, severity: Severity = "error"
-) -> Finding:
-    family: Family = "checkpoint-mismatch" if code == "embedding-saved-as-head" else "model-config"
-    return about_config(facts, code, family, cause, [key], fixes, severity=severity)
-
-
 def _tying(facts: Facts, layout: TensorLayout) -> Iterator[Finding]:
-    checkpoint, tied = facts.checkpoint, facts.config.get(TIE, layout.blueprint.tied)
+    checkpoint, tied = facts.checkpoint, layout.tied
     head, embedding = f"{HEAD}.weight", f"{layout.embedding}.weight"
+    both = [checkpoint.tensors[name] for name in (head, embedding) if name in checkpoint.tensors]
     if not layout.has(layout.embedding):
         if not tied or head not in checkpoint.tensors:
             yield lost(facts, f"No file holds {embedding}")
             return
         fixes = rename_tensors(facts, {head: embedding})
         cause = f"The matrix that embedding and output share is stored only as {head}"
-        yield _finding(facts, "embedding-saved-as-head", TIE, cause, *fixes)
+        yield about_config(
+            facts, "embedding-saved-as-head", "checkpoint-mismatch", cause, [TIE], fixes
+        )
     elif not tied and not layout.has(HEAD):
         yield _no_head(facts, head)
-    elif tied and _differ(checkpoint, head, embedding):
+    elif tied and len(both) == 2 and not checkpoint.begin_alike(*both):
         cause = f"The config ties {head} to the embedding, and a different matrix is stored"
         fix = edit_config(facts, "Use the stored output matrix", {TIE: False})
         heeded = facts.abilities.prefers_stored_head and checkpoint.format == "safetensors"
-        severity: Severity = "warning" if heeded else "error"
-        yield _finding(facts, "output-matrix-not-tied", TIE, cause, fix, severity=severity)
-
-
-def _differ(checkpoint: Checkpoint, *names: str) -> bool:
-    stored = [checkpoint.tensors[name] for name in names if name in checkpoint.tensors]
-    return len(stored) == 2 and not checkpoint.begin_alike(*stored)
+        code, severity = "output-matrix-not-tied", "warning" if heeded else "error"
+        yield about_config(facts, code, "model-config", cause, [TIE], [fix], severity=severity)
 
 
 def _no_head(facts: Facts, head: str) -> Finding:
     if head in facts.checkpoint.index:
         return lost(facts, f"The index lists {head}, and no file holds it")
-    tie = edit_config(
-        facts, "Tie it to the embedding; the relaunch tells whether that is right", {TIE: True}
-    )
+    summary = "Tie it to the embedding; the relaunch tells whether that is right"
+    fixes = [edit_config(facts, summary, {TIE: True}), restore_by_hand(facts, head)]
     cause = (
         f"No file holds {head}. Either the model ties it to the embedding and the config is "
         "wrong, or the matrix is lost; the engine would start and talk nonsense"
     )
-    return _finding(facts, "output-matrix-missing", TIE, cause, tie, restore_by_hand(facts, head))
+    return about_config(facts, "output-matrix-missing", "model-config", cause, [TIE], fixes)
 
 
 def _biases(facts: Facts, layout: TensorLayout) -> Iterator[Finding]:
@@ -101,12 +86,15 @@ def _biases(facts: Facts, layout: TensorLayout) -> Iterator[Finding]:
     if any(map(facts.config.get, ("quantization_config", "bias", "qkv_bias"))):
         return
     first = min(layout.layers)
-    for key, (block, last) in _BIASES.get(str(facts.config.get("model_type")), {}).items():
-        stored = [n for n in layout.layers[first] if n.startswith(block) and n.endswith(".bias")]
+    for key, last in _BIASES.get(str(facts.config.get("model_type")), {}).items():
+        block = last.partition(".")[0]
+        stored = [
+            n for n in layout.layers[first] if n.startswith(f"{block}.") and n.endswith(".bias")
+        ]
         real = any(any(facts.checkpoint.sample(layout.in_layer(first, n))) for n in stored)
         fix = edit_config(facts, f"Set {key} to match", {key: real})
         if real and last not in stored:
-            cause = f"{facts.architecture} has biases on all of {block[:-1]} or on none"
+            cause = f"{facts.architecture} has biases on all of {block} or on none"
             cause += f", and these weights lack {last}"
             summary = "Name the architecture that it was trained as; Qwen2 has such biases"
             fix = advice("config", summary)
@@ -116,4 +104,4 @@ def _biases(facts: Facts, layout: TensorLayout) -> Iterator[Finding]:
             cause = f"{key} is not true, so the stored biases would be left out"
         else:
             continue
-        yield _finding(facts, "config-bias-wrong", key, cause, fix)
+        yield about_config(facts, "config-bias-wrong", "model-config", cause, [key], [fix])

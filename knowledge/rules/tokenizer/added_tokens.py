@@ -22,7 +22,9 @@ def check(facts: Facts) -> Iterator[Finding]:
     checkpoint, layout = facts.checkpoint, outline_of(facts)
     if not layout or facts.call.get("tokenizer") or facts.call.get("chat_template"):
         return
-    rows, template = layout.rows(layout.embedding), _template(checkpoint)
+    rows, template = layout.rows(layout.embedding), facts.service.template or ""
+    settings = checkpoint.document(SETTINGS).data
+    template += "".join(str(settings.get(r)) for r in ("bos_token", "eos_token") if r in template)
     # Many healthy models have a padding or image token beyond the embedding that no prompt uses.
     beyond = [f"{t} = {n}" for t, n in _added(checkpoint).items() if n >= rows and t in template]
     if not rows or not beyond:
@@ -45,12 +47,3 @@ def _added(checkpoint: Checkpoint) -> dict[str, int]:
     listed = checkpoint.document(SETTINGS).data.get("added_tokens_decoder") or {}
     added = {token["content"]: int(number) for number, token in listed.items()}
     return added or checkpoint.document("added_tokens.json").data
-
-
-def _template(checkpoint: Checkpoint) -> str:
-    """The chat template, followed by the text of the bos_token and eos_token if it uses them."""
-    settings = checkpoint.document(SETTINGS).data
-    stored = checkpoint.read("chat_template.jinja").decode(errors="replace")
-    text = stored or str(settings.get("chat_template", ""))
-    roles = (role for role in ("bos_token", "eos_token") if role in text)
-    return " ".join([text, *(str(settings.get(role)) for role in roles)])

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from load_doctor.knowledge.operators.source import patch_source
+from load_doctor.knowledge.operators.packages import patch_source
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.tools.domain.findings import Finding
