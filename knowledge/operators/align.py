@@ -5,11 +5,12 @@ from functools import partial
 
 from load_doctor.knowledge.models.leftovers import unread
 from load_doctor.knowledge.models.misfit import Judge, by_rehearsal, by_table
+from load_doctor.knowledge.models.tensor_names import parse, roles_of
 from load_doctor.knowledge.operators import operator
 from load_doctor.knowledge.operators.alignment.readings import Choice, Heads, Reading, readings
 from load_doctor.knowledge.operators.alignment.renaming import as_recipes, renumbered, unwrapped
 from load_doctor.knowledge.operators.convert import holds_adapter, merge_adapter
-from load_doctor.knowledge.operators.tensors import drop_unread, edit_tensors
+from load_doctor.knowledge.operators.tensors import drop_unread, edit_tensors, rename_tensors
 from load_doctor.tools.domain.change import Change, MapTensors, Recipe
 from load_doctor.tools.domain.findings import Fix, Safety
 from load_doctor.tools.facts import Facts
@@ -34,8 +35,24 @@ def align_tensors(facts: Facts) -> list[Fix]:
         return alignments(facts, partial(by_table, facts))
     if fixes := alignments(facts, partial(by_rehearsal, facts)):
         return fixes
+    if fixes := _shared_matrix(facts):
+        return fixes
     extra = list(facts.rehearsal.unexpected)
     return [drop_unread(facts, extra)] if extra and unread(facts) >= set(extra) else []
+
+
+def _shared_matrix(facts: Facts) -> list[Fix]:
+    """safetensors keeps one name of a tied matrix, and that may be the output matrix's."""
+    rehearsal, tensors = facts.rehearsal, facts.checkpoint.tensors
+    heads = [name for name in rehearsal.ignored if "head" in roles_of(parse(name).module)]
+    for name, shape in rehearsal.missing.items():
+        if (
+            "embedding" in roles_of(parse(name).module)
+            and heads
+            and tensors[heads[0]].shape == shape
+        ):
+            return rename_tensors(facts, {heads[0]: name})
+    return []
 
 
 def alignments(facts: Facts, judge: Judge, heads: Heads | None = None) -> list[Fix]:

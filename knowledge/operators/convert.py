@@ -44,14 +44,22 @@ def merge_adapter(facts: Facts) -> list[Fix]:
         return [
             leave_out(facts, idle, "Drop the adapter, which is all zeros and changes no output")
         ]
+    # A trainer may write the adapter's settings only to its output folder.
+    elsewhere = () if SETTINGS in checkpoint.files else checkpoint.relatives.items()
+    links = [
+        LinkFile(file=SETTINGS, source=str(f / SETTINGS))
+        for f, files in elsewhere
+        if SETTINGS in files
+    ]
+    changes: list[Change] = [*links[:1], MergeAdapter()]
     try:
-        checkpoint.after([MergeAdapter()])
+        checkpoint.after(changes)
     except DoctorError as error:
         summary = f"Load it with PEFT, call merge_and_unload() and save that. I cannot: {error}"
         return [edit_files(summary, [], "manual")]
     summary = "Merge the adapter into the weights. Refuse if you called merge_adapter() before "
-    summary += "saving: the files look the same, and it would be applied twice"
-    return [edit_tensors(facts, summary, [MergeAdapter()], "tradeoff")]
+    summary += "saving: a small update may not show in the weights, and would be added twice"
+    return [edit_tensors(facts, summary, changes, "tradeoff")]
 
 
 def _onto_base(facts: Facts) -> Iterator[Fix]:

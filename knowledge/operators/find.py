@@ -4,6 +4,7 @@ from load_doctor.knowledge.operators import operator
 from load_doctor.knowledge.operators.config import CONFIG
 from load_doctor.knowledge.operators.files import edit_files, fetch_again, restore_by_hand
 from load_doctor.knowledge.operators.options import edit_args
+from load_doctor.knowledge.operators.salvage import salvage_weights
 from load_doctor.tools import units
 from load_doctor.tools.checkpoint.copies import find_copy, intended_name
 from load_doctor.tools.checkpoint.weights import format_of
@@ -22,6 +23,7 @@ def restore_files(facts: Facts, names: list[str]) -> list[Fix]:
         return [fetch]
     fixes = [*find_files(facts, names or ["model.safetensors"]), *filter(None, [fetch])]
     return fixes or [
+        *salvage_weights(facts),
         *_other_format(facts),
         restore_by_hand(facts, units.some(names) or "the weights"),
     ]

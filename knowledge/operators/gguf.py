@@ -12,7 +12,6 @@ from load_doctor.knowledge.operators.files import edit_files
 from load_doctor.knowledge.operators.paths import point_at
 from load_doctor.tools import units
 from load_doctor.tools.checkpoint.gguf_source import SLICE, quantization_tags, slice_order
-from load_doctor.tools.checkpoint.shape import Shape
 from load_doctor.tools.checkpoint.weights import WeightFile
 from load_doctor.tools.domain.change import (
     EditArgs,
@@ -88,13 +87,6 @@ def restore_gguf_vocabulary(facts: Facts) -> list[Fix]:
                 )
                 return [edit_files(summary, [change], "safe" if same else "tradeoff")]
     return []
-
-
-def original_setting(model: GgufModel, key: str) -> object:
-    """From a config.json beside the file, if it describes a model of the same dimensions."""
-    shape = Shape.of(model.facts.checkpoint.unchanged.document("config.json").data)
-    stated = [model.number(n) for n in ("block_count", "embedding_length", "attention.head_count")]
-    return shape.config.get(key) if stated == [shape.layers, shape.hidden, shape.heads] else None
 
 
 def use_file(facts: Facts, name: str, summary: str = "", safety: Safety = "safe") -> Fix:

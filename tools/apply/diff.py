@@ -11,6 +11,7 @@ from load_doctor.tools.checkpoint.files import CheckpointFile, dump_json
 from load_doctor.tools.domain.change import (
     Change,
     ChangePackages,
+    CutFile,
     EditJson,
     EditLaunch,
     EditMetadata,
@@ -79,6 +80,8 @@ def _change(before: Facts, after: Facts, change: Change) -> Iterator[str]:
                 yield from (f"- {old_name}", f"+ {new_name}")
         case JoinFiles():
             yield from (*(f"- {name}" for name in change.slices), f"+ {change.file}")
+        case CutFile():
+            yield f"- {change.file}, after byte {change.size:,}"
         case FetchFile():
             origin = change.copy_of or f"{change.repo} at {(change.revision or 'main')[:10]}"
             if change.in_place:
@@ -97,6 +100,8 @@ def _change(before: Facts, after: Facts, change: Change) -> Iterator[str]:
             yield from (f"- {key}" for key in change.remove)
             yield from (f"+ {key} = {value!r}"[:200] for key, value in change.set.items())
             yield from [f"+ the vocabulary of {change.tokenizer}"] if change.tokenizer else []
+            if change.vocabulary_size:
+                yield f"+ unused tokens, up to {change.vocabulary_size}"
         case EditLaunch():
             yield from _surroundings(change)
         case ChangePackages():

@@ -17,6 +17,7 @@ from load_doctor.tools.checkpoint.training import saves
 from load_doctor.tools.domain.change import (
     Change,
     CheckpointChange,
+    CutFile,
     EditJson,
     EditMetadata,
     EditTensors,
@@ -54,6 +55,9 @@ def edited(files: Files, loaded: Sequence[str], change: CheckpointChange, memo: 
             slices = [view.pop(name) for name in change.slices if name in view]
             whole = Content.joined(entry.cut(0, entry.size) for entry in slices)
             view[change.file] = CheckpointFile(whole.size, content=whole)
+        case CutFile() if change.file in view:
+            start = view[change.file].cut(0, min(change.size, view[change.file].size))
+            view[change.file] = CheckpointFile(start.size, content=start)
         case EditTensors():
             return shards.rewrite(view, loaded, memo, lambda tensors: recipes.edit(tensors, change))
         case MapTensors():

@@ -1,15 +1,16 @@
-"""The vocabulary of a GGUF file, taken from the tokenizer.json that it was converted from."""
+"""The vocabulary of a GGUF file: padded, or taken from the original tokenizer.json."""
 
 import json
 from pathlib import Path
 
 from load_doctor.tools.checkpoint.files import CheckpointFile
 from load_doctor.tools.checkpoint.formats import gguf
-from load_doctor.tools.checkpoint.formats.gguf_writer import field
+from load_doctor.tools.checkpoint.formats.gguf_writer import extended, field
 from load_doctor.tools.checkpoint.weights import WeightFile
 from load_doctor.tools.domain.errors import DoctorError
 
-TOKENS, TYPES, MERGES = (f"tokenizer.ggml.{key}" for key in ("tokens", "token_type", "merges"))
+TOKENS, TYPES = "tokenizer.ggml.tokens", "tokenizer.ggml.token_type"
+MERGES, SCORES = "tokenizer.ggml.merges", "tokenizer.ggml.scores"
 _NORMAL, _CONTROL, _USER_DEFINED, _UNUSED = 1, 3, 4, 5
 
 
@@ -33,8 +34,7 @@ def gguf_vocabulary(
         return fields
     embedding = header.tensors.get("token_embd.weight")
     rows, used = embedding.shape[0] if embedding else 0, max([*base, *added], default=0) + 1
-    # Embeddings are padded to a round number of rows.
-    if not byte_level or not 0 <= rows - used <= max(512, rows // 100):
+    if not byte_level or not is_padding(rows, used):
         raise DoctorError(f"{path} is no byte-level tokenizer for the {rows} rows of {name}")
     names = [added[n]["content"] if n in added else base.get(n, f"[PAD{n}]") for n in range(rows)]
     kinds = dict.fromkeys(base, _NORMAL)
@@ -44,3 +44,19 @@ def gguf_vocabulary(
         TOKENS: field(TOKENS, names, "str"),
         TYPES: field(TYPES, [kinds.get(n, _UNUSED) for n in range(rows)], "i32"),
     }
+
+
+def is_padding(rows: int, tokens: int) -> bool:
+    """Whether the rows beyond the tokens can be those that round an embedding up."""
+    return 0 <= rows - tokens <= max(512, rows // 100)
+
+
+def padded(entry: CheckpointFile, header: WeightFile, size: int) -> dict[str, bytes]:
+    """The vocabulary's arrays, with unused tokens up to `size`, as llama.cpp's converter adds."""
+    stored, fields = header.metadata.get(TOKENS), gguf.encoded_fields(entry)
+    if not isinstance(stored, gguf.Array) or not is_padding(size, stored.length):
+        raise DoctorError(f"the vocabulary cannot be padded to {size} tokens")
+    numbers = range(stored.length, size)
+    more: dict[str, list[object]] = {TOKENS: [f"[PAD{n}]" for n in numbers]}
+    more |= {TYPES: [_UNUSED] * len(numbers), SCORES: [-1000.0] * len(numbers)}
+    return {key: extended(fields[key], items) for key, items in more.items() if key in fields}

@@ -99,6 +99,14 @@ class JoinFiles(BaseModel, frozen=True):
     slices: list[str]
 
 
+class CutFile(BaseModel, frozen=True):
+    """Leave out what follows the first `size` bytes of a file, in the overlay."""
+
+    op: Literal["cut"] = "cut"
+    file: str
+    size: NonNegativeInt
+
+
 class EditTensors(BaseModel, frozen=True):
     """Rename, drop or regroup tensors. Their files, and the index, are written anew."""
 
@@ -171,6 +179,8 @@ class EditMetadata(BaseModel, frozen=True):
     remove: list[str] = []
     tokenizer: str | None = None
     """A tokenizer.json that supplies the tokens or merges that the file lacks."""
+    vocabulary_size: int | None = None
+    """Add unused tokens up to this number."""
 
 
 class FetchFile(BaseModel, frozen=True):
@@ -216,6 +226,7 @@ CheckpointChange = (
     | HideFile
     | RenameFiles
     | JoinFiles
+    | CutFile
     | TensorChange
     | FetchFile
     | EditMetadata

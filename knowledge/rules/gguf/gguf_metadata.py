@@ -7,11 +7,11 @@ from load_doctor.knowledge.models.gguf_model import GgufModel
 from load_doctor.knowledge.operators.gguf import (
     CONVERT_AGAIN,
     UPDATE,
-    original_setting,
     override_metadata,
     restore_gguf_vocabulary,
     set_gguf_metadata,
 )
+from load_doctor.knowledge.operators.gguf_reconcile import restore_gguf_key
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.tools import units
@@ -80,9 +80,7 @@ def _keys(model: GgufModel) -> Iterator[Finding]:
         context = model.facts.call.number("context", SHORT_CONTEXT)
         summary = f"Assume a context of {context} tokens; the model may have been trained for more"
         fix = override_metadata(model, {key: context}, summary, "tradeoff", "context")
-        if type(trained := original_setting(model, "max_position_embeddings")) is int:
-            fix = override_metadata(model, {key: trained})
-        yield missing_key(model, key, fix, CONVERT_AGAIN)
+        yield missing_key(model, key, *restore_gguf_key(model.facts, key), fix, CONVERT_AGAIN)
     for key in map(model.key, _COUNTS):
         kind, value = model.type_of(key), model.metadata.get(key)
         if kind not in (None, "u32", "arr"):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from load_doctor.knowledge.models.gguf_model import GgufModel
+from load_doctor.knowledge.models.leftovers import is_leftover
 from load_doctor.knowledge.models.misfit import Misfit
 from load_doctor.knowledge.operators.align import alignments
 from load_doctor.knowledge.operators.alignment.readings import Heads
@@ -13,9 +14,9 @@ from load_doctor.knowledge.operators.gguf import (
     CONVERT_AGAIN,
     PER_LAYER,
     UPDATE,
-    original_setting,
     set_gguf_metadata,
 )
+from load_doctor.knowledge.operators.gguf_reconcile import pad_gguf_vocabulary, restore_gguf_key
 from load_doctor.knowledge.operators.tensors import leave_out
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.gguf.gguf_metadata import missing_key
@@ -45,7 +46,6 @@ _ARCHITECTURES = {
     "qwen3moe": _HEAD_NORMS,
 }
 _LAYER = re.compile(r"blk\.(\d{1,4})\.")
-_ROTARY_BUFFER = re.compile(r"\.(attn_rot_embd(\.weight)?|inv_freq)$")
 _OWN = re.compile(r"(blk\.\d+\.(attn|ffn)_\w+(\.\d+)?|output|rope_\w+)\.(weight|bias)$")
 Shapes = dict[str, tuple[int, ...]]
 
@@ -68,8 +68,7 @@ def check(facts: Facts) -> Iterator[Finding]:
         return
     if (key := model.key("attention.layer_norm_rms_epsilon")) not in model.metadata:
         summary = f"Add --override-kv {key}=float:VALUE, with rms_norm_eps of the original config"
-        known = original_setting(model, "rms_norm_eps")
-        fixes = set_gguf_metadata(facts, {key: known}) if type(known) is float else []
+        fixes = restore_gguf_key(facts, key)
         yield missing_key(model, key, *fixes, advice("args", summary))
     stated = _stated(model)
     if fixes := _alignments(model, _expected(model, stated)):
@@ -95,7 +94,8 @@ def check(facts: Facts) -> Iterator[Finding]:
     if odd := [n for n in expected if n not in missing and _shape(model, n) != expected[n]]:
         cause = f"{model.file} has {units.counted(len(odd), 'tensor')} of the wrong shape"
         evidence = [f"{n}: {list(_shape(model, n))}, not {list(expected[n])}" for n in odd[:3]]
-        yield finding("gguf-tensor-shape", "checkpoint-mismatch", cause, evidence, [CONVERT_AGAIN])
+        fixes = [*pad_gguf_vocabulary(facts), CONVERT_AGAIN]
+        yield finding("gguf-tensor-shape", "checkpoint-mismatch", cause, evidence, fixes)
 
 
 def _alignments(model: GgufModel, expected: Shapes) -> list[Fix]:
@@ -203,13 +203,11 @@ def _expected(model: GgufModel, dimensions: Mapping[str, int]) -> Shapes:
 
 
 def _unused(model: GgufModel) -> Iterator[Finding]:
-    buffers = [name for name in model.tensors if _ROTARY_BUFFER.search(name)]
+    buffers = list(filter(is_leftover, model.tensors))
     stems = {n: re.sub(r"^blk\.\d+|(\.\d+)?\.\w+$", "", n) for n in model.tensors}
     lacking = {stem for stem in set(stems.values()) if model.build_lacks(stem)}
     unknown = [name for name, stem in stems.items() if stem in lacking and name not in buffers]
-    drop = leave_out(
-        model.facts, buffers, "Leave out the rotary buffers, which llama.cpp computes itself"
-    )
+    drop = leave_out(model.facts, buffers, "Leave out these buffers and training state")
     # A tensor that this build has never heard of may be one that the model needs.
     for names, fix in ((buffers, drop), (unknown, UPDATE)):
         if names:

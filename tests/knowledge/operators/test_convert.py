@@ -101,6 +101,15 @@ def test_an_attached_adapter_is_merged(model, settings, scale):
     assert_close(Patient(model).repaired(), with_update(healthy, scale))
 
 
+def test_an_adapter_is_not_added_twice(model):
+    saved = with_update(arrays(model), 2)
+    saved[f"{Q_PROJ}.base_layer.weight"] = saved.pop(f"{Q_PROJ}.weight")
+    saved |= {f"{Q_PROJ}.lora_A.default.weight": A, f"{Q_PROJ}.lora_B.default.weight": B}
+    model.save(stored(saved))
+    describe(model.path)
+    assert Patient(model).repaired() is None
+
+
 def adapter_for(model, tensors={}, **settings):  # noqa: B006
     adapter = Copy(model.path.parent / "adapter")
     adapter.path.mkdir()

@@ -67,3 +67,27 @@ def test_a_tokenizer_is_built_from_the_files_that_remain(model):
     (model.path / "merges.txt").write_text("#version: 0.2\n")
     model.truncate("tokenizer.json")
     assert not (Patient(model).repaired().path / "tokenizer.json").exists()
+
+
+def test_safetensors_under_the_suffix_of_a_pickle_are_renamed(model):
+    healthy = model.tensors()
+    (model.path / "model.safetensors").rename(model.path / "pytorch_model.bin")
+    assert Patient(model).repaired().tensors() == healthy
+
+
+@pytest.mark.parametrize("kept", [3, 2])
+def test_slices_are_joined_only_if_none_is_lost(model, kept):
+    whole = model.path / "model.safetensors"
+    data, step = whole.read_bytes(), whole.stat().st_size // 3 + 1
+    whole.unlink()
+    for number in range(kept):
+        whole.with_name(f"{whole.name}.part{number}").write_bytes(data[number * step :][:step])
+    repaired = Patient(model).repaired()
+    assert (repaired.path / whole.name).read_bytes() == data if kept == 3 else repaired is None
+
+
+def test_stray_bytes_after_the_last_tensor_are_cut_off(sharded):
+    healthy = fingerprint(sharded.path)
+    with (sharded.path / SECOND).open("ab") as file:
+        file.write(b"\r\n--boundary--\r\n")
+    assert_restored(sharded, healthy)

@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from load_doctor.tools.checkpoint import lazy
 from load_doctor.tools.checkpoint.edits.shards import Tensors, rewrite, tensors_in
@@ -23,6 +23,7 @@ _FACTOR = re.compile(
 _WRAPPER = re.compile(r"^(module\.|_orig_mod\.)*base_model\.model\.|(?<=\.)base_layer\.")
 _TRAINED_COPY = re.compile(r"(?<=\.)modules_to_save\.([\w-]+\.)?")
 _CHANGES_BASE = re.compile(r"pissa|olora|corda|loftq|lora_ga")
+_SAMPLED_ROWS = 256
 _UNMERGEABLE = ("layer_replication", "alora_invocation_tokens", "target_parameters", "use_qalora")
 
 
@@ -68,41 +69,79 @@ def _merged(stored: Tensors, adapter: Tensors, settings: Mapping[str, Any]) -> T
         weights[name] = tensor._replace(place=old.place) if old else tensor
     if not factors or len(names - {None}) > 1:
         raise DoctorError("the files hold no adapter, or several")
-    for module, parts in factors.items():
-        if (base := weights.get(f"{module}.weight")) is None:
-            raise DoctorError(f"the base model has no {module}.weight")
-        weights[f"{module}.weight"] = _updated(module, base, parts, settings)
-    return weights
+    if absent := [module for module in factors if f"{module}.weight" not in weights]:
+        raise DoctorError(f"the base model has no {absent[0]}.weight")
+    updates = {
+        m: _Update.of(m, weights[f"{m}.weight"], parts, settings) for m, parts in factors.items()
+    }
+    if _already_added(list(updates.values())):
+        raise DoctorError("the weights seem to contain the adapter's update already")
+    return weights | {f"{module}.weight": update.merged() for module, update in updates.items()}
 
 
-def _updated(
-    module: str, base: LazyTensor, parts: Tensors, settings: Mapping[str, Any]
-) -> LazyTensor:
-    left, right = (parts.get(half) or parts.get(f"embedding_{half}") for half in "BA")
-    if not left or not right or any(t.dtype not in FLOATS for t in (base, left, right)):
-        raise DoctorError(f"{module} is quantized, or one of its LoRA factors is missing")
-    scale, magnitude = _scale(module, right.shape[0], settings), parts.get("magnitude_vector")
-    # An embedding and GPT-2's Conv1D store their inputs as rows.
-    if flipped := "embedding_A" in parts or bool(settings.get("fan_in_fan_out")):
-        left, right = lazy.transpose(right), lazy.transpose(left)
-    fits = len(base.shape) == 2 and (*left.shape, *right.shape) == (
-        base.shape[0],
-        *right.shape[:1] * 2,
-        base.shape[1],
+class _Update(NamedTuple):
+    base: LazyTensor
+    left: LazyTensor
+    right: LazyTensor
+    scale: float
+    magnitude: LazyTensor | None
+    """DoRA's length of each row."""
+
+    @classmethod
+    def of(
+        cls, module: str, base: LazyTensor, parts: Tensors, settings: Mapping[str, Any]
+    ) -> "_Update":
+        left, right = (parts.get(half) or parts.get(f"embedding_{half}") for half in "BA")
+        if not left or not right or any(t.dtype not in FLOATS for t in (base, left, right)):
+            raise DoctorError(f"{module} is quantized, or one of its LoRA factors is missing")
+        if any(len(tensor.shape) != 2 for tensor in (base, left, right)):
+            raise DoctorError(f"{module} is no linear layer or embedding")
+        rank, magnitude = right.shape[0], parts.get("magnitude_vector")
+        # An embedding and GPT-2's Conv1D store their inputs as rows.
+        if flipped := "embedding_A" in parts or bool(settings.get("fan_in_fan_out")):
+            left, right = lazy.transpose(right), lazy.transpose(left)
+        fits = (left.shape, right.shape) == ((base.shape[0], rank), (rank, base.shape[1]))
+        if not fits or (magnitude and (flipped or magnitude.shape[:1] != base.shape[:1])):
+            raise DoctorError(
+                f"the adapter's factors do not fit {module}.weight {list(base.shape)}"
+            )
+        lineage = base.lineage.union(*(part.lineage for part in parts.values()))
+        return cls(
+            base._replace(lineage=lineage), left, right, _scale(module, rank, settings), magnitude
+        )
+
+    def rows(self, start: int, count: int) -> tuple[Any, Any]:
+        """Some rows of the base, and what the adapter adds to them."""
+        added = self.left.rows(start, count).floats() @ self.right.floats() * self.scale
+        return self.base.rows(start, count).floats(), added
+
+    def merged(self) -> LazyTensor:
+        def compute(start: int, count: int) -> bytes:
+            values, added = self.rows(start, count)
+            values += added
+            if self.magnitude:
+                lengths = (values * values).sum(1, keepdims=True) ** 0.5
+                values *= self.magnitude.rows(start, count).floats().reshape(-1, 1) / lengths
+            return lazy.encoded(values, self.base.dtype)
+
+        return lazy.by_rows(self.base, compute)
+
+
+def _already_added(updates: Sequence[_Update]) -> bool:
+    """After PEFT's `merge_adapter()` the files look the same, but each weight holds its update.
+
+    The regression of the weights on the update then has a slope near 1, where it is otherwise
+    near 0. An update that is small against the weights leaves too much noise to tell.
+    """
+    samples = [update.rows(0, _SAMPLED_ROWS) for update in updates[:: len(updates) // 16 + 1]]
+    energy = sum(float((added * added).sum()) for _, added in samples)
+    if not energy:
+        return False
+    slope = sum(float((base * added).sum()) for base, added in samples) / energy
+    noise = (
+        sum(float(base.var() * (added * added).sum()) for base, added in samples) ** 0.5 / energy
     )
-    if not fits or (magnitude and (flipped or magnitude.shape[:1] != base.shape[:1])):
-        raise DoctorError(f"the adapter's factors do not fit {module}.weight {list(base.shape)}")
-
-    def compute(start: int, count: int) -> bytes:
-        update = left.rows(start, count).floats() @ right.floats()
-        values = base.rows(start, count).floats() + update * scale
-        if magnitude:
-            lengths = (values * values).sum(1, keepdims=True) ** 0.5
-            values *= magnitude.rows(start, count).floats().reshape(-1, 1) / lengths
-        return lazy.encoded(values, base.dtype)
-
-    lineage = base.lineage.union(*(part.lineage for part in parts.values()))
-    return lazy.by_rows(base._replace(lineage=lineage), compute)
+    return abs(slope - 1) < 0.4 and noise < 0.2
 
 
 def _scale(module: str, rank: int, settings: Mapping[str, Any]) -> float:

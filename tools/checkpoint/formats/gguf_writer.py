@@ -28,6 +28,17 @@ def field(key: str, value: Any, kind: str | None = None) -> bytes:
         raise DoctorError(f"{key} cannot hold {str(value)[:80]}") from error
 
 
+def extended(encoded: bytes, items: list[Any]) -> bytes:
+    """An array field with more items."""
+    at = 8 + struct.unpack_from("<Q", encoded)[0] + 4
+    try:
+        kind, length = struct.unpack_from("<IQ", encoded, at)
+        more = b"".join(_value(item, TYPES[kind]) for item in items)
+    except (struct.error, LookupError, AttributeError) as error:
+        raise DoctorError("an array of the vocabulary has an unusual type") from error
+    return encoded[:at] + struct.pack("<IQ", kind, length + len(items)) + encoded[at + 12 :] + more
+
+
 def _text(text: str) -> bytes:
     return struct.pack("<Q", len(data := text.encode())) + data
 

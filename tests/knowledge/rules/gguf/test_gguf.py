@@ -84,7 +84,7 @@ def tensor(name, shape):
         (tensor("blk.1.ffn_up.weight", None), "gguf-tensor-missing", "missing tensor", False),
         ({"architecture": "qwen3"}, "gguf-tensor-missing", "attn_k_norm", False),
         (tensor("blk.1.attn_v.weight", (32, 128)), "gguf-tensor-shape", "wrong shape", False),
-        (tensor("token_embd.weight", (300, 128)), "gguf-tensor-shape", "wrong shape", False),
+        (tensor("token_embd.weight", (300, 128)), "gguf-tensor-shape", "wrong shape", True),
         (tensor("blk.0.new_gate.weight", (128,)), "gguf-tensor-unused", "wrong number", False),
     ],
 )
