@@ -10,10 +10,14 @@ from typing import Any
 
 import httpx
 
-VERSION = 1
+VERSION = 2
 """Increment when a question changes, to invalidate cached healthy answers."""
 Question = Callable[[httpx.Client, str], object]
-_CAPITAL = [{"role": "user", "content": "What is the capital of France?"}]
+# With a system message of its own, so that a template's default one makes no difference.
+_CAPITAL = [
+    {"role": "system", "content": "You are a helpful assistant."},
+    {"role": "user", "content": "What is the capital of France?"},
+]
 _TOOL = {"name": "add", "parameters": {"type": "object", "properties": {"a": {"type": "integer"}}}}
 # The format of every eval model that calls tools.
 _CALL = '<tool_call>\n{"name": "add", "arguments": {"a": 1}}\n</tool_call>'
