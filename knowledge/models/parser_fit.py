@@ -121,11 +121,14 @@ class ParserFit:
 
         def rank(name: str) -> tuple[float, ...]:
             own = self.formats[name]
-            shared = len(set(own.markers) & markers_in(self.sample)) * (self.kind == "reasoning")
+            found = markers_in(self.sample)
+            # Many reasoning parsers look for <think>, and differ in the turn markers they expect.
+            shared = sum(1 if m in found else -1 for m in own.markers) * (self.kind == "reasoning")
             # The format that other parsers extend or alias is the general one.
             users = sum(own.lineage[0] in f.lineage for f in self.formats.values() if own.lineage)
+            main = _squashed(own.class_name).startswith(_squashed(name))
             fenced = (FENCE in own.markers) == (FENCE in self.sample)
-            return self._estimate(name), fenced, self._is_kin(name), shared, users
+            return self._estimate(name), fenced, self._is_kin(name), shared, users, main
 
         usable = (name for name in self.formats if not self.lacking(name))
         ranked = sorted(usable, key=rank, reverse=True)

@@ -14,6 +14,7 @@ from load_doctor.evals.models import smollm
 from load_doctor.evals.models.editable import INDEX, Copy
 from tests.support.loopback import free_port
 from tests.support.patients import VLLM, fingerprint, weights
+from tests.support.services import chatml, write_adapter
 
 pytestmark = pytest.mark.engine
 DOCTOR = Path(sys.executable).with_name("doctor")
@@ -70,3 +71,19 @@ def test_a_lost_output_matrix_is_not_called_fixed(smol, doctor_home):
     assert outcomes(result) == ("not-fixed", ["unverified"])
     assert result["findings"][0]["code"] == "output-matrix-missing"
     assert list((doctor_home / "overlays").iterdir()) == []
+
+
+@pytest.mark.slow
+def test_faults_in_every_part_of_the_service_take_one_launch(smol):
+    """The template lies under a name that is not read, and its end token stops nothing."""
+    (smol.path / "chat_template.j2").write_text(chatml("json"))
+    smol.edit_json("tokenizer_config.json", "chat_template", eos_token="<|endoftext|>")
+    smol.edit_json("special_tokens_map.json", eos_token="<|endoftext|>")
+    smol.edit_json("generation_config.json", eos_token_id=0)
+    adapter = smol.path.with_name("runs")
+    write_adapter(adapter / "checkpoint-9", rank=24, hidden=576)
+    tools = ("--enable-auto-tool-choice", "--tool-call-parser", "qwen25")
+    result = fix(smol.path, *tools, "--lora-modules", f"tuned={adapter}")
+    assert outcomes(result) == ("fixed", ["verified"]), result
+    checked = {part["aspect"] for part in result["coverage"] if part["checked"]}
+    assert {"chat", "tool calls", "adapter tuned"} <= checked

@@ -45,7 +45,8 @@ def check(facts: Facts) -> Iterator[Finding]:
         number = tokenizer.id_of(token)
         return number in ids or (number is not None and token in facts.engine.extras.stop_texts)
 
-    if not endings or any(stops(tokens[0]) for tokens in endings):
+    # A closing tag may come before the end-of-turn token, in the middle of a chat too.
+    if not endings or stops(endings[0][0]) or any(map(stops, endings[-1])):
         return
     end, failed = endings[0][0], symptom(facts) in (ENDLESS, CHAT)
     # A model may have learnt to write the stop token that follows its end-of-turn token.

@@ -46,6 +46,11 @@ def test_the_end_of_a_turn_must_stop_generation(folder, model, config, generatio
         assert not endless or stop_ids(launch.after_fix())["generation_config.json"] == [258, 256]
 
 
+def test_a_closing_tag_before_the_stop_token_is_no_fault(folder, model):
+    write_tokenizer(model.path, chatml().replace("<|im_end|>", "</think><|im_end|>"))
+    assert Launch(folder).codes == []
+
+
 def test_a_published_base_model_with_a_template_gets_a_warning(folder, model):
     write_tokenizer(model.path, chatml("json"), settings=OTHER_END)
     (model.path / "README.md").write_text("# A pretrained model")
