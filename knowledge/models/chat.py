@@ -72,7 +72,8 @@ def plain_format(facts: Facts) -> TurnFormat | None:
 def named_as_tuned(facts: Facts) -> bool:
     checkpoint = facts.checkpoint
     name = checkpoint.provenance.repo or checkpoint.source.reference.rstrip("/").rpartition("/")[2]
-    return bool(_TUNED.search(name))
+    title = re.search(rb"(?m)^# .*", checkpoint.read("README.md"))
+    return bool(_TUNED.search(f"{name} {title[0].decode(errors='replace') if title else ''}"))
 
 
 def after_answer(rendering: Rendering, tokenizer: Tokenizer) -> list[list[str]]:

@@ -23,6 +23,7 @@ _READS_HIDDEN = re.compile(r"(self_attn\.[qkv]|mlp\.(gate|up))_proj")
 _WRITES_HIDDEN = re.compile(r"self_attn\.o_proj|mlp\.down_proj")
 # The engines fuse or rename these, so a checkpoint need not store a tensor of the name.
 _DERIVED = re.compile(r"expert|qkv|gate_up|base_layer|in_proj")
+_PEFT = "base_model.model."
 SAMPLED_TENSORS = 16
 
 
@@ -106,6 +107,16 @@ class Lora:
             packed = re.fullmatch(r"[IU]\d+|F4.*", tensor.dtype) or part != "weight"
             found[_place(module)].append(None if packed else tensor)
         return found
+
+    def foreign_prefix(self) -> str | None:
+        """The prefix of the adapter's layers, if a plain text model has none of that name."""
+        layers = (name.removeprefix(_PEFT) for name in self.modules if ".layers." in name)
+        own = {name.partition(".layers.")[0] for name in layers}
+        base = {
+            n.partition(".layers.")[0] for n in self.facts.checkpoint.tensors if ".layers." in n
+        }
+        plain = self.facts.generates and not self.facts.shape.prefix and base == {"model"}
+        return f"{min(own)}.layers" if plain and own and not own & base else None
 
     def misfits(self) -> Iterator[str]:
         """The modules that the model lacks, or has in another shape."""

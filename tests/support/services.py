@@ -81,9 +81,9 @@ def write_tokenizer(folder, template=None, *, tokens=CHATML_TOKENS, settings=(),
 
 def write_adapter(folder, rank=8, *, hidden=128, layers=4, module="q_proj", tensors=(), **settings):
     folder.mkdir(parents=True)
-    stored = {}
+    stored, prefix = {}, settings.pop("prefix", "model")
     for layer in range(layers):
-        name = f"base_model.model.model.layers.{layer}.self_attn.{module}"
+        name = f"base_model.model.{prefix}.layers.{layer}.self_attn.{module}"
         stored[f"{name}.lora_A.weight"] = weights(rank, hidden, seed=layer)
         stored[f"{name}.lora_B.weight"] = weights(hidden, rank, seed=layer + 9)
     Copy(folder).save(stored | dict(tensors))

@@ -26,7 +26,8 @@ class LoraSupport:
     """What `modules_to_save` may hold."""
     default_rank: int | None = None
     """The limit without --max-lora-rank. None if it takes the adapters' own rank."""
-    refuses_other_tensors: bool = False
+    exact_names: bool = False
+    """Whether it matches tensors by their whole name, and refuses those that are not LoRA's."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """LoRA adapters of a kind or a size that the engine, or this command, does not allow."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from load_doctor.knowledge.models.lora import CONFIG, Lora, loras
 from load_doctor.knowledge.operators.companions import (
@@ -9,6 +10,7 @@ from load_doctor.knowledge.operators.companions import (
 )
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.service.adapters import MERGE, fault
+from load_doctor.knowledge.rules.verdict import advice
 from load_doctor.tools import units
 from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.engines.extras import RANK_FLAG, LoraSupport
@@ -32,8 +34,10 @@ _VARIANTS = {
     "rank_pattern": "ranks that differ by module",
     "alpha_pattern": "scales that differ by module",
     "added_tokens": "added tokens",
+    "target_modules": "a regular expression as target_modules",
 }
-_PLAIN_INITS = ("true", "false", "gaussian", "eva", "orthogonal", "mica", "lora_ga")
+_ALL = ("all", "all-linear")
+_PLAIN_INITS = ("gaussian", "eva", "orthogonal", "mica", "lora_ga")
 
 
 def check(facts: Facts) -> Iterator[Finding]:
@@ -42,7 +46,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     if support is None:
         return
     for lora in readable:
-        yield from _kind(lora, support)
+        yield from islice(_kind(lora, support), 1)
         if edit := facts.engine.extras.lora_edit(facts.call, lora.settings):
             what = "adapts modules that the command leaves out"
             yield fault("adapter-above-limit", lora, what, [from_edit(edit)])
@@ -54,38 +58,44 @@ def check(facts: Facts) -> Iterator[Finding]:
         yield fault("adapter-above-limit", largest, what, fixes)
 
 
+def _variants(lora: Lora, support: LoraSupport) -> dict[str, object]:
+    """The settings of `_VARIANTS` that the adapter has at other than their plain value."""
+    stated, rows = lora.settings, lora.facts.shape.vocab
+    saved, targets = stated.get("modules_to_save") or (), stated.get("target_modules")
+    added, init = lora.stored.document("added_tokens.json").data, stated.get("init_lora_weights")
+    values = stated | {
+        "modules_to_save": [name for name in saved if name not in support.saved_modules],
+        "bias": stated.get("bias") != "none" and stated.get("bias"),
+        "init_lora_weights": isinstance(init, str) and init.lower() not in _PLAIN_INITS and init,
+        "added_tokens": [token for token, number in added.items() if 0 < rows <= number],
+        "target_modules": isinstance(targets, str) and targets not in _ALL and targets,
+    }
+    return {key: values[key] for key in _VARIANTS if values.get(key)}
+
+
 def _kind(lora: Lora, support: LoraSupport) -> Iterator[Finding]:
-    settings, title = dict(lora.settings), lora.facts.engine.title
-    saved = settings.get("modules_to_save") or ()
-    settings["modules_to_save"] = [name for name in saved if name not in support.saved_modules]
-    settings["bias"] = settings.get("bias") not in (None, "none") and settings["bias"]
-    init = str(settings.get("init_lora_weights", True))
-    settings["init_lora_weights"] = init.lower() not in _PLAIN_INITS and init
-    added, rows = lora.stored.document("added_tokens.json").data, lora.facts.shape.vocab
-    settings["added_tokens"] = [token for token, number in added.items() if 0 < rows <= number]
-    used = [key for key in _VARIANTS if settings.get(key)]
-    # Without support for rank_pattern, the matrices of another rank do not fit their buffers.
-    uneven = lora.stored_ranks - {settings.get("r")} and support.applied
-    refused = [
-        k
-        for k in used
-        if k in support.refused or (k == "rank_pattern" and uneven and k not in support.applied)
-    ]
-    ignored = [
-        k for k in used if support.applied and k not in support.applied and k != "added_tokens"
-    ]
-    if keys := refused or ignored:
-        verb = "refuses" if refused else "does not apply"
+    used, title = _variants(lora, support), lora.facts.engine.title
+
+    def uses(keys: list[str], verb: str) -> Finding:
         what = f"uses {units.some(_VARIANTS[key] for key in keys)}, which {title} {verb}"
-        evidence = (f"{CONFIG}: {key} = {str(settings[key])[:80]}" for key in keys)
-        found = fault("adapter-unsupported", lora, what, [MERGE], *evidence)
-        yield (
-            found if refused else found.model_copy(update={"severity": "warning", "fixes": [MERGE]})
-        )
-    elif (
-        support.refuses_other_tensors
-        and lora.modules
-        and (others := [n for n in lora.others if not any(m in n for m in saved)])
-    ):
-        what = f"holds {units.some(others, 2)}, which {title} refuses as no LoRA weight"
-        yield fault("adapter-unsupported", lora, what, [MERGE])
+        evidence = (f"{CONFIG}: {key} = {str(used[key])[:80]}" for key in keys)
+        return fault("adapter-unsupported", lora, what, [MERGE], *evidence)
+
+    if refused := [key for key in used if key in support.refused]:
+        yield uses(refused, "refuses")
+    ignored = [k for k in used if support.applied and k not in (*support.applied, "added_tokens")]
+    # An engine that ignores rank_pattern sizes its buffers by r, and the matrices do not fit.
+    if "rank_pattern" in ignored and lora.stored_ranks - {lora.settings.get("r")}:
+        yield uses(["rank_pattern"], "cannot load")
+    if support.exact_names and lora.modules:
+        saved = lora.settings.get("modules_to_save") or ()
+        if others := [name for name in lora.others if not any(module in name for module in saved)]:
+            what = f"holds {units.some(others, 2)}, which {title} refuses as no LoRA weight"
+            yield fault("adapter-unsupported", lora, what, [MERGE])
+        if stray := lora.foreign_prefix():
+            what = f"has its modules under {stray}, so {title} would match none and ignore it"
+            fix = advice("checkpoint", "Save it again from the model class that is served")
+            yield fault("adapter-base-mismatch", lora, what, [fix])
+    if ignored:
+        softer = {"severity": "warning", "fixes": [MERGE]}
+        yield uses(ignored, "does not apply").model_copy(update=softer)

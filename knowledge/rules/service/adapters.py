@@ -1,5 +1,6 @@
 """LoRA adapters that are absent, damaged, or made for another model."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
@@ -12,12 +13,14 @@ from load_doctor.knowledge.operators.companions import (
     resolve_companion,
 )
 from load_doctor.knowledge.rules import Stage
+from load_doctor.knowledge.rules.evidence import symptom
 from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.tools import units
 from load_doctor.tools.companions import altered
 from load_doctor.tools.domain.coverage import Coverage
 from load_doctor.tools.domain.findings import Family, Finding, Fix
 from load_doctor.tools.facts import Facts
+from load_doctor.tools.trial.symptoms import ADAPTER, ADAPTER_DEGENERATE
 
 STAGE = Stage.LAYOUT
 CODES = {
@@ -42,7 +45,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     for lora in loras(facts):
         if lora.stored.source.problem != "opaque":
             # Each test assumes that those before it passed.
-            yield from islice(chain(files(lora), _weights(lora)), 1)
+            yield from islice(chain(files(lora), _weights(lora), _failed(lora)), 1)
 
 
 def fault(code: str, lora: Lora, what: str, fixes: list[Fix], *evidence: str) -> Finding:
@@ -123,6 +126,18 @@ def _weights(lora: Lora) -> Iterator[Finding]:
         )
         what = f"does not fit this model in {units.counted(len(misfits), 'module')}"
         yield fault("adapter-base-mismatch", lora, what, [fix], *misfits[:3])
+
+
+def _failed(lora: Lora) -> Iterator[Finding]:
+    """After a launch in which this adapter failed its verifier, and its files show no cause."""
+    error = lora.facts.report and lora.facts.report.error
+    named = error and re.search(
+        rf"adapter {re.escape(lora.adapter.name)}(?![\w./-])", error.message
+    )
+    if error and named and symptom(lora.facts) in (ADAPTER, ADAPTER_DEGENERATE):
+        fix = advice("checkpoint", "Restore it from a good copy, and check its base model")
+        what = "does not work with this model"
+        yield fault("adapter-damaged", lora, what, [fix], f"launch: {error.message}")
 
 
 def coverage(facts: Facts) -> Iterator[Coverage]:

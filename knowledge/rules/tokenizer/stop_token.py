@@ -56,7 +56,7 @@ def check(facts: Facts) -> Iterator[Finding]:
         code, fixes = "turn-never-ends", add_stop_token(facts, end)
         cause = f"The chat template ends an answer with {end} ({tokenizer.id_of(end)}), which "
         cause += "does not stop generation, so answers run on to the length limit"
-        certain = not followed and not _may_be_base(facts, tokenizer.id_of(end))
+        certain = not followed and not _may_be_base(facts, end)
     elif not followed:
         code, fixes = "template-of-another-model", restore_template(facts)
         cause = f"The chat template ends an answer with {end}, which is no token of this model"
@@ -73,10 +73,14 @@ def check(facts: Facts) -> Iterator[Finding]:
     )
 
 
-def _may_be_base(facts: Facts, end: int | None) -> bool:
+def _may_be_base(facts: Facts, end: str) -> bool:
     """Publishers ship base models with a chat template, and without its stop token."""
     checkpoint, service = facts.checkpoint, facts.service
-    if service.tool_calls or service.reasoning_parser or end in chat.configured_eos(facts):
+    number = facts.companions.tokenizer.id_of(end)
+    if service.tool_calls or service.reasoning_parser or number in chat.configured_eos(facts):
+        return False
+    # Gemma's chat models write <eos> after their end-of-turn token, so many do not list that.
+    if chat.named_as_tuned(facts) and end != "<end_of_turn>" and checkpoint.format != "gguf":
         return False
     name = checkpoint.source.reference.rstrip("/").rpartition("/")[2]
     published = (

@@ -40,6 +40,7 @@ class SglangExtras(Extras):
     def lora(self, environment: Environment) -> LoraSupport:
         manager = environment.text("sglang/srt/lora/lora_manager.py")
         refusals = {"use_dora": "support DoRA", "added_tokens": "adapters that add tokens"}
+        refusals["target_modules"] = "does not recognize target_modules"
         read = re.findall(
             r'hf_config(?:\[|\.get\()"(\w+)"', environment.text("sglang/srt/lora/lora_config.py")
         )

@@ -65,6 +65,12 @@ def adapter_conflicts(call: ParsedCommand) -> Iterator[Conflict]:
         yield Conflict(cause, f"Write {' '.join(add) or 'each adapter as NAME=PATH'}", add=add)
     if words and not is_set(call, "--enable-lora"):
         yield Conflict(f"{FLAG} needs --enable-lora", "Add --enable-lora", add=("--enable-lora",))
+    kept, active = (
+        call.syntax.size(call.value(f) or "") for f in ("--max-cpu-loras", "--max-loras")
+    )
+    if kept and active and kept < active:
+        cause = f"--max-cpu-loras {kept} is below --max-loras {active}"
+        yield Conflict(cause, f"Raise it to {active}", add=("--max-cpu-loras", str(active)))
     names = [adapter.name for adapter in adapters(filter(_is_valid, words), "name", "path")]
     served = values(call, "--served-model-name") or (call.get("model"),)
     if taken := next((n for n in names if names.count(n) > 1 or n in served), None):

@@ -6,7 +6,9 @@ import pytest
 
 from load_doctor.evals.models.editable import Stored
 from load_doctor.knowledge.rules.service import adapters
+from load_doctor.tools.domain.report import Report, RootError
 from load_doctor.tools.host.machine import Machine
+from load_doctor.tools.trial.symptoms import ADAPTER_DEGENERATE
 from tests.support.patients import weights
 from tests.support.services import Launch, write_adapter
 
@@ -41,6 +43,8 @@ HEAD = {"base_model.model.lm_head.weight": weights(1000, 128)}
         ({"tensors": HEAD}, "adapter-unsupported", None),
         ({"init_lora_weights": "pissa"}, "adapter-unsupported", "adapter-unsupported?"),
         ({"bias": "all"}, "adapter-unsupported", "adapter-unsupported?"),
+        ({"target_modules": r".*\.q_proj"}, None, "adapter-unsupported"),
+        ({"prefix": "language_model.model"}, "adapter-base-mismatch", None),
         ({"peft_type": "IA3"}, "adapter-unsupported", "adapter-unsupported"),
         ({"hidden": 64}, "adapter-base-mismatch", "adapter-base-mismatch"),
         ({"layers": 6}, "adapter-base-mismatch", "adapter-base-mismatch"),
@@ -115,6 +119,7 @@ def test_a_slip_in_the_path_or_the_syntax_is_corrected(folder, written):
     ("flags", "names"),
     [
         ("--lora-modules a=./tuned", ["a"]),
+        ("--enable-lora --lora-modules a=./tuned --max-loras 4 --max-cpu-loras 2", ["a"]),
         ("--enable-lora --lora-modules a=./tuned,b=./tuned", ["a", "b"]),
         ("--enable-lora --lora-modules a=./tuned --lora-modules b=./tuned", ["a", "b"]),
     ],
@@ -139,6 +144,15 @@ def test_only_the_absent_adapter_is_given_up_and_only_last(folder):
     launch = Launch(folder, f"{FLAGS['vllm']} gone=./gone")
     assert [fix.safety for fix in launch.findings[0].fixes] == ["manual", "tradeoff"]
     assert launch.facts.service.lost_in(launch.after_fix().service) == ["adapter gone"]
+
+
+def test_only_the_adapter_that_failed_its_verifier_can_be_given_up(folder):
+    for name in ("tuned", "tuned-2"):
+        write_adapter(folder / name)
+    error = RootError(type=ADAPTER_DEGENERATE, message="with the adapter tuned-2, it is nonsense")
+    launch = Launch(folder, f"{FLAGS['vllm']} tuned-2=./tuned-2", report=Report(error=error))
+    assert launch.codes == ["adapter-damaged"]
+    assert [adapter.name for adapter in launch.after_fix().service.adapters] == ["tuned"]
 
 
 def test_an_adapter_on_the_hub_is_read_there(folder, hub):

@@ -18,7 +18,7 @@ SECTIONS = (
     [
         ("json", CHATML_TOKENS, {"hermes"}, {"qwen", "hermes"}),
         ("xml", CHATML_TOKENS, {"qwen3_coder"}, {"qwen3_coder"}),
-        ("pairs", CHATML_TOKENS, {"glm45"}, {"glm", "glm47"}),
+        ("pairs", CHATML_TOKENS, {"glm45", "glm47"}, {"glm", "glm47"}),
         ("bare", PYTHON_TAG, {"llama3_json"}, {"llama3"}),
         ("python", PYTHON_TAG, {"pythonic"}, {"pythonic"}),
         ("bracket", CHATML_TOKENS, {"mistral"}, {"mistral"}),

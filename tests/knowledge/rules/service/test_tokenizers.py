@@ -55,6 +55,9 @@ def test_a_published_base_model_with_a_template_gets_a_warning(folder, model):
     write_tokenizer(model.path, chatml("json"), settings=OTHER_END)
     (model.path / "README.md").write_text("# A pretrained model")
     assert Launch(folder).codes == ["turn-never-ends?"]
+    (model.path / "README.md").write_text("# Small-Instruct")
+    assert Launch(folder).codes == ["turn-never-ends"]
+    (model.path / "README.md").write_text("# A pretrained model")
     assert Launch(folder, "--enable-auto-tool-choice --tool-call-parser hermes").codes == [
         "turn-never-ends"
     ]
