@@ -20,6 +20,8 @@ def conclude(state: State, context: RepairContext) -> None:
         return
     recall(state, context.frontend.notice)
     state.status, state.final = "not-fixed", None
+    if state.symptom and state.symptom not in state.findings:
+        state.findings.append(state.symptom)
     failed = [step.fix.changes for step in state.refuted]
     state.findings = [
         f.model_copy(update={"fixes": [fix for fix in f.fixes if fix.changes not in failed]})

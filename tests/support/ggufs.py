@@ -11,7 +11,7 @@ import numpy as np
 from tests.support.loopback import free_port, running, wait_until
 
 LLAMA_SERVER = str(Path(__file__).parents[2] / ".engines/llama.cpp/bin/llama-server")
-VOCAB = [*gguf.vocab.bytes_to_unicode().values(), "ab", "<|end|>"]
+VOCAB = [*gguf.vocab.bytes_to_unicode().values(), "ab", "<|endoftext|>"]
 
 
 def tiny_gguf(path, *, metadata=(), tensors=(), architecture="llama", head=32, per_part=0):

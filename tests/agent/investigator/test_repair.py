@@ -85,7 +85,7 @@ def test_with_the_rules_off_the_model_works_alone(fix, monkeypatch):
     with scripted(call("flags", text="ctx-size"), conclude(respelled)) as script:
         result = fix(script, User(True), "--max-model-len", "256")
     assert "What the rules found" not in script.last_said(0)
-    assert [finding.code for finding in result.findings] == ["investigated"]
+    assert [f.code for f in result.findings if f.severity == "error"] == ["investigated"]
     assert [attempt.outcome for attempt in result.attempts] == ["failed", "verified"]
 
 
