@@ -34,7 +34,8 @@ def is_artifact(error: BaseException, stage: str) -> bool:
         return False
     if any(isinstance(c, Unrehearsable | MemoryError | RecursionError) for c in causes(error)):
         return True
-    if _is_ours(traceback.extract_tb(error.__traceback__)[-1]):
+    frames = traceback.extract_tb(error.__traceback__)
+    if _is_ours([frame for frame in frames if not _looks_up(frame)][-1]):
         return not isinstance(error, ArgumentError)
     texts = [f"{type(cause).__name__}: {cause}" for cause in causes(error)]
     if any(map(_OFFLINE.search, texts)):
@@ -46,12 +47,16 @@ def is_artifact(error: BaseException, stage: str) -> bool:
         return any("re-initialize CUDA" in text for text in texts)
     if isinstance(error, OSError) or any(_NO_DEVICE.search(text[:300]) for text in texts):
         return True
-    innermost = traceback.extract_tb(error.__traceback__)[-1]
-    return stage == "model" and _relative(innermost.filename).startswith("torch/")
+    return stage == "model" and _relative(frames[-1].filename).startswith("torch/")
 
 
 class ArgumentError(Exception):
     """The message with which argparse would have exited."""
+
+
+def _looks_up(frame: traceback.FrameSummary) -> bool:
+    """Such a frame only reports that what its caller asked for does not exist."""
+    return "importlib" in frame.filename or frame.name in ("__getattr__", "__getattribute__")
 
 
 def _is_ours(frame: traceback.FrameSummary) -> bool:

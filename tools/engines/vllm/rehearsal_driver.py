@@ -10,8 +10,13 @@ from typing import Any
 from load_doctor.tools.rehearsal_worker.driver import Unrehearsable, is_quantized
 from load_doctor.tools.rehearsal_worker.isolation import disturbances, join_fake_world
 
-# The module with the server's flags has moved between releases.
-_CLI_MODULES = ("vllm.entrypoints.common.cli_args", "vllm.entrypoints.openai.cli_args")
+_HOMES = {
+    "make_arg_parser": ("entrypoints.common.cli_args", "entrypoints.openai.cli_args"),
+    "FlexibleArgumentParser": ("utils.argparse_utils", "utils"),
+    "cached_tokenizer_from_config": ("tokenizers", "transformers_utils.tokenizer"),
+    "set_default_torch_dtype": ("utils.torch_utils", "model_executor.model_loader.utils"),
+}
+"""What has moved between releases, with its modules from the newest to the oldest."""
 _ONE_RANK = {
     **dict.fromkeys(("tensor_parallel_size", "pipeline_parallel_size", "data_parallel_size"), 1),
     **dict.fromkeys(("decode_context_parallel_size", "prefill_context_parallel_size", "nnodes"), 1),
@@ -35,13 +40,12 @@ class Driver:
         from vllm.model_executor import model_loader
         from vllm.model_executor.models import registry
         from vllm.platforms import current_platform
-        from vllm.utils.argparse_utils import FlexibleArgumentParser
 
         # vLLM inspects a model class in a new interpreter, which would import everything again.
         registry._run_in_subprocess = _run_here
-        self.model_loader = model_loader
-        self.cli = _first_module(_CLI_MODULES)
-        self.parser = FlexibleArgumentParser(prog="vllm")
+        self.model_loader, self.default_dtype = model_loader, _moved("set_default_torch_dtype")
+        self.cli = importlib.import_module(_moved("make_arg_parser").__module__)
+        self.parser = _moved("FlexibleArgumentParser")(prog="vllm")
         self.serve = self.parser.add_subparsers(dest="subparser").add_parser("serve")
         self.cli.make_arg_parser(self.serve)
         self.uses_gpu = not current_platform.is_cpu()
@@ -81,21 +85,19 @@ class Driver:
         self.is_whole = parallel.world_size_across_dp == 1 and not self.quantizes
 
     def load_tokenizer(self) -> None:
-        from vllm.tokenizers import cached_tokenizer_from_config
-
-        cached_tokenizer_from_config(self.config.model_config)
+        if not self.config.model_config.skip_tokenizer_init:
+            _moved("cached_tokenizer_from_config")(self.config.model_config)
 
     def build(self, pipeline_stage: int) -> Any:
         from vllm.config import set_current_vllm_config
         from vllm.model_executor.model_loader.utils import initialize_model
-        from vllm.utils.torch_utils import set_default_torch_dtype
 
         with set_current_vllm_config(self.config):
             try:
                 self._join(pipeline_stage)
             except Exception as error:
                 raise Unrehearsable(f"the ranks could not be simulated: {error!r}") from error
-            with set_default_torch_dtype(self.config.model_config.dtype):
+            with self.default_dtype(self.config.model_config.dtype):
                 return initialize_model(self.config)
 
     def _join(self, pipeline_stage: int) -> None:
@@ -140,10 +142,9 @@ class Driver:
 
     def load(self, model: Any, weights: Iterable[tuple[str, Any]]) -> Any:
         from vllm.config import set_current_vllm_config
-        from vllm.utils.torch_utils import set_default_torch_dtype
 
         dtype = self.config.model_config.dtype
-        with set_current_vllm_config(self.config), set_default_torch_dtype(dtype):
+        with set_current_vllm_config(self.config), self.default_dtype(dtype):
             return model.load_weights(weights)
 
     def verify(self, model: Any, loaded: Any) -> None:
@@ -162,8 +163,8 @@ def _run_here(function: Callable[[], Any]) -> Any:
         raise
 
 
-def _first_module(names: Iterable[str]) -> Any:
-    for name in names:
-        with suppress(ModuleNotFoundError):
-            return importlib.import_module(name)
-    raise Unrehearsable("this release keeps its flags in an unknown module")
+def _moved(name: str) -> Any:
+    for module in _HOMES[name]:
+        with suppress(ModuleNotFoundError, AttributeError):
+            return getattr(importlib.import_module(f"vllm.{module}"), name)
+    raise Unrehearsable(f"this release keeps {name} in an unknown module")
