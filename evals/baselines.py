@@ -29,7 +29,7 @@ _ADVISED = re.compile(
     rf"(?i:use|try|pass|add|with|set|setting) [`'\"]?(-{_FLAG})(?:[ =](\d\w*|on|off))?"
 )
 _VARIABLE = re.compile(r"\b([A-Z][A-Z\d]+_[A-Z\d_]+)=(\w+)")
-_REACHES_OUT = re.compile(
+REACHES_OUT = re.compile(
     r"://|^-(hf|mu|dr)|^--(hf-|.*url|docker|rpc|trust|tools|.*middleware|.*plugin)"
 )
 
@@ -93,7 +93,7 @@ def flags_in(answer: str, program: list[str]) -> list[str]:
         words = shlex.split(line[1]) if line else []
     except ValueError:
         return []
-    return [] if any(_REACHES_OUT.search(word.replace("_", "-")) for word in words) else words
+    return [] if any(REACHES_OUT.search(word.replace("_", "-")) for word in words) else words
 
 
 def _ask(model: str, question: str) -> tuple[str, int | None]:

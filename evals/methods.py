@@ -7,6 +7,13 @@ from load_doctor.evals.results import DOCTOR
 from load_doctor.evals.runner import Method
 from load_doctor.tools.domain.errors import DoctorError
 
+
+def _with_shell(problem: doctor.Problem) -> doctor.Repair:
+    from load_doctor.evals.shell import with_shell  # The model's client is slow to import.
+
+    return with_shell(problem)
+
+
 METHODS: dict[str, Method] = {
     DOCTOR: doctor.fix,
     "no-recall": partial(doctor.fix, without="recall"),
@@ -16,11 +23,12 @@ METHODS: dict[str, Method] = {
     "error-message": baselines.error_message,
     "nearest-case": baselines.nearest_case,
     "pasted-log": baselines.pasted_log,
+    "shell": _with_shell,
 }
 
 
 def check_method(name: str, model: str | None) -> None:
     if name not in METHODS:
         raise DoctorError(f"--method takes {', '.join(METHODS)}, not {name!r}")
-    if name == "pasted-log" and not model:
-        raise DoctorError("the method pasted-log needs --model")
+    if name in ("pasted-log", "shell") and not model:
+        raise DoctorError(f"the method {name} needs --model")
