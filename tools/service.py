@@ -11,7 +11,7 @@ from load_doctor.tools.engines.invocation import Invocation
 from load_doctor.tools.tokenizer.stored import JINJA, GgufTokenizer, Tokenizer
 
 _TURN_MARKER = re.compile(
-    r"<\|(im_end|eot_id|eot|end|return|assistant_end|(?i:end_of_turn(_token)?))\|>"
+    r"<\|(im_end|eot_id|eot|return|assistant_end|(?i:end_of_turn(_token)?))\|>"
     r"|<end_of_turn>|<turn\|>"
 )
 _TUNED = re.compile(r"(?<![a-z])(instruct|chat)(?![a-z])", re.IGNORECASE)
@@ -99,7 +99,7 @@ def _transformers_chat(
     if isinstance(added, dict) and "gemma" not in str(config.get("model_type")):
         ends += [text(added.get(str(id_))) for id_ in (ids if isinstance(ids, list) else [ids])]
     name = checkpoint.source.repo or (checkpoint.base_name or "").rpartition("/")[2]
-    return template, next(filter(_TURN_MARKER.fullmatch, ends), ""), name
+    return template, _turn_marker(ends, config.get("model_type")), name
 
 
 def _gguf_chat(
@@ -111,4 +111,10 @@ def _gguf_chat(
     tokens = GgufTokenizer(checkpoint).special_tokens if overridden or not template else {}
     end = tokens.get("eos_token", "")
     name = str(metadata.get("general.finetune", ""))
-    return template, end if _TURN_MARKER.fullmatch(end) else "", name
+    return template, _turn_marker([end], metadata.get("general.architecture")), name
+
+
+def _turn_marker(end_tokens: list[str], model_type: object) -> str:
+    """`<|end|>` ends a turn in Phi's format. Elsewhere it may just end a text."""
+    phi = ["<|end|>"] if str(model_type).startswith("phi") else []
+    return next((end for end in end_tokens if _TURN_MARKER.fullmatch(end) or end in phi), "")

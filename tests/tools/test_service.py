@@ -98,6 +98,13 @@ def test_a_turn_marker_among_the_stop_tokens_counts_except_for_gemma(service, mo
     assert not service().chat
 
 
+def test_a_plainly_named_end_token_is_a_turn_marker_only_for_phi(service, model):
+    model.edit_json("tokenizer_config.json", eos_token="<|end|>")
+    assert not service().chat
+    model.edit_config(model_type="phi3")
+    assert service().end_of_turn == "<|end|>"
+
+
 def test_a_gguf_whose_end_token_is_a_turn_marker_promises_chat(service, tmp_path):
     tokens = [token.replace("endoftext", "im_end") for token in TOKENS]
     rewrite(tmp_path / "model.gguf", {"tokenizer.ggml.tokens": tokens})
