@@ -69,6 +69,7 @@ class Name(NamedTuple):
         return _SAME_LEAF.get(self.leaf[1:], self.leaf[1:])
 
 
+@lru_cache(maxsize=1 << 17)
 def parse(name: str) -> Name:
     numbers: list[int | None] = []
     for regex, placeholder in ((_LAYER, LAYER), (_EXPERT, EXPERT)):

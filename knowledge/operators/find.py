@@ -96,7 +96,7 @@ def borrow_file(facts: Facts, name: str) -> list[Fix]:
         Fix(
             kind="config",
             safety="safe",
-            summary=f"Use {folder / name}, which belongs to the same run or to its base model",
+            summary=f"Use {folder / name}, from the same training run, a copy or the base model",
             changes=[LinkFile(file=name, source=str(folder / name))],
         )
         for folder, files in facts.checkpoint.relatives.items()

@@ -56,6 +56,6 @@ def borrow_tokenizer(facts: Facts) -> list[Fix]:
     if (base := checkpoint.base) and has_vocabulary(base.records):
         sources[base.repo] = [base.fetch(name) for name in base.records if wanted(name)]
     return [
-        edit_files(f"Take the tokenizer of {source}, which this model started from", changes)
+        edit_files(f"Take the tokenizer of {source}; the relaunch tells whether it fits", changes)
         for source, changes in sources.items()
     ]

@@ -8,7 +8,7 @@ from load_doctor.tools.checkpoint.checkpoint import Checkpoint
 from load_doctor.tools.checkpoint.hub import Hub
 from load_doctor.tools.checkpoint.source import Source, list_folder
 
-DTYPES = {"F16": "<f2", "F32": "<f4", "I32": "<i4"}
+DTYPES = {"F16": "<f2", "F32": "<f4", "I32": "<i4", "I8": "i1"}
 
 
 def arrays(copy):

@@ -73,3 +73,7 @@ save({"model_state_dict": STATE, "optimizer": MOMENTS, "epoch": 1}, "nested/pyto
 columns = {name: t.t().contiguous().t() for name, t in STATE.items()}
 lightning = {"state_dict": columns, "hyper_parameters": argparse.Namespace(lr=1), "ema": STATE}
 save(lightning, "lightning/epoch=1.ckpt")
+
+
+quantized = torch.quantize_per_tensor(torch.ones(4, 4), 0.1, 0, torch.qint8)
+save(STATE | {"lm_head.weight": quantized}, "special/pytorch_model.bin")

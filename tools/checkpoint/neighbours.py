@@ -92,10 +92,11 @@ def twins(root: Path, hub: Hub, weights: Files) -> list[Path]:
 
 
 def annexes(root: Path, absent: Collection[str]) -> list[Path]:
-    """The folders just above and below that hold no weights, other than the absent files."""
+    """The folders next to a checkpoint that hold no weights, other than the absent files."""
     root = Path(os.path.normpath(root))
     alone = not any(is_checkpoint(folder) for folder in subfolders(root.parent) if folder != root)
-    folders = [*subfolders(root), *[root.parent] * alone]
+    beside = [folder for folder in subfolders(root.parent) if _PART.fullmatch(folder.name)]
+    folders = [*subfolders(root), *[root.parent, *beside] * alone]
     return [f for f in folders if all(name in absent for name in listed(f) if format_of(name))]
 
 

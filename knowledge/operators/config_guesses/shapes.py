@@ -6,10 +6,17 @@ from typing import Any
 from load_doctor.knowledge.models.tensor_names import Name, block_of, parse, roles_of
 from load_doctor.knowledge.operators.config_guesses import Guess, flattened, resized
 from load_doctor.tools.checkpoint.shape import KEYS
+from load_doctor.tools.checkpoint.weights import FLOATS
 from load_doctor.tools.facts import Facts
 
 _NOT_A_SIZE = ("token_id", "token_index", "layers", "_layer", "per_tok")
 _BIAS_KEYS = ("attention_bias", "mlp_bias", "use_bias", "qkv_bias")
+_SKIP_LISTS = {
+    "compressed-tensors": "ignore",
+    "fp8": "ignored_layers",
+    "bitsandbytes": "llm_int8_skip_modules",
+    "modelopt": "exclude_modules",
+}
 _UNPROVEN = "the relaunch tells whether the model was trained that way"
 
 
@@ -17,6 +24,7 @@ def from_tensors(facts: Facts) -> Iterator[Guess]:
     yield from _sizes(facts)
     yield from _layers(facts)
     yield from _switches(facts)
+    yield from _unquantized(facts)
 
 
 def _differences(facts: Facts) -> Iterator[tuple[tuple[int, int], Name]]:
@@ -102,3 +110,17 @@ def _switches(facts: Facts) -> Iterator[Guess]:
         yield Guess({"tie_word_embeddings": bool(missing)}, cost=cost)
     for key in (key for key in keys if shape.config.get(key) != bool(extra)):
         yield Guess({shape.prefix + key: bool(extra)}, cost=cost)
+
+
+def _unquantized(facts: Facts) -> Iterator[Guess]:
+    """Modules that the quantizer left in full precision, and did not list as skipped."""
+    section, tensors = facts.config.get("quantization_config"), facts.checkpoint.tensors
+    lacking = (
+        name.rpartition(".")[0] for name in facts.rehearsal.missing if parse(name).kind != "bias"
+    )
+    plain = [
+        m for m in dict.fromkeys(lacking) if (t := tensors.get(f"{m}.weight")) and t.dtype in FLOATS
+    ]
+    if isinstance(section, dict) and plain:
+        key = _SKIP_LISTS.get(str(section.get("quant_method")), "modules_to_not_convert")
+        yield Guess({f"quantization_config.{key}": [*(section.get(key) or []), *plain]})

@@ -1,12 +1,14 @@
 """A rope_theta that gets lost between the config formats of Transformers 4 and 5."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from load_doctor.knowledge.operators.config import edit_config, edit_overrides
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.evidence import about_config, in_config
 from load_doctor.tools.domain.findings import Finding, Fix
 from load_doctor.tools.facts import Facts
+from load_doctor.tools.trial.symptoms import DEGENERATE
 
 STAGE = Stage.CONFIG
 CODES = {"rope-theta-lost": "New rotary settings replace the model's own, rope_theta too."}
@@ -53,10 +55,13 @@ def _too_new(facts: Facts) -> Iterator[Finding]:
         return
     summary = "Write the rotary settings as Transformers 4 reads them"
     fix = edit_config(facts, summary, {shape.prefix + key: value for key, value in values.items()})
-    cause = (
-        f"Transformers 5 wrote this config, and version 4 would miss its {THETA} of {own[THETA]}"
+    cause = f"Transformers 5 wrote this config, and version 4 may miss its {THETA} of {own[THETA]}"
+    # Some releases of the engines read the new key by themselves.
+    seen = facts.report and facts.report.error and facts.report.error.type == DEGENERATE
+    unsure: dict[str, Any] = {"confidence": "likely", "severity": "error" if seen else "warning"}
+    yield about_config(
+        facts, "rope-theta-lost", "model-config", cause, ["rope_parameters"], [fix], **unsure
     )
-    yield about_config(facts, "rope-theta-lost", "model-config", cause, ["rope_parameters"], [fix])
 
 
 def _lacks_theta(settings: object) -> bool:

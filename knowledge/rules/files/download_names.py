@@ -37,4 +37,6 @@ def check(facts: Facts) -> Iterator[Finding]:
 def _parts(facts: Facts, checkpoint: Checkpoint) -> tuple[bool, ...]:
     own_tokenizer = not facts.call.get("tokenizer") and not facts.call.is_on("skip_tokenizer")
     configured = CONFIG in checkpoint.files or "params.json" in checkpoint.files
-    return configured, checkpoint.complete, own_tokenizer and has_vocabulary(checkpoint.files)
+    own_tokenizer &= not any(name.startswith("tokenization") for name in checkpoint.files)
+    weights = bool(checkpoint.loaded) and not checkpoint.absent
+    return configured, weights, own_tokenizer and has_vocabulary(checkpoint.files)

@@ -68,6 +68,11 @@ def test_a_lost_rank_has_no_repair(saves, kind, part, cut, tmp_path, hub):
     assert Patient(model).repaired() is None
 
 
+@pytest.mark.engine
+def test_a_pickle_with_tensors_that_only_torch_reads_is_left_alone(saves, tmp_path, hub):
+    assert Patient(save_of(saves, "special", tmp_path)).codes == []
+
+
 def describe(folder, **settings):
     usual = {"peft_type": "LORA", "r": 4, "lora_alpha": 8}
     (folder / "adapter_config.json").write_text(json.dumps(usual | settings))

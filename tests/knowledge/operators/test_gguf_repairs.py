@@ -108,3 +108,14 @@ def test_merges_come_only_from_the_models_own_tokenizer(file, own):
         assert contents(fixed(damaged)[2])[0][MERGES] == healthy[MERGES]
     else:
         assert api.fix(command(damaged), Options(untrained=True), Yes()).status == "not-fixed"
+
+
+@pytest.mark.slow
+def test_the_likelihood_finds_the_order_of_the_rotary_rows(tmp_path):
+    """The permutation was made twice, so the usual repair is refuted and the next one is right."""
+    place("smollm.gguf", tmp_path / "healthy")
+    file, names = tmp_path / "healthy/model.gguf", [f"blk.{{n}}.attn_{p}.weight" for p in "qk"]
+    twice = [Recipe(read=[name], write=[name], rotary="pairs", head_size=64) for name in names]
+    result = api.fix(command(spoilt(file, MapTensors(recipes=twice))), Options(), Yes())
+    assert [attempt.outcome for attempt in result.attempts] == ["unverified"] * 2 + ["verified"]
+    assert contents(result.command[2])[1] == contents(file)[1]

@@ -2,10 +2,9 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from typing import Any, TypeVar
 
-from load_doctor.tools.checkpoint.formats.opcodes import Call, Unsupported
+from load_doctor.tools.checkpoint.formats.opcodes import Call, Global, Unsupported
 from load_doctor.tools.checkpoint.formats.pickle import Saved
 from load_doctor.tools.checkpoint.lazy import LazyTensor
 from load_doctor.tools.domain.errors import DoctorError
@@ -73,8 +72,11 @@ def model_in(found: Mapping[KeyPath, _T]) -> dict[str, _T]:
 
 
 def state_dict(saved: Saved) -> dict[str, LazyTensor]:
-    found = {}
-    for path, value in leaves(saved.root):
-        with suppress(Unsupported):
-            found[path] = saved.tensor(value)
-    return model_in(found)
+    """Raises `Unsupported` if a tensor of the model is of a special class, as torchao's are."""
+    found = {path: value for path, value in leaves(saved.root) if _is_tensor(value)}
+    return {name: saved.tensor(value) for name, value in model_in(found).items()}
+
+
+def _is_tensor(value: Any) -> bool:
+    function = value.function if isinstance(value, Call) else None
+    return isinstance(function, Global) and "._rebuild_" in function.name

@@ -26,3 +26,13 @@ def test_an_override_keeps_the_theta(model, key):
     assert patient.proposed_flags == overrides(**{key: YARN | {"rope_theta": 50000}})
     model.edit_config(rope_theta=10000)
     assert patient.codes == []
+
+
+def test_a_config_from_transformers_5_is_written_for_version_4(model, monkeypatch):
+    scaling = {"rope_type": "linear", "factor": 2.0}
+    model.edit_config("rope_theta", rope_parameters=scaling | {"rope_theta": 50000})
+    assert Patient(model).codes == []
+    monkeypatch.setattr("load_doctor.tools.host.environment.Environment.major", lambda *_: 4)
+    (found,) = Patient(model).check().findings
+    assert (found.code, found.severity) == ("rope-theta-lost", "warning")
+    assert found.fixes[0].changes[0].set == {"rope_theta": 50000, "rope_scaling": scaling}
