@@ -13,8 +13,8 @@ from load_doctor.evals.engines import VLLM_ENV
 from load_doctor.evals.models import smollm
 from load_doctor.evals.models.editable import INDEX, Copy
 from tests.support.loopback import free_port
-from tests.support.patients import VLLM, fingerprint, weights
-from tests.support.services import chatml, write_adapter
+from tests.support.patients import VLLM, fingerprint, tiny, weights
+from tests.support.services import chatml, write_adapter, write_tokenizer
 
 pytestmark = pytest.mark.engine
 DOCTOR = Path(sys.executable).with_name("doctor")
@@ -87,3 +87,13 @@ def test_faults_in_every_part_of_the_service_take_one_launch(smol):
     assert outcomes(result) == ("fixed", ["verified"]), result
     checked = {part["aspect"] for part in result["coverage"] if part["checked"]}
     assert {"chat", "tool calls", "adapter tuned"} <= checked
+
+
+@pytest.mark.slow
+def test_a_draft_of_another_vocabulary_still_speculates(smol):
+    small = tiny(smol.path.with_name("small"), layers=1)
+    write_tokenizer(small.path)
+    config = {"method": "draft_model", "model": str(small.path), "num_speculative_tokens": 2}
+    result = fix(smol.path, "--speculative-config", json.dumps(config))
+    assert result["status"] == "fixed", result
+    assert "--speculative-config" in result["command"]

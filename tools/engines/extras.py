@@ -78,6 +78,10 @@ class Extras:
         """Whether it accepts a --chat-template that is no file. None if that cannot be told."""
         return None
 
+    def has_own_template(self, environment: Environment, config: Mapping[str, Any]) -> bool:
+        """Whether it may format the chats of a multimodal model that brings no template."""
+        return True
+
     def text_only(self, call: ParsedCommand) -> Edit | None:
         """How to serve a multimodal model without its processor."""
         return None

@@ -15,6 +15,7 @@ from load_doctor.tools.tokenizer.rendering import Rendering, render
 from load_doctor.tools.tokenizer.round_trip import alphabet_only, round_trip
 
 FILE, SETTINGS, JINJA = "tokenizer.json", "tokenizer_config.json", "chat_template.jinja"
+_ADDED = "added_tokens.json"
 _TOKENS = "tokenizer.ggml.tokens"
 TEMPLATE_LIMIT = 1 << 20
 
@@ -52,9 +53,11 @@ class Tokenizer:
 
     @cached_property
     def added(self) -> dict[str, int]:
-        listed = self.settings.get("added_tokens_decoder") or {}
-        tokens = {token["content"]: int(number) for number, token in listed.items()}
-        return tokens | {t["content"]: t["id"] for t in self.pipeline.get("added_tokens") or ()}
+        stated, old = self.settings.get("added_tokens_decoder"), self.checkpoint.document(_ADDED)
+        listed = [*stated.items()] if isinstance(stated, dict) else []
+        listed += [(t.get("id"), t) for t in self.pipeline.get("added_tokens") or ()]
+        found = {t["content"]: int(n) for n, t in listed if isinstance(t, dict) and "content" in t}
+        return found or old.data
 
     @cached_property
     def vocabulary(self) -> Mapping[str, int]:

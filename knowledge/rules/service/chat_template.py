@@ -16,6 +16,7 @@ from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.tools.domain.coverage import Coverage
 from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
+from load_doctor.tools.tokenizer.stored import JINJA
 from load_doctor.tools.trial.symptoms import CHAT, ENDLESS
 
 STAGE = Stage.CONFIG
@@ -35,10 +36,23 @@ def check(facts: Facts) -> Iterator[Finding]:
         return
     if companions.template:
         yield from _unusable(facts, companions.template.where)
-    elif not companions.template_flag and (
-        facts.service.template == "" or lost_template_files(facts)
-    ):
+    elif not companions.template_flag and _has_none(facts):
         yield from _missing(facts)
+
+
+def _has_none(facts: Facts) -> bool:
+    """Whether neither the checkpoint nor the engine's own code gives a chat its format."""
+    if facts.call.value("--tokenizer-mode") not in (None, "auto", "hf", "slow"):
+        return False
+    if facts.service.template == "" or lost_template_files(facts):
+        return True
+    tokenizer = facts.companions.tokenizer
+    others = {
+        JINJA,
+        "tekken.json",
+    } & tokenizer.checkpoint.files.keys() or "auto_map" in facts.config
+    plain = facts.service.inputs and tokenizer.vocabulary and not others
+    return bool(plain) and not facts.engine.extras.has_own_template(facts.environment, facts.config)
 
 
 def _flag(facts: Facts, given: str) -> Iterator[Finding]:
@@ -120,6 +134,6 @@ def _missing(facts: Facts) -> Iterator[Finding]:
 
 def coverage(facts: Facts) -> Iterator[Coverage]:
     if chat.chats(facts) and facts.service.chat:
-        read = facts.companions.template is not None or facts.service.template == ""
+        read = facts.companions.template is not None or _has_none(facts)
         why = "" if read else "it is built into the engine, or cannot be read from here"
         yield Coverage(aspect="chat template", checked=read, why=why)

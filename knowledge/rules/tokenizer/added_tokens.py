@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 
 from load_doctor.knowledge.models.tensor_layout import outline_of
-from load_doctor.knowledge.operators.tokenizer import SETTINGS
 from load_doctor.knowledge.rules import Stage
+from load_doctor.knowledge.rules.evidence import symptom
 from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.tools import units
-from load_doctor.tools.checkpoint.checkpoint import Checkpoint
 from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.trial.symptoms import CHAT, REQUEST
@@ -19,17 +18,18 @@ CODES = {
 
 
 def check(facts: Facts) -> Iterator[Finding]:
-    checkpoint, layout = facts.checkpoint, outline_of(facts)
-    if not layout or facts.call.get("tokenizer") or facts.call.get("chat_template"):
+    tokenizer, template = facts.companions.tokenizer, facts.companions.template
+    if not template or not (layout := outline_of(facts)):
         return
-    rows, template = layout.rows(layout.embedding), facts.service.template or ""
-    settings = checkpoint.document(SETTINGS).data
-    template += "".join(str(settings.get(r)) for r in ("bos_token", "eos_token") if r in template)
+    rows, special = layout.rows(layout.embedding), tokenizer.special_tokens
+    written = " ".join(
+        [template.text, *(special[role] for role in special if role in template.text)]
+    )
     # Many healthy models have a padding or image token beyond the embedding that no prompt uses.
-    beyond = [f"{t} = {n}" for t, n in _added(checkpoint).items() if n >= rows and t in template]
+    beyond = [f"{t} = {n}" for t, n in tokenizer.added.items() if n >= rows and t in written]
     if not rows or not beyond:
         return
-    seen = facts.report and facts.report.error and facts.report.error.type in (CHAT, REQUEST)
+    seen = symptom(facts) in (CHAT, REQUEST)
     summary = "Use the tokenizer and template that these weights were trained with, or save the "
     summary += "model again with the embedding that was enlarged for training"
     yield finding(
@@ -40,10 +40,3 @@ def check(facts: Facts) -> Iterator[Finding]:
         [advice("checkpoint", summary)],
         severity="error" if seen else "warning",
     )
-
-
-def _added(checkpoint: Checkpoint) -> dict[str, int]:
-    """From the small files alone, since tokenizer.json can hold tens of megabytes."""
-    listed = checkpoint.document(SETTINGS).data.get("added_tokens_decoder") or {}
-    added = {token["content"]: int(number) for number, token in listed.items()}
-    return added or checkpoint.document("added_tokens.json").data

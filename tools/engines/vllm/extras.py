@@ -2,8 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from load_doctor.tools.engines.abilities import ParserClasses, ParserKind
 from load_doctor.tools.engines.extras import (
@@ -70,6 +71,13 @@ class VllmExtras(Extras):
             return True
         bundled = environment.source("vllm/transformers_utils/chat_templates")
         return given in {path.name for path in bundled.iterdir()} if bundled else None
+
+    def has_own_template(self, environment: Environment, config: Mapping[str, Any]) -> bool:
+        fallbacks = environment.text("vllm/transformers_utils/chat_templates/registry.py")
+        # The model's config selects a tokenizer mode, and so a renderer, for some architectures.
+        source = fallbacks + environment.text("vllm/config/model.py")
+        names = [config.get("model_type"), *(config.get("architectures") or ())]
+        return not fallbacks or any(f'"{name}"' in source for name in names)
 
     def text_only(self, call: ParsedCommand) -> Edit | None:
         flag = "--language-model-only"

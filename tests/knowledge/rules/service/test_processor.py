@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from load_doctor.knowledge.rules.service import processor
+from load_doctor.knowledge.rules.service import chat_template, processor
 from tests.support.patients import config_of
-from tests.support.services import Launch
+from tests.support.services import Launch, write_tokenizer
 
 IMAGES = {"image_processor_type": "CLIPImageProcessor"}
 
@@ -43,3 +43,14 @@ def test_the_base_models_processor_comes_before_giving_up_images(folder, llava):
     first, last = (launch.inspector.facts(found.fixes[n].changes) for n in (0, -1))
     assert not list(processor.check(first))
     assert (first.service.inputs, last.service.inputs) == ({"image"}, set())
+
+
+@pytest.mark.parametrize(
+    ("model_type", "codes"), [("llava", ["template-missing"]), ("paligemma", [])]
+)
+def test_a_vision_model_needs_a_template_unless_vllm_has_one_for_it(
+    folder, llava, model, model_type, codes
+):
+    write_tokenizer(llava)
+    model.edit_config(model_type=model_type)
+    assert [found.code for found in chat_template.check(Launch(folder).facts)] == codes
