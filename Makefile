@@ -1,5 +1,5 @@
 BIN := .venv/bin
-ENGINES := llama.cpp vllm sglang helm
+ENGINES := llama.cpp vllm sglang ollama helm
 
 .PHONY: setup lock engines $(ENGINES) ray bot-tools lint test vsix test-vscode test-slow evals docs demo
 

@@ -82,7 +82,7 @@ def _written(inspector: Inspector, call: Invocation, changes: Sequence[Change]) 
     try:
         return rewrite(form, call.abilities, call.command, changes, sorted(map(str, linked)))
     except Unwritable:
-        if form.site or form.launch.script:
+        if form.site or form.launch.script or form.launch.wording:
             raise
     return None
 
@@ -109,6 +109,7 @@ def edited_files(
 def open_trial(state: State, inspector: Inspector, call: Invocation, log: Path) -> Trial:
     """For a shell script or a unit, only the engine's command is run, with its variables."""
     from load_doctor.tools.launchers.trials.container import ContainerTrial
+    from load_doctor.tools.launchers.trials.imported import ImportTrial
     from load_doctor.tools.launchers.trials.script import ScriptTrial
     from load_doctor.tools.trial.trial import Trial
 
@@ -119,6 +120,9 @@ def open_trial(state: State, inspector: Inspector, call: Invocation, log: Path) 
     def written(wanted: Invocation) -> Form:
         return _written(inspector, wanted, changes_of(state.steps)) or form
 
+    if call.engine.server.importing:
+        embeds = inspector.facts(changes_of(state.steps)).service.task == "embed"
+        return ImportTrial(call, log, timeout, embeds)
     if form.site:
         return ContainerTrial(call, log, timeout, written)
     if form.launch.script:

@@ -23,7 +23,7 @@ def plan(
     wanted: Wanted | None = None,
 ) -> Layouts:
     """Without `engine`, llama.cpp serves GGUF files and vLLM everything else."""
-    engines = {each.name: each for each in all_engines()}
+    engines = {each.name: each for each in all_engines() if not each.server.importing}
     if engine not in (None, *engines):
         raise DoctorError(f"--engine takes {', '.join(sorted(engines))}, not `{engine}`")
     described = describe_machine(gpus) if gpus is not None else None

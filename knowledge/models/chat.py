@@ -54,7 +54,8 @@ FORMATS = (
 
 def chats(facts: Facts) -> bool:
     """Whether the launch generates text with a tokenizer, so that a template can matter."""
-    return facts.service.task == "generate" and not facts.call.is_on("skip_tokenizer")
+    renders = facts.engine.extras.runs_jinja and not facts.call.is_on("skip_tokenizer")
+    return facts.service.task == "generate" and renders
 
 
 def rendering_of(facts: Facts) -> Rendering | None:

@@ -43,6 +43,11 @@ def override_metadata(
     safety: Safety = "safe",
     gives_up: Keep | None = None,
 ) -> Fix:
+    if model.facts.engine.server.importing:
+        # An import has no flag that overrides metadata.
+        summary = summary or f"Write {units.some(values)} into a copy of {model.file}"
+        fix = edit_files(summary, [EditMetadata(file=model.file, set=dict(values))], safety)
+        return fix.model_copy(update={"gives_up": gives_up})
     kept = [item for item in model.given if item.partition("=")[0] not in values]
     added = [
         f"{key}={type(value).__name__}:{str(value).lower() if type(value) is bool else value}"

@@ -81,6 +81,11 @@ class Server:
     key_variable = ""
     tls_flags: tuple[str, ...] = ("--ssl-certfile", "--ssl-keyfile", "--ssl-ca-certs")
     tls_needs_all_flags = False
+    importing: Callable[[ParsedCommand, int, Path, bool], Command] | None = None
+    """For an engine with a store of models: the command that imports and serves one in a trial.
+
+    It takes a port, a folder in which it creates the file `ready`, and whether the model embeds.
+    """
 
     def trial_flags(self, call: ParsedCommand) -> tuple[str, ...]:
         """Flags to leave out of a trial launch, because they would keep the doctor out."""

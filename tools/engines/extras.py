@@ -1,6 +1,6 @@
 """What an engine demands of the things that it loads besides the model."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -8,6 +8,7 @@ from typing import Any, Literal
 from load_doctor.tools.engines.abilities import ParserClasses, ParserKind
 from load_doctor.tools.engines.parsed import ParsedCommand
 from load_doctor.tools.host.environment import Environment
+from load_doctor.tools.host.machine import Machine
 
 PARSER_FLAGS: dict[ParserKind, str] = {
     "tool": "--tool-call-parser",
@@ -47,7 +48,32 @@ class Edit:
     add: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Inspected:
+    """What an engine is told of a GGUF model and its machine, to judge an import."""
+
+    metadata: Mapping[str, Any]
+    end_token: Callable[[], str]
+    token_id: Callable[[str], int | None]
+    program: Path | None
+    machine: Machine
+    deep: bool
+
+
+@dataclass(frozen=True)
+class Fault:
+    code: str
+    cause: str
+    fix: Edit | str
+    """An edit, or advice."""
+    tradeoff: bool = False
+    certain: bool = True
+
+
 class Extras:
+    import_faults: Callable[[ParsedCommand, Inspected], Iterable[Fault]] | None = None
+    runs_jinja = True
+    """Whether it renders chats with the checkpoint's own template."""
     adapter_flags: tuple[str, ...] = ()
     reads_any_adapter_file = False
     tool_switch: str | None = None

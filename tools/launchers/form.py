@@ -253,7 +253,17 @@ class Form:
             or (incomplete and finding.family in ("memory", "parallelism"))
         ):
             update |= {"confidence": "possible", "severity": "warning"}
-        return finding.model_copy(update=update)
+        return self._reworded(finding).model_copy(update=update)
+
+    def _reworded(self, finding: Finding) -> Finding:
+        if (say := self.launch.wording) is None:
+            return finding
+        manual = {} if self.launch.editable else {"safety": "manual", "changes": []}
+        fixes = [f.model_copy(update={"summary": say(f.summary), **manual}) for f in finding.fixes]
+        evidence = [say(line) for line in finding.evidence]
+        return finding.model_copy(
+            update={"cause": say(finding.cause), "evidence": evidence, "fixes": fixes}
+        )
 
     def _traced(self, finding: Finding) -> Location | None:
         """For rendered manifests, the line in their sources of the flag that a finding quotes."""

@@ -81,6 +81,8 @@ class Site:
     """Seconds until a probe kills an engine that is still loading."""
     ports: Mapping[int, int | None] | None = None
     """Ports that are reached from outside, each with the host's. None on the host's network."""
+    on_network: bool = False
+    """Joins a named network, on which other containers reach any of its ports."""
     isolated: bool = False
     """Has no network, so no test request can reach it."""
     runtime: tuple[str, ...] = ()
@@ -148,6 +150,9 @@ class Launch:
     """Flags that are written with a value that leaves them off, such as `enforce_eager=False`."""
     append: Callable[[Sequence[str]], Edit] | None = None
     """Returns the edit that adds a flag, where flags are settings and not one list of words."""
+    wording: Callable[[str], str] | None = None
+    """Where the words only stand for a file's settings: rewords a message about them."""
+    editable: bool = True
     earlier: tuple[tuple[str, ...], ...] = ()
     """The commands that run first, which may fetch the model or install the engine."""
     rendering: Rendering | None = None

@@ -13,7 +13,7 @@ from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Location
 from load_doctor.tools.engines.arguments import is_flag
 from load_doctor.tools.engines.catalog import all_engines
-from load_doctor.tools.launchers import tracing
+from load_doctor.tools.launchers import modelfile, tracing
 from load_doctor.tools.launchers.clusters import slurm
 from load_doctor.tools.launchers.containers.docker_run import RUNTIMES, from_run
 from load_doctor.tools.launchers.containers.images import inferred
@@ -79,6 +79,8 @@ def _resolve(launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch]
         yield from _resolve(inner, files, depth + 1)
     elif launch.program.removesuffix("-compose") in RUNTIMES:
         yield from _composed(launch, files, depth)
+    elif launch.program == "ollama" and launch.site is None:
+        yield from modelfile.from_command(launch, files)
     elif launch.program in ("srun", "sbatch"):
         yield from _in_job(launch, files, depth)
     elif launch.program in slurm.APPTAINER and (inner := slurm.from_apptainer(launch)):
@@ -222,6 +224,10 @@ def _from_file(path: Path, launch: Launch, files: LaunchFiles, depth: int) -> It
         yield from _each(systemd.commands(text, replace(launch, starter=None), files), files, depth)
     elif path.suffix in _YAML or path.name == "Kustomization":
         yield from _each(_from_yaml(text, launch, files), files, depth)
+    elif modelfile.NAME.search(path.name) and not interpreter and path.suffix != ".sh":
+        name = re.sub(r"[^\w.-]", "", modelfile.NAME.sub("", path.name) or path.parent.name)
+        launch = replace(launch, starter=("ollama", "create", name.lower() or "model", "-f", "{}"))
+        yield modelfile.from_file(text, launch.running(implied("ollama")))
     elif _DOCKERFILE.search(path.name):
         from load_doctor.tools.launchers.containers.dockerfile import built
 
@@ -238,7 +244,13 @@ def _from_file(path: Path, launch: Launch, files: LaunchFiles, depth: int) -> It
 
 def _from_yaml(text: Text, launch: Launch, files: LaunchFiles) -> Iterator[Launch]:
     from load_doctor.tools.launchers import config_file
-    from load_doctor.tools.launchers.clusters import manifests, rendering, skypilot
+    from load_doctor.tools.launchers.clusters import (
+        kinds,
+        kubernetes,
+        manifests,
+        rendering,
+        skypilot,
+    )
     from load_doctor.tools.launchers.containers import compose
     from load_doctor.tools.launchers.syntax.yaml_nodes import documents
 
@@ -259,3 +271,7 @@ def _from_yaml(text: Text, launch: Launch, files: LaunchFiles) -> Iterator[Launc
             launch, starter=(*program, "--config", "{}"), location=Location(path=str(text.path))
         )
         yield launch.running(words)
+    elif not any(root["kind"] for root in roots):
+        yield from kubernetes.commands(
+            kinds.bare_commands(roots), replace(launch, starter=None), files
+        )

@@ -18,7 +18,7 @@ from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.logs.read import read_file, read_text
 from load_doctor.tools.secrets import printable
 
-_LAUNCH_FILES = (".sh", ".py", ".service", ".yaml", ".yml")
+_LAUNCH_FILES = (".sh", ".py", ".service", ".yaml", ".yml", ".sbatch", "Modelfile", "Dockerfile")
 
 
 def explain(

@@ -28,7 +28,8 @@ def check(facts: Facts) -> Iterator[Finding]:
     if not malformed and not (error and re.search("chat.template", error.message)):
         return
     model = GgufModel.of(facts)
-    if not model or facts.call.named("--chat-template", "--chat-template-file"):
+    replaced = facts.call.named("--chat-template", "--chat-template-file")
+    if not model or replaced or not facts.engine.extras.runs_jinja:
         return
     fixes, seen = _original(facts), []
     if found := _format_of(model):

@@ -86,6 +86,7 @@ def _address(facts: Facts, site: Site) -> Iterator[Finding]:
         return
     # A proxy in the same pod, or a variable of an unknown image, may make it work.
     certain = site.kind == "container" and known_image(site.image) is not None
+    certain = certain and (not site.on_network or host in ("127.0.0.1", "localhost"))
     yield verdict("container-unreachable", "arguments", cause, [reached], [fix], certain=certain)
 
 

@@ -109,6 +109,11 @@ def test_an_entry_point_that_the_dockerfile_writes(folder, writing):
     assert folder.form("Dockerfile", text).command.argv == ["vllm", "serve", "m"]
 
 
+def test_an_entry_point_that_the_dockerfile_echoes(folder):
+    text = "FROM x\nRUN echo '#!/bin/sh\\n\\\nvllm serve m -tp 2\\n' > /go.sh\nCMD /go.sh\n"
+    assert folder.repaired(folder.form("Dockerfile", text), TP_1) == text.replace("2", "1")
+
+
 def test_unknown_options_of_docker_are_not_the_image_and_may_give_anything(folder):
     form = folder.form("run.sh", "docker run $EXTRA -p 1:8000 vllm/vllm-openai --model /m\n")
     assert (form.site.image, form.site.gpus, form.site.shm) == ("vllm/vllm-openai", None, None)

@@ -135,6 +135,11 @@ def test_nothing_is_assumed_of_an_unknown_kind(folder):
     assert (site.gpus, site.shm) == (None, None)
 
 
+def test_a_command_is_found_in_a_file_of_no_known_format(folder):
+    form = folder.form("job.yaml", "tasks:\n- command: [sh, -c]\n  arguments: [vllm serve m]\n")
+    assert (form.command.argv, form.elsewhere, form.gpus) == (["vllm", "serve", "m"], True, None)
+
+
 POD = """\
 kind: ConfigMap
 metadata: {name: scripts}

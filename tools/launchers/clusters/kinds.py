@@ -148,6 +148,16 @@ def workloads(roots: Sequence[Yaml]) -> list[Workload]:
     return [workload for workload in found if workload.chain[0].node not in merged]
 
 
+def bare_commands(roots: Sequence[Yaml]) -> list[Workload]:
+    """For a file of no known format: whatever has a `command` list, as a container has."""
+    found = (entry for root in roots for entry in root.walk())
+    return [
+        Workload(Kind(args="arguments" if chain[-1]["arguments"] else "args"), chain, roots)
+        for chain, key, node in found
+        if key.value == "command" and node.is_list
+    ]
+
+
 def _keys(kind: Kind) -> list[str]:
     return (kind.key or "").split("|")
 

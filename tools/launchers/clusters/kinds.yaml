@@ -99,6 +99,15 @@
   program: vllm serve
   model: url
 
+# Kthena
+- kind: ModelBooster
+  each: spec.backend.workers.*
+  when: {backend.type: ^vLLM, config: .}
+  program: vllm serve
+  model: modelURI
+  keywords: config
+  args: null
+
 # The values of the vLLM production stack's chart
 - key: servingEngineSpec
   each: servingEngineSpec.modelSpec.*

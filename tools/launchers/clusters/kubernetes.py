@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import PurePosixPath
 
 from load_doctor.tools.launchers.clusters import settings
-from load_doctor.tools.launchers.clusters.kinds import Kind, Workload, workloads
+from load_doctor.tools.launchers.clusters.kinds import Kind, Workload
 from load_doctor.tools.launchers.clusters.pod import Pod
 from load_doctor.tools.launchers.containers.images import in_image
 from load_doctor.tools.launchers.launch import Flaw, Launch, Variable
@@ -23,8 +23,8 @@ _REFERENCE = re.compile(r"(?<!\$)\$\((\w+)\)")
 _PLACEHOLDER = re.compile(r"\$[({]?([A-Za-z_]\w*)[)}]?|\{\{.*?\}\}|^<[\w -]+>$")
 
 
-def commands(roots: Sequence[Yaml], outside: Launch, files: LaunchFiles) -> Iterator[Launch]:
-    for workload in workloads(roots):
+def commands(found: Sequence[Workload], outside: Launch, files: LaunchFiles) -> Iterator[Launch]:
+    for workload in found:
         launch = _launch(workload, outside)
         assert launch.site
         models = dict(_hub_models(workload, launch, files))

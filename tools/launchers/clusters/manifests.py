@@ -8,6 +8,7 @@ from pathlib import Path
 
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.launchers.clusters import kubernetes, rendering
+from load_doctor.tools.launchers.clusters.kinds import workloads
 from load_doctor.tools.launchers.launch import Launch, Rendering
 from load_doctor.tools.launchers.syntax.options import split_options
 from load_doctor.tools.launchers.syntax.text import LaunchFiles
@@ -90,7 +91,7 @@ def _plain(path: Path, launch: Launch, files: LaunchFiles) -> list[Launch]:
     roots = [root for root in documents(files.open(path)) if root.is_mapping]
     if launch.starter == ("kubectl", "apply", "-f", "{}") and not any(r["kind"] for r in roots):
         launch = replace(launch, starter=None)
-    return list(kubernetes.commands(roots, launch, files))
+    return list(kubernetes.commands(workloads(roots), launch, files))
 
 
 def _rendered(result: Rendering, launch: Launch, files: LaunchFiles) -> list[Launch]:

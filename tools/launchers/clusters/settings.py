@@ -28,7 +28,8 @@ def applied(workload: Workload, launch: Launch, arguments: Sequence[Word]) -> La
             disabled += [replace(word, value=flag, span=None) for word in off]
     if (keywords := workload.get(kind.keywords)).is_mapping:
         given, off = config_words(keywords, skip="model")
-        words, disabled = words + given, disabled + off
+        # An empty string turns a switch on.
+        words, disabled = words + [word for word in given if word.value], disabled + off
     if (more := launch.lookup(kind.flags_variable or "")) and not more.unknown:
         words += split_words(more.as_text(), SHELL, lambda word: (word, None))
     words += _engine_flags(workload, arguments)

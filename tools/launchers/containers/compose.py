@@ -103,6 +103,7 @@ class _Service:
             site_of(split_options(words, takes_value)[0], image.value, self.outside.cwd, env),
             runtime=runtime(self.outside),
             arguments=tuple(word.value for word in (*rest, *arguments)),
+            on_network=bool(node["networks"]),
             change=self.change,
         )
         launch = replace(self.outside, env=env, declare=self.declare, outer=self.outside.command())

@@ -130,6 +130,7 @@ def site_of(options: Sequence[Option], image: str, cwd: str, env: Mapping[str, V
         shm=None if shared else quantity(value("--shm-size") or str(DEFAULT_SHM)),
         memory=quantity(value("-m", "--memory")) or None,
         ports=None if on_host_network else {k: v for ports in published for k, v in ports.items()},
+        on_network=value("--network", "--net") not in ("", "bridge", "host", "none"),
         isolated=value("--network", "--net") == "none",
         options=tuple(word.value for option in options for word in option.words),
     )

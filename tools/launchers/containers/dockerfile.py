@@ -28,6 +28,7 @@ from load_doctor.tools.launchers.syntax.words import (
 _INSTRUCTION = re.compile(
     r"""^[ \t]*([A-Za-z]+)[ \t]+(.*<<-?["']?(\w+)[\s\S]*?^\s*\3$|(?:.*\\[ \t]*\n+)*.*)""", re.M
 )
+_ECHOED = re.compile(r"(?:echo(?: -e)?|printf) '(#![^']*)'[\s\\]*>\s*([\w./-]+)")
 _JSON_LIST = Syntax(double_quote, ", ", ", \\")
 
 
@@ -110,6 +111,11 @@ def _last_stage(text: Text, outside: Launch, files: LaunchFiles) -> _Stage:
         name, span = found[1].upper(), Span(text, *found.span(2), SHELL)
         if name in ("RUN", "COPY") and found[3]:
             stage.written |= _here_document(stage, span)
+        elif name == "RUN" and (echoed := _ECHOED.search(text.value, span.start, span.end)):
+            script = re.sub(r"\\[ \t]*\n", "", echoed[1]).replace("\\n", "\n")
+            stage.written[_inside(stage, echoed[2])] = Word(
+                script, Span(text, *echoed.span(1), SHELL)
+            )
         if name == "FROM":
             words = [w.value for w in before_from.words(span) if not w.value.startswith("--")]
             base = named.get("".join(words[:1]).lower(), _Stage("".join(words[:1])))

@@ -68,7 +68,9 @@ def _verify_turn(session: Session, prompt: str) -> Verdict:
     end = next(iter(tokens), None)
     if end and (session.untrained or _writes(session, before + ANSWER + after, end)):
         return failed(ENDLESS, f"a chat turn never ends: its end marker {end} is not a stop token")
-    options = {"max_tokens": _FREE_TOKENS, **thinking(False)}
+    # After one short answer, even a talkative model gives another.
+    turns = [user(QUESTION), {"role": "assistant", "content": ANSWER}, user("And of Italy?")]
+    options = {"messages": turns, "max_tokens": _FREE_TOKENS, **thinking(False)}
     if not session.untrained and session.chat(QUESTION, options).finish == "stop":
         return passed("a chat turn ended by itself")
     if end:
