@@ -6,7 +6,6 @@ from load_doctor.knowledge.models.companion_files import absence, foreign_tokeni
 from load_doctor.knowledge.models.gguf_model import is_model
 from load_doctor.knowledge.models.lora import CONFIG, loras
 from load_doctor.knowledge.policy import Refusal
-from load_doctor.tools.checkpoint.checkpoint import SHARD
 from load_doctor.tools.checkpoint.hub import REPO_ID
 from load_doctor.tools.engines.arguments import Argument
 from load_doctor.tools.engines.invocation import Invocation
@@ -142,9 +141,8 @@ def _is_found(before: Facts, model: str) -> bool:
     if model == checkpoint.document("adapter_config.json").data.get("base_model_name_or_path"):
         return not checkpoint.format
     if file and checkpoint.format == "gguf":
-        part = SHARD.fullmatch(file)
         stored = checkpoint.weights.get(file)
-        whole = stored is not None and is_model(stored) and not (part and int(part["number"]) > 1)
+        whole = stored is not None and is_model(stored) and not stored.metadata.get("split.no")
     else:
         whole = not file and checkpoint.format not in (None, "gguf") and bool(checkpoint.config)
     return not whole and before.exists(model)
