@@ -54,10 +54,14 @@ def _tensor_gap(facts: Facts) -> str:
 
 def _hash_gap(facts: Facts) -> str:
     checkpoint = facts.checkpoint
-    unproven = set(checkpoint.loaded) - set(checkpoint.integrity.confirmed)
+    entries = ((name, checkpoint.files[name]) for name in checkpoint.loaded)
+    stored = {
+        n: e for name, entry in entries for n, e in (entry.made_from or {name: entry}).items()
+    }
+    unproven = stored.keys() - set(checkpoint.integrity.confirmed)
     if not unproven:
         return ""
-    if not all(checkpoint.files[name].path for name in unproven):
+    if any(stored[name].remote or stored[name].awaited for name in unproven):
         return "the weights are not downloaded yet"
     recorded = unproven & set(checkpoint.provenance.records) - set(checkpoint.integrity.edited)
     return "large files are hashed only with --deep" if recorded else "no download recorded them"
