@@ -1,7 +1,7 @@
 """Runs the graph: stores its state, asks for approvals, and cleans up on every way out."""
 
 import sqlite3
-from contextlib import closing, suppress
+from contextlib import closing
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
@@ -14,7 +14,7 @@ from load_doctor.agent.answer import answer
 from load_doctor.agent.frontend import Frontend, Objection, Proposal
 from load_doctor.agent.result import Result
 from load_doctor.agent.runs.context import Context
-from load_doctor.agent.runs.record import find_run, new_run
+from load_doctor.agent.runs.record import STATE, find_run, new_run
 from load_doctor.agent.runs.repair_context import LAUNCH_FILES, RepairContext
 from load_doctor.agent.state import Options, State
 from load_doctor.tools.domain.command import Command
@@ -23,8 +23,11 @@ from load_doctor.tools.domain.report import Report
 from load_doctor.tools.secrets import MASK
 from load_doctor.tools.vault import Vault
 
-STATE = "state.sqlite"
 MAX_NODES = 1000
+
+
+class CannotResume(DoctorError):
+    """The run has no checkpoint to go on from."""
 
 
 def start(
@@ -77,7 +80,7 @@ def _drive(context: RepairContext, start: State | None) -> tuple[Result, State]:
         given: graph.Stored | Resume[str] | None = graph.store(start, context) if start else None
         try:
             if start is None:
-                _prepare_resuming(context, compiled, config)
+                _prepare_resuming(context, connection, compiled, config)
             while asked := (out := compiled.invoke(given, config, durability="sync")).get(
                 "__interrupt__"
             ):
@@ -86,11 +89,15 @@ def _drive(context: RepairContext, start: State | None) -> tuple[Result, State]:
                     given = Resume(resume=context.vault.concealed(said.model_dump_json()))
                 else:
                     given = Resume(resume="approved" if said else "refused")
-        except BaseException:
+        except BaseException as stop:
             context.stop()
-            with suppress(DoctorError):
+            try:
                 run.journal.undo()
-                context.frontend.notice(f"Stopped. To go on: doctor fix --resume {run.name}")
+            except DoctorError as error:
+                context.frontend.notice(f"Stopped, and {error}. Then: doctor undo {run.name}")
+            else:
+                if not isinstance(stop, CannotResume):
+                    context.frontend.notice(f"Stopped. To go on: doctor fix --resume {run.name}")
             raise
         state = graph.load({"state": out["state"]}, context)
         result = answer(state)
@@ -100,12 +107,26 @@ def _drive(context: RepairContext, start: State | None) -> tuple[Result, State]:
 
 
 def _prepare_resuming(
-    context: RepairContext, compiled: graph.Graph, config: RunnableConfig
+    context: RepairContext,
+    connection: sqlite3.Connection,
+    compiled: graph.Graph,
+    config: RunnableConfig,
 ) -> None:
-    stored = compiled.get_state(config).values
-    if not stored:
-        raise DoctorError(f"run {context.run.name} had not begun; start it anew")
-    state = graph.load({"state": stored["state"]}, context)
+    damaged = CannotResume(f"the {STATE} of run {context.run.name} is damaged; start it anew")
+    try:
+        if connection.execute("PRAGMA quick_check").fetchone() != ("ok",):
+            raise damaged
+        if not (stored := compiled.get_state(config).values):
+            raise CannotResume(f"run {context.run.name} had not begun; start it anew")
+        state = graph.load({"state": stored["state"]}, context)
+    except (
+        sqlite3.DatabaseError,
+        ValueError,
+        LookupError,
+        TypeError,
+        NotImplementedError,
+    ) as error:
+        raise damaged from error
     context.options = state.options
     # A kill may have left a change half made, so the approved ones are all made anew.
     context.run.journal.undo()

@@ -1,8 +1,8 @@
 """Past and present runs of `fix`: one folder each, with its record, journal, state and logs."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
@@ -10,15 +10,18 @@ from pathlib import Path
 from typing import Literal
 
 from filelock import FileLock, Timeout
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from load_doctor.agent.result import Result
-from load_doctor.tools.apply.journal import Journal
+from load_doctor.tools.apply.journal import LEDGER, Journal, Lost
+from load_doctor.tools.apply.undo import RemoveFolder
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.home import home
+from load_doctor.tools.host.processes import naming
 
 RECORD = "run.json"
+STATE = "state.sqlite"
 _NAME = re.compile(r"(\d{8})-(\d+)")
 
 
@@ -52,10 +55,14 @@ class Run:
 
     @property
     def record(self) -> Record:
+        return self.journal.load(RECORD, Record)
+
+    @property
+    def status(self) -> str:
         try:
-            return Record.model_validate_json((self.folder / RECORD).read_bytes())
-        except (OSError, ValidationError) as error:
-            raise DoctorError(f"run {self.name} is damaged, or from a newer load-doctor") from error
+            return self.record.status
+        except DoctorError:
+            return "damaged"
 
     def save(self, record: Record) -> None:
         content = record.model_dump_json(indent=2).encode()
@@ -63,6 +70,12 @@ class Run:
 
     def log(self, launch: int) -> Path:
         return self.folder / f"launch-{launch}.log"
+
+    @property
+    def last_log(self) -> Path | None:
+        found = (re.fullmatch(r"launch-(\d+)\.log", path.name) for path in self.folder.iterdir())
+        numbers = [int(match[1]) for match in found if match]
+        return self.log(max(numbers)) if numbers else None
 
     @contextmanager
     def locked(self) -> Iterator[None]:
@@ -76,11 +89,20 @@ class Run:
         finally:
             lock.release()
 
-    def undo(self) -> list[str]:
+    def undo(self, force: bool = False) -> list[str]:
+        """All of it or nothing. With `force`, the user's later work is moved out of the way."""
         with self.locked():
-            done = self.journal.undo()
-            if done or self.record.status == "fixed":
-                self.save(self.record.model_copy(update={"undone": True}))
+            # A lost record does not stop the undo, but one from a newer release does.
+            record = None
+            with suppress(Lost):
+                record = self.record
+            shared = {one.path for one in overlays_in_effect(without=self)}
+            overlays = [one.path for one in self.journal.ledger.folders if one.contents != {}]
+            if process := naming(set(overlays) - shared):
+                raise DoctorError(f"nothing was undone: {process} uses the overlay; stop it first")
+            done = self.journal.undo(force="everything" if force else "nothing")
+            if record and (done or record.status == "fixed"):
+                self.save(record.model_copy(update={"undone": True}))
         return done
 
 
@@ -100,7 +122,8 @@ def new_run(command: Command) -> Run:
 
 def all_runs() -> list[Run]:
     """Newest first."""
-    folders = [record.parent for record in (home() / "runs").glob(f"*/{RECORD}")]
+    root = home() / "runs"
+    folders = {path.parent for name in (RECORD, LEDGER) for path in root.glob(f"*/{name}")}
     named = [(m[1], int(m[2]), f) for f in folders if (m := _NAME.fullmatch(f.name))]
     return [Run(folder) for *_, folder in sorted(named, reverse=True)]
 
@@ -113,8 +136,20 @@ def find_run(name: str | None) -> Run:
     return run
 
 
-def latest_in_effect() -> Run:
+def latest_in_effect(notice: Callable[[str], None] = lambda text: None) -> Run:
     for run in all_runs():
-        if run.journal.entries or run.record.status == "fixed":
-            return run
+        try:
+            if run.journal.entries or run.record.status == "fixed":
+                return run
+        except DoctorError as error:
+            notice(f"Skipped run {run.name}: {error}.")
     raise DoctorError("no run has left anything to undo")
+
+
+def overlays_in_effect(without: Run | None = None) -> Iterator[RemoveFolder]:
+    """The complete overlays of verified repairs."""
+    for run in all_runs():
+        with suppress(DoctorError):
+            overlays = [one for one in run.journal.ledger.folders if one.identity and one.contents]
+            if overlays and run != without and run.status == "fixed":
+                yield from overlays

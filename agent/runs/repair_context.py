@@ -6,7 +6,7 @@ from pathlib import Path
 
 from load_doctor.agent import launch_files
 from load_doctor.agent.runs.context import Context
-from load_doctor.agent.runs.record import Run
+from load_doctor.agent.runs.record import Run, overlays_in_effect
 from load_doctor.agent.state import Step, changes_of
 from load_doctor.tools.apply.applier import ChangeApplier
 from load_doctor.tools.domain.change import Change
@@ -36,7 +36,13 @@ class RepairContext(Context):
         root = Path(chosen).expanduser().absolute() if chosen else home() / "overlays"
         # Several homes may share an overlay folder or a checkpoint, and each counts from 1.
         name = f"{self.run.name}-{self.run.record.started:%H%M%S}"
-        return ChangeApplier(self.run.journal, root / name, self.inspector, self.frontend.progress)
+        return ChangeApplier(
+            self.run.journal,
+            root / name,
+            self.inspector,
+            self.frontend.progress,
+            overlays_in_effect,
+        )
 
     def make(self, steps: list[Step]) -> Invocation:
         """Have exactly these steps on disk, and give the command that uses them."""
@@ -45,7 +51,7 @@ class RepairContext(Context):
             self._made = None
             call = self.applier.make(changes, self.fetched)
             for path, content in launch_files.edited_files(self.inspector, call, changes).items():
-                self.run.journal.rewrite(LAUNCH_FILES, path, content)
+                self.run.journal.rewrite(LAUNCH_FILES, path, content, keep_links=True)
             self._made = changes, call
         return self._made[1]
 

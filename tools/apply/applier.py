@@ -1,14 +1,13 @@
 """Applies a list of changes to the disk, recording each in the journal first."""
 
 import hashlib
-import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from load_doctor.tools import units
-from load_doctor.tools.apply import overlay
+from load_doctor.tools.apply import files, folders, overlay
 from load_doctor.tools.apply.diff import unified
 from load_doctor.tools.apply.fetch import fetch
 from load_doctor.tools.apply.journal import Journal, JournalEntry
@@ -51,11 +50,15 @@ class ChangeApplier:
     """A folder that does not exist yet, for this run's overlay and downloads."""
     inspector: Inspector
     progress: Callable[[str, int, int], None]
+    earlier: Callable[[], Iterable[RemoveFolder]] = tuple
+    """The overlays of finished repairs, which the same repair uses again."""
 
     def costs(self, changes: Sequence[Change]) -> list[str]:
         """Notes on disk use and packages, shown at approval. Raises if a change is impossible."""
         facts, notes = self.inspector.facts(changes), []
-        if overlaid(changes):
+        if overlaid(changes) and (same := self._reusable(changes)):
+            notes.append(f"Your checkpoint stays as it is. {same.path} has this repair already.")
+        elif overlaid(changes):
             new = overlay.written(facts.checkpoint).values()
             size = sum(e.size for e in new if not (e.awaited and e.awaited.in_place))
             self._check_room(self.place, size, "; choose another place with --overlay-dir")
@@ -80,7 +83,23 @@ class ChangeApplier:
     def preview(self, changes: Sequence[Change]) -> Invocation:
         """The command that `make` would return."""
         facts = self.inspector.facts(changes)
-        return _pointed_at(facts, self._folder(facts)) if overlaid(changes) else facts.call
+        if not overlaid(changes):
+            return facts.call
+        same = self._reusable(changes)
+        return _pointed_at(facts, Path(same.path) if same else self._folder(facts))
+
+    def _identity(self, changes: Sequence[Change]) -> str:
+        # A fetched file lies in the place of its own run, and goes with it.
+        if any(isinstance(change, FetchFile) for change in changes):
+            return ""
+        moves = [change for change in changes if isinstance(change, SetModel)]
+        return overlay.identity(self.inspector.facts(moves).checkpoint, overlaid(changes))
+
+    def _reusable(self, changes: Sequence[Change]) -> RemoveFolder | None:
+        near = [one for one in self.earlier() if Path(one.path).parents[1] == self.place.parent]
+        identity = self._identity(changes) if near else ""
+        same = (one for one in near if identity and one.identity == identity)
+        return next((one for one in same if one.contents == folders.contents(Path(one.path))), None)
 
     def _check_room(self, place: Path, size: int, advice: str) -> None:
         if size > (free := free_space(place)):
@@ -109,14 +128,23 @@ class ChangeApplier:
         facts = self.inspector.facts(changes)
         if not edits:
             return facts.call
+        return _pointed_at(facts, self._overlay(overlay_key, facts, changes))
+
+    def _overlay(self, key: str, facts: Facts, changes: Sequence[Change]) -> Path:
+        for entry in self.journal.entries:
+            if entry.key == key and isinstance(entry.undo, RemoveFolder):
+                return Path(entry.undo.path)
+        if same := self._reusable(changes):
+            self.journal.record(JournalEntry(key=key, summary=f"Reuse {same.path}", undo=same))
+            return Path(same.path)
+        self._create_place()
         folder = self._folder(facts)
-        if not self.journal.has(overlay_key):
-            self._create_place()
-            undo = RemoveFolder(path=str(folder))
-            self.journal.record(JournalEntry(key=overlay_key, summary=f"Write {folder}", undo=undo))
-            progress = partial(self.progress, "writing the overlay")
-            overlay.write_overlay(facts.checkpoint, folder, progress)
-        return _pointed_at(facts, folder)
+        undo = RemoveFolder(path=str(folder), identity=self._identity(changes))
+        self.journal.record(JournalEntry(key=key, summary=f"Write {folder}", undo=undo))
+        progress = partial(self.progress, "writing the overlay")
+        overlay.write_overlay(facts.checkpoint, folder, progress)
+        self.journal.seal(key)
+        return folder
 
     def _folder(self, facts: Facts) -> Path:
         source = facts.checkpoint.source
@@ -125,10 +153,11 @@ class ChangeApplier:
 
     def _create_place(self) -> None:
         if self.journal.has(_PLACE):
+            self.place.mkdir(parents=True, exist_ok=True)
             return
         if self.place.exists():
             raise DoctorError(f"{self.place} exists already")
-        undo = RemoveFolder(path=str(self.place))
+        undo = RemoveFolder(path=str(self.place), contents={})
         self.journal.record(JournalEntry(key=_PLACE, summary=f"Make {self.place}", undo=undo))
         self.place.mkdir(parents=True)
 
@@ -151,6 +180,7 @@ class ChangeApplier:
                 )
                 target.parent.mkdir()
                 fetch(change, hub, target, progress)
+                self.journal.seal(key)
             return target
         path = self._damaged(facts, change)
         if not self.journal.has(key):
@@ -158,7 +188,8 @@ class ChangeApplier:
             back = PutBack(path=str(path), aside=str(aside), digest=change.digest or "")
             self.journal.record(JournalEntry(key=key, summary=f"Replace {path}", undo=back))
             fetch(change, hub, back.incoming, progress)
-            shutil.copymode(path, back.incoming)
+            files.sync(back.incoming)
+            files.copy_attributes(path, back.incoming)
             path.rename(aside)
             back.incoming.rename(path)
         return path

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from load_doctor.tools import home
 from load_doctor.tools.checkpoint.hub import Hub, HubError, RemoteFile
 from load_doctor.tools.checkpoint.records import CHUNK, digest_of
 from load_doctor.tools.domain.change import FetchFile
@@ -21,7 +22,7 @@ def fetch(change: FetchFile, hub: Hub, target: Path, progress: Callable[[int, in
     else:
         raise DoctorError(f"there is nowhere to fetch {change.file} from")
     hasher, done = hashlib.sha256(), 0
-    with target.open("wb") as file:
+    with home.replacing(target) as scratch, scratch.open("wb") as file:
         for chunk in chunks:
             file.write(chunk)
             hasher.update(chunk)

@@ -1,18 +1,21 @@
 """A repaired checkpoint in its own folder: the changed files, and links to the rest."""
 
+import hashlib
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
 from load_doctor.tools import home
+from load_doctor.tools.apply import folders
 from load_doctor.tools.apply.fetch import downloaded
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint
 from load_doctor.tools.checkpoint.content import DISK_BLOCK
 from load_doctor.tools.checkpoint.files import CheckpointFile
 from load_doctor.tools.checkpoint.weights import format_of
+from load_doctor.tools.domain.change import Change, EditMetadata, GatherWeights, LinkFile
 from load_doctor.tools.domain.errors import DoctorError
 
 CHUNK = 8 << 20
@@ -21,6 +24,20 @@ CHUNK = 8 << 20
 def written(checkpoint: Checkpoint) -> dict[str, CheckpointFile]:
     """The files that must be written rather than linked: new, changed, or still on the Hub."""
     return {name: entry for name, entry in _contents(checkpoint).items() if entry.path is None}
+
+
+def identity(original: Checkpoint, changes: Sequence[Change]) -> str:
+    """Equal for the same changes to the same, untouched files. Empty if some are not local."""
+    if any(entry.remote for entry in original.files.values()):
+        return ""
+    named = [c.source for c in changes if isinstance(c, LinkFile | GatherWeights)]
+    named += [c.tokenizer for c in changes if isinstance(c, EditMetadata) and c.tokenizer]
+    paths = [entry.path for entry in original.files.values() if entry.path]
+    for path in (Path(original.source.root or "", name) for name in named):
+        paths += folders.files_in(path.resolve()) if path.is_dir() else [path]
+    found = [(path, path.resolve(), path.stat()) for path in sorted(paths) if path.exists()]
+    stamps = [(path.name, real, s.st_size, s.st_mtime_ns) for path, real, s in found]
+    return hashlib.sha256(repr([stamps, [c.model_dump() for c in changes]]).encode()).hexdigest()
 
 
 def _contents(checkpoint: Checkpoint) -> dict[str, CheckpointFile]:

@@ -21,6 +21,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 from pydantic import BaseModel
 
 from load_doctor.tools import home
+from load_doctor.tools.apply import files
 from load_doctor.tools.domain.change import ChangePackages
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.host.environment import Environment, Package, normalized, packages_in
@@ -94,6 +95,24 @@ def install(plan: PackagePlan) -> None:
     except DoctorError:
         restore(plan)
         raise
+
+
+def obstacle(plan: PackagePlan) -> str | None:
+    """Why `restore` would fail halfway, or would remove what the user has installed since."""
+    kept = Path(plan.kept)
+    if not (kept / _INDEX).is_file():
+        return None
+    try:
+        saved = range(len(json.loads((kept / _INDEX).read_bytes())))
+    except ValueError:
+        return f"the list of the old packages' files in {kept} is damaged"
+    if not all((kept / str(number)).is_file() for number in saved):
+        return f"some of the old packages' files are missing from {kept}"
+    installed = plan.installed()
+    for move in (move for move in plan.moves if move.name in installed):
+        if (version := installed[move.name].version) not in (move.old, move.new):
+            return f"{move.name} has been changed to {version} since"
+    return None
 
 
 def restore(plan: PackagePlan) -> None:
@@ -214,6 +233,7 @@ def _link(source: Path, target: Path) -> None:
         target.hardlink_to(source)
     except OSError:
         shutil.copy2(source, target)
+        files.sync(target)
 
 
 def _back_up(packages: list[Package], kept: Path) -> None:
@@ -224,7 +244,7 @@ def _back_up(packages: list[Package], kept: Path) -> None:
         kept.mkdir(parents=True)
         for number, path in enumerate(paths):
             _link(path, kept / str(number))
-        home.write_text(kept / _INDEX, json.dumps([str(path) for path in paths]))
+        files.write(kept / _INDEX, json.dumps([str(path) for path in paths]).encode())
     except OSError as error:
         shutil.rmtree(kept, ignore_errors=True)
         raise DoctorError(f"the old packages could not be kept in {kept}: {error}") from error

@@ -21,13 +21,13 @@ def show(
     from load_doctor.agent.runs.record import find_run
 
     found = find_run(run)
-    record = found.record
     if log:
-        logs = sorted(found.folder.glob("launch-*.log"), key=lambda path: path.stat().st_mtime_ns)
-        if not logs:
+        if not (last := found.last_log):
             raise DoctorError(f"run {found.name} launched nothing")
-        typer.echo(logs[-1].read_text(encoding="utf-8"), nl=False)
-    elif patch:
+        typer.echo(printable(last.read_text(encoding="utf-8", errors="replace")), nl=False)
+        return
+    record = found.record
+    if patch:
         if not record.patch:
             raise DoctorError(f"run {found.name} patched no source file")
         typer.echo(record.patch, nl=False)
