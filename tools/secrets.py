@@ -6,7 +6,8 @@ MASK = "***"
 
 # Only a name's last word counts, so `HF_TOKEN` is a secret and `max_num_batched_tokens` is not.
 _SECRET_WORD = (
-    r"(?:token|api[-_]?keys?|(?:access|secret|private|account)[-_]?key|secret|passw(?:or)?d)"
+    r"(?:token|api[-_]?keys?|secret|passw(?:or)?d|passphrase|(?-i:(?<=[A-Z\d]_)(?:KEY|PAT|PASS|PWD))"
+    r"|(?:access|secret|private|account|storage|subscription|master|license|auth)[-_]?key)"
 )
 _ASSIGNED = re.compile(
     rf"(?P<name>{_SECRET_WORD})"
@@ -42,6 +43,7 @@ _AUTHORIZATION = re.compile(
     re.IGNORECASE,
 )
 _URL_PASSWORD = re.compile(r"(://[^\s/:@]{0,200}:)[^\s/]+(?=@[\w\[])")
+_URL_TOKEN = re.compile(r"(https?://)[\w.~%+=-]{8,4000}(?=(?::(?:x-oauth-basic)?)?@[\w\[])")
 _URL_SIGNATURE = re.compile(
     r"([?&](?:x-amz-|x-goog-)?(?:signature|credential|sig)=)[^\s&\"']+", re.I
 )
@@ -59,13 +61,25 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud
 def mask(text: str) -> str:
     """Mask tokens, keys and passwords. Idempotent."""
     text = _TOKEN.sub(lambda found: f"{found[found.lastindex or 0]}{MASK}", text)
-    for pattern in (_AUTHORIZATION, _URL_PASSWORD, _URL_SIGNATURE, _PRIVATE_KEY):
+    for pattern in (_AUTHORIZATION, _URL_TOKEN, _URL_PASSWORD, _URL_SIGNATURE, _PRIVATE_KEY):
         text = pattern.sub(rf"\1{MASK}", text)
     return _mask_assignments(text)
 
 
 def has_secret(text: str) -> bool:
     return mask(text) != text
+
+
+def secrets_in(text: str) -> list[str]:
+    """The parts of the text that `mask` replaces."""
+    if (masked := mask(text)) == text:
+        return []
+    first, *between, last = masked.split(MASK)
+    rest, found = text[len(first) : len(text) - len(last)], []
+    for kept in between:
+        secret, _, rest = rest.partition(kept) if kept else ("", "", rest)
+        found.append(secret)
+    return [secret for secret in (*found, rest) if secret.strip("*")]
 
 
 def without_escapes(text: str) -> str:
@@ -95,6 +109,9 @@ def _is_secret(stem: str, word: str, link: str, value: str) -> bool:
     if not bare or _NO_VALUE.match(bare) or bare.endswith(MASK):
         return False
     if word.lower() == "token" and _VOCABULARY.search(stem):
+        return False
+    if word in ("KEY", "PAT", "PASS", "PWD") and (len(bare) < 8 or bare[0] in "/.~"):
+        # These words also end the names of switches and of paths, as in ENABLE_FUSION_PASS=1.
         return False
     if stem.startswith("-"):
         return True
