@@ -36,7 +36,10 @@ def unpack(package: str, version: str, site: Path) -> None:
 
 def _pip(*arguments: str) -> str:
     command = [sys.executable, "-m", "pip", *arguments, *_WHEELS_ONLY, "--no-input"]
-    done = subprocess.run(command, capture_output=True, text=True)
+    try:
+        done = subprocess.run(command, capture_output=True, text=True, timeout=3600)
+    except subprocess.TimeoutExpired as error:
+        raise DoctorError(f"`pip {arguments[0]}` took over an hour for {arguments[-1]}") from error
     if done.returncode:
         reason = done.stderr.strip().rpartition("\n")[2].removeprefix("ERROR: ")
         raise DoctorError(f"`pip {arguments[0]}` failed for {arguments[-1]}: {reason}")

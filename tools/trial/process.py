@@ -13,6 +13,7 @@ from pathlib import Path
 import psutil
 
 from load_doctor.tools.domain.command import Command
+from load_doctor.tools.trial.log_file import LogFile
 from load_doctor.tools.vault import Vault
 
 GUARD = Path(__file__).with_name("guard.py")
@@ -51,7 +52,8 @@ class Process:
         assert self._guard.stdout
         # With universal newlines, each redraw of a progress bar is a line and counts as progress.
         output = io.TextIOWrapper(self._guard.stdout, encoding="utf-8", errors="replace")
-        with output, self.log.open("w", encoding="utf-8", buffering=1) as log:
+        with output, self.log.open("wb") as file:
+            log = LogFile(file)
             while line := output.readline(LONGEST_LINE):
                 line = vault.masked(line)
                 with suppress(OSError):

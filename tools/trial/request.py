@@ -12,6 +12,8 @@ from load_doctor.tools.trial.verifiers.session import Session
 from load_doctor.tools.trial.verifiers.verdict import Verdict, failed, passed
 
 LIMIT = 32 << 20
+DEEPEST = 100
+_SCALAR = (str, int, float, type(None))
 _ROUTES = {
     "messages": "/v1/chat/completions",
     "prompt": "/v1/completions",
@@ -27,6 +29,9 @@ def read_request(path: Path) -> dict[str, Any]:
         if len(raw) > LIMIT:
             raise DoctorError(f"{path} is larger than {LIMIT >> 20} MB")
         body = json.loads(raw)
+        _check_depth_and_numbers(path, body)
+        # Python's parser accepts NaN and lone surrogates, which cannot be sent.
+        json.dumps(body, allow_nan=False, ensure_ascii=False).encode()
     except OSError as error:
         raise DoctorError(f"cannot read {path}: {error.strerror}") from error
     except (ValueError, RecursionError) as error:
@@ -38,6 +43,18 @@ def read_request(path: Path) -> dict[str, Any]:
     # The OpenAI client merges these into the body when it sends it.
     extra = body.pop("extra_body", None)
     return body | extra if isinstance(extra, dict) else body
+
+
+def _check_depth_and_numbers(path: Path, body: object) -> None:
+    """The request is stored with the run, by libraries that have these limits."""
+    level: list[Any] = [body]
+    for _ in range(DEEPEST):
+        if any(isinstance(item, int) and not -(1 << 63) <= item < 1 << 64 for item in level):
+            raise DoctorError(f"{path} has an integer of more than 64 bits")
+        nested = (item.values() if isinstance(item, dict) else item for item in level)
+        level = [c for item in nested if not isinstance(item, _SCALAR) for c in item]
+    if level:
+        raise DoctorError(f"{path} is nested more than {DEEPEST} levels deep")
 
 
 def verify_request(body: Mapping[str, Any], session: Session) -> Verdict:

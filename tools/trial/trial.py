@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from load_doctor.tools.domain.change import EditArgs, SetEnv
 from load_doctor.tools.engines.invocation import Invocation
 from load_doctor.tools.host.machine import spare_port
 from load_doctor.tools.trial.process import Process
+from load_doctor.tools.trial.replies import limit_size
 from load_doctor.tools.trial.symptoms import STALLED, Rejected
 from load_doctor.tools.trial.watch import Watch
 
@@ -34,6 +36,7 @@ class Trial:
             headers={"Authorization": f"Bearer {key}"} if key else {},
             timeout=timeout,
             trust_env=False,
+            event_hooks={"response": [limit_size]},
             # The certificate is for the user's host name. We check who owns the port instead.
             verify=False,
         )
@@ -46,19 +49,25 @@ class Trial:
 
     def wait(self, progress: Callable[[str], None]) -> bool:
         """True once the engine is ready, and False if it exited first."""
-        measured = 0.0
-        while self.process.exit_code is None:
-            progress(self.watch.stage)
-            if self._is_ready():
-                self.ready_after = self.process.seconds
-                return True
-            if self.process.seconds - measured > min(2, self.timeout / 4):
-                measured = self.process.seconds
-                self.watch.measure(self.process.family())
-            if self.watch.idle_seconds > self.timeout:
-                detail = f"no progress for {self.timeout:g} s while {self.watch.stage}"
-                raise Rejected(STALLED, detail)
-            time.sleep(POLL_SECONDS)
+        # The probe has its own thread, since a reply that trickles in never times out.
+        pool, measured = ThreadPoolExecutor(1), 0.0
+        probe = pool.submit(self._is_ready)
+        try:
+            while self.process.exit_code is None:
+                progress(self.watch.stage)
+                if wait([probe], POLL_SECONDS).done:
+                    if probe.result():
+                        self.ready_after = self.process.seconds
+                        return True
+                    time.sleep(POLL_SECONDS)
+                    probe = pool.submit(self._is_ready)
+                if self.process.seconds - measured > min(2, self.timeout / 4):
+                    measured = self.process.seconds
+                    self.watch.measure(self.process.family())
+                if overdue := self.watch.overdue(self.timeout):
+                    raise Rejected(STALLED, overdue)
+        finally:
+            pool.shutdown(wait=False)
         return False
 
     def _is_ready(self) -> bool:

@@ -11,7 +11,11 @@ from load_doctor.tools.engines.base import Engine
 
 NOTICEABLE_BYTES = 32 << 20
 REMEMBERED_LINES = 50_000
-_VARYING = re.compile(r"\b(?:0x)?[0-9a-fA-F-]{8,}\b|\d+")
+_VARYING = re.compile(r"\b[a-fA-F-]{8,}\b|(?<![^\W_])[^\W\d_]*\d[^\W_]*")
+LINES_ALONE = 6
+"""For how many timeouts new lines count as progress when nothing else shows any."""
+LONGEST = 144
+"""How many timeouts a launch may take in all. By default that is a day: 700 GB at 10 MB/s."""
 
 
 class Watch:
@@ -26,7 +30,7 @@ class Watch:
         self.skipped: str | None = None
         """The first log line that reports skipped or uninitialized weights."""
         self._engine = engine
-        self._progressed = time.monotonic()
+        self._started = self._worked = self._progressed = time.monotonic()
         self._lines: set[int] = set()
         self._commands: Counter[tuple[str, ...]] = Counter()
         self._bytes = self._logged = 0
@@ -35,13 +39,25 @@ class Watch:
     def idle_seconds(self) -> float:
         return time.monotonic() - self._progressed
 
+    def overdue(self, timeout: float) -> str | None:
+        """Why the launch is not waited for any longer."""
+        if self.idle_seconds > timeout:
+            return f"no progress for {timeout:g} s while {self.stage}"
+        if time.monotonic() - self._worked > LINES_ALONE * timeout:
+            return f"no progress but log lines for {LINES_ALONE * timeout:g} s while {self.stage}"
+        if time.monotonic() - self._started > LONGEST * timeout:
+            return f"not ready after {LONGEST * timeout:g} s, {LONGEST} times --timeout"
+        return None
+
     def read(self, line: str) -> None:
         self._logged += len(line.encode())
-        percent = re.search(r"\d+%", line)
-        key = hash((_VARYING.sub("", line), percent and percent[0]))
+        percent, wording = re.search(r"(?<!\d)\d{1,3}%", line), _VARYING.sub("", line)
+        key = hash((wording, percent and percent[0]))
         if key not in self._lines and len(self._lines) < REMEMBERED_LINES:
             self._lines.add(key)
             self._progressed = time.monotonic()
+            if percent:
+                self._worked = self._progressed
         for pattern, stage in self._engine.logs.stages:
             if re.search(pattern, line):
                 self.stage = stage
@@ -59,5 +75,6 @@ class Watch:
                 counters = member.io_counters()
                 total += counters.read_chars + counters.write_chars
         if total > self._bytes + NOTICEABLE_BYTES or commands - self._commands:
-            self._progressed, self._bytes = time.monotonic(), total
+            self._worked = self._progressed = time.monotonic()
+            self._bytes = total
         self._commands |= commands
