@@ -36,6 +36,7 @@ class Flaw:
 
     kind: Literal[
         "script-line-ends",
+        "script-encoding",
         "space-after-backslash",
         "command-cut-short",
         "service-sets-vllm-port",

@@ -17,10 +17,11 @@ from load_doctor.tools.launchers import modelfile, tracing
 from load_doctor.tools.launchers.clusters import slurm
 from load_doctor.tools.launchers.containers.docker_run import RUNTIMES, from_run
 from load_doctor.tools.launchers.containers.images import inferred
-from load_doctor.tools.launchers.launch import Flaw, Launch, Rendering, Variable
+from load_doctor.tools.launchers.launch import Launch, Rendering, Variable
+from load_doctor.tools.launchers.shell import saving
 from load_doctor.tools.launchers.shell.wrappers import unwrapped
 from load_doctor.tools.launchers.syntax.options import last, split_options
-from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles, Text
+from load_doctor.tools.launchers.syntax.text import LaunchFiles, Text
 from load_doctor.tools.launchers.syntax.words import Span, Syntax, Word, implied
 
 MAX_DEPTH = 24
@@ -173,12 +174,7 @@ def _shell_script(text: Text, launch: Launch, files: LaunchFiles, depth: int) ->
 
     if launch.site is None and re.search("^#SBATCH", text.value, re.M):
         launch = slurm.in_job(launch, slurm.directives(text))
-    if text.is_whole_file and text.outer and "\r\n" in text.outer.value:
-        ends = re.finditer("\r(?=\n)", text.outer.value)
-        mend = tuple(Edit(text.path, *found.span(), "") for found in ends)
-        where = Location(path=str(text.path))
-        flaw = Flaw("script-line-ends", where, "lines end in CRLF", fatal=False, mend=mend)
-        launch = replace(launch, flaws=(*launch.flaws, flaw))
+    launch = replace(launch, flaws=(*launch.flaws, *saving.flaws_of(text, files)))
     yield from _each(script.commands(text, launch, launch.words, files), files, depth)
 
 

@@ -6,6 +6,7 @@ Every edit is read back. One that does not give exactly the repaired command is 
 import difflib
 import json
 import os
+import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -91,6 +92,8 @@ def _rewritten(
     for part in [{k: v} for k, v in inside.items()] if result.launch.append else [inside]:
         result = _edited(result, list(_argument_edits(result, abilities, part)))
     result = _with_variables(result, env)
+    if _unresolved(result) - _unresolved(form):
+        raise Unwritable("a new value would be expanded where it is written")
 
     read, expected = (_table(Invocation(form.engine, abilities, f.as_read)) for f in (result, form))
     expected |= {key: new.get(key, []) for key in differing}
@@ -102,6 +105,12 @@ def _rewritten(
         if not (is_off or same_name) and _meaning(read.get(key)) != _meaning(expected.get(key)):
             raise Unwritable(f"{key} cannot be changed where it is written")
     return result
+
+
+def _unresolved(form: Form) -> set[str]:
+    """The variables and substitutions in the command that have no known value."""
+    found = (re.findall(r"[$%`]\{?\w*", word.value) for word in form.launch.words if word.unknown)
+    return {name for names in found for name in names}
 
 
 def _resources(form: Form) -> dict[str, list[str]]:
@@ -164,8 +173,18 @@ def file_diff(form: Form, rewritten: Form) -> str:
         name = os.path.relpath(path) if path.is_relative_to(Path.cwd()) else str(path)
         old, new = decode(form.files.read[path]).splitlines(), decode(data).splitlines()
         changed = list(difflib.unified_diff(old, new, name, name, n=1, lineterm=""))
-        lines += changed or [f"--- {name}", f"+++ {name}", "- CRLF line ends", "+ LF line ends"]
+        before, after = _format(form.files, path), _format(rewritten.files, path)
+        lines += changed or [f"--- {name}", f"+++ {name}"]
+        for was, now in zip(before, after, strict=True):
+            lines += [f"- {was}", f"+ {now}"] if was != now else []
     return "\n".join(lines)
+
+
+def _format(files: LaunchFiles, path: Path) -> tuple[str, str]:
+    text, encoding = files.decoded(path)
+    mark = " with a byte-order mark" * text.startswith("\ufeff")
+    line_ends = "CRLF line ends" if "\r\n" in text else "LF line ends"
+    return encoding.upper().replace("_", "-") + mark, line_ends
 
 
 def _table(call: Invocation) -> dict[str, list[Argument]]:

@@ -12,6 +12,7 @@ from load_doctor.tools.facts import Facts
 STAGE = Stage.COMMAND
 CODES = {
     "script-line-ends": "A shell script has Windows line ends.",
+    "script-encoding": "A shell script is saved as UTF-16, or with a byte-order mark.",
     "space-after-backslash": "A space after a backslash ends the command early.",
     "command-cut-short": "Flags stand on a line that is not part of the command.",
     "service-sets-vllm-port": "A Kubernetes Service named vllm gives every pod a bad VLLM_PORT.",
@@ -25,6 +26,10 @@ _TEXTS = {
     "script-line-ends": (
         "The script has Windows line ends, which a shell on Linux takes as part of each line",
         "Save it with LF line ends",
+    ),
+    "script-encoding": (
+        "A shell cannot read UTF-16, and takes a byte-order mark as part of the first line",
+        "Save it as UTF-8 without a byte-order mark",
     ),
     "space-after-backslash": (
         "A space follows a backslash, so the command ends there and loses the flags below",

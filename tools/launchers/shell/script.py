@@ -12,6 +12,7 @@ from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Location
 from load_doctor.tools.launchers.launch import Flaw, Launch, Variable
 from load_doctor.tools.launchers.shell.expansion import Expander
+from load_doctor.tools.launchers.shell.saving import flaws_of
 from load_doctor.tools.launchers.shell.scope import Scope, builtin
 from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles, Text
 from load_doctor.tools.launchers.syntax.words import SHELL, SHELL_ARRAY, Span, Word
@@ -133,7 +134,8 @@ class _ScriptReader:
         before, line = scope.copy(), self.text.line(node.start_byte)
         for outcome in outcomes:
             ran = dict.fromkeys((*scope.launch.earlier, *outcome.launch.earlier))
-            scope.launch = replace(scope.launch, earlier=tuple(ran))
+            flaws = dict.fromkeys((*scope.launch.flaws, *outcome.launch.flaws))
+            scope.launch = replace(scope.launch, earlier=tuple(ran), flaws=tuple(flaws))
             for name in {*outcome.variables, *outcome.launch.env}:
                 exported = outcome.launch.env.get(name) is not before.launch.env.get(name)
                 if exported or outcome.variables.get(name) is not before.variables.get(name):
@@ -250,7 +252,10 @@ class _ScriptReader:
             and path.name not in ("activate", ".bashrc", ".profile")
             and self.depth < MAX_DEPTH
         ):
-            yield from self._nested(self.documents.open(path), scope)
+            text = self.documents.open(path)
+            flaws = dict.fromkeys((*scope.launch.flaws, *flaws_of(text, self.documents)))
+            scope.launch = replace(scope.launch, flaws=tuple(flaws))
+            yield from self._nested(text, scope)
         else:
             scope.launch = scope.launch.with_unknown(f"what `source {word.value}` sets")
 

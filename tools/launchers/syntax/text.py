@@ -19,6 +19,8 @@ class Edit:
     start: int
     end: int
     new: str
+    encoding: str | None = None
+    """What the file is saved in from now on."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +118,7 @@ class LaunchFiles:
         path = path.resolve()
         if path not in self.read:
             self.read[path] = _bytes_of(path)
-        value = self._decoded(path)[0]
+        value = self.decoded(path)[0]
         if "\0" in value:
             raise DoctorError(f"{path.name} is not a text file")
         ending = "\r\n" if "\r\n" in value else "\n"
@@ -126,15 +128,18 @@ class LaunchFiles:
         """The new content of each file that the edits touch, in the encoding that it had."""
         contents = {}
         for path in dict.fromkeys(edit.path for edit in edits if edit.path):
-            value, encoding = self._decoded(path)
-            value = applied(value, (edit for edit in edits if edit.path == path))
+            value, encoding = self.decoded(path)
+            own = [edit for edit in edits if edit.path == path]
+            encoding = next((edit.encoding for edit in own if edit.encoding), encoding)
+            value = applied(value, own)
             try:
                 contents[path] = value.encode(encoding, "surrogateescape")
             except UnicodeError as error:
                 raise DoctorError(f"the edit cannot be saved in {encoding}") from error
         return contents
 
-    def _decoded(self, path: Path) -> tuple[str, str]:
+    def decoded(self, path: Path) -> tuple[str, str]:
+        """The text exactly as it is saved, and its encoding."""
         encoding = encodings_of(self.read[path])[0]
         return self.read[path].decode(encoding, "surrogateescape"), encoding
 

@@ -142,7 +142,8 @@ class Word:
             first = start + len(header) + len(indent)
             return span.text.inner(first, end, self.value, lambda new: new.replace("\n", indent))
         if written[:1] == '"':
-            return span.text.inner(start + 1, end - 1, self.value, _in_double_quotes)
+            escape = _in_shell_quotes if span.syntax.quote is shell_quote else _in_double_quotes
+            return span.text.inner(start + 1, end - 1, self.value, escape)
         if written[:1] == "'":
             quote = "'\\''" if span.syntax.quote is shell_quote else "''"
             return span.text.inner(start + 1, end - 1, self.value, lambda s: s.replace("'", quote))
@@ -151,6 +152,10 @@ class Word:
 
 def _in_double_quotes(new: str) -> str:
     return re.sub(r'"|\\(?!\n)', r"\\\g<0>", new)
+
+
+def _in_shell_quotes(new: str) -> str:
+    return re.sub(r"[$`]", r"\\\g<0>", _in_double_quotes(new))
 
 
 def split_words(
