@@ -6,6 +6,7 @@ idempotent: they can be repeated, reordered or interrupted, and the next one cor
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from load_doctor.github.reply import WITHDRAWN, Reply, Silence, reply_to
@@ -15,6 +16,8 @@ from load_doctor.github.tracker import Tracker
 from load_doctor.knowledge.recall.github import Comment, GitHubError
 
 Action = Literal["posted", "edited", "unchanged", "silent", "capped"]
+MOST_CALLERS = 5
+"""How many of the first, and of the latest, people who said `/doctor` are looked up."""
 
 
 class Outcome(NamedTuple):
@@ -30,10 +33,16 @@ def attend(
     number: int,
     settings: Settings,
     before_writing: Callable[[], object] = lambda: None,
+    caller: str | None = None,
 ) -> Outcome:
+    """`caller` is the person whose `/doctor` is the only reason for this visit."""
+    if caller is not None and not tracker.is_maintainer(caller):
+        return Outcome("silent", f"{caller} may not triage this repository's issues")
     if not (issue := tracker.issue(number)):
         return Outcome("silent", "it is gone")
     thread = Thread(issue, tracker.comments(number))
+    callers = {*thread.callers[:MOST_CALLERS], *thread.callers[-MOST_CALLERS:], caller or ""}
+    thread = replace(thread, maintainers=set(filter(tracker.is_maintainer, callers)))
     own = _only_own(tracker, thread)
     reply = reply_to(thread, settings, online=True)
     if isinstance(reply, Silence):
@@ -58,16 +67,18 @@ def attend(
     return Outcome("posted")
 
 
-def attend_patiently(tracker: Tracker, number: int, settings: Settings) -> Outcome:
+def attend_patiently(
+    tracker: Tracker, number: int, settings: Settings, caller: str | None = None
+) -> Outcome:
     """Retry without a queue. Each retry rereads the issue, since a failed post may have landed."""
     for pause in (1, 5):
         try:
-            return attend(tracker, number, settings)
+            return attend(tracker, number, settings, caller=caller)
         except GitHubError as error:
             if not error.passing:
                 raise
             time.sleep(pause)
-    return attend(tracker, number, settings)
+    return attend(tracker, number, settings, caller=caller)
 
 
 def _only_own(tracker: Tracker, thread: Thread) -> Comment | None:

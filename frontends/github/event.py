@@ -36,12 +36,22 @@ class Event(BaseModel, frozen=True):
             return None
         if comment is None:
             return Thread(issue) if self.action in ("opened", "edited", "reopened") else None
-        supplies = is_written_by_reporter(comment, issue) and _HOLDS_A_LOG.search(
-            comment.body or ""
-        )
+        supplies = self._supplies_log
         if self.action == "deleted":
             return Thread(issue) if supplies else None
         return Thread(issue, [comment]) if supplies or is_summons(comment) else None
+
+    @property
+    def caller(self) -> str | None:
+        """The person whose permission decides whether this event is acted on."""
+        thread = self.thread()
+        return thread.callers[0] if thread and thread.callers and not self._supplies_log else None
+
+    @property
+    def _supplies_log(self) -> bool:
+        issue, comment = self.issue, self.comment
+        own = issue and comment and is_written_by_reporter(comment, issue)
+        return bool(own and comment and _HOLDS_A_LOG.search(comment.body or ""))
 
 
 def parse_event(payload: bytes) -> Event:

@@ -91,5 +91,5 @@ def _enqueue(visits: Visits, body: bytes) -> str:
     if not (event.repository.full_name and thread.issue.number):
         return "malformed"
     installation = event.installation.id if event.installation else None
-    visits.add(event.repository.full_name, thread.issue.number, installation)
+    visits.add(event.repository.full_name, thread.issue.number, installation, event.caller)
     return "queued"

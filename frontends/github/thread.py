@@ -1,7 +1,7 @@
 """An issue with its comments, and the parts of it that the reporter wrote."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from load_doctor.knowledge.recall.github import Comment, Issue
@@ -26,8 +26,8 @@ def is_marked(comment: Comment) -> bool:
 
 
 def is_summons(comment: Comment) -> bool:
-    by_maintainer = comment.by_maintainer and not comment.author.is_bot
-    return by_maintainer and bool(_SUMMONS.match(comment.body or ""))
+    """Whether it says `/doctor`. Only a maintainer's is obeyed."""
+    return not comment.author.is_bot and bool(_SUMMONS.match(comment.body or ""))
 
 
 def is_written_by_reporter(comment: Comment, issue: Issue) -> bool:
@@ -38,10 +38,19 @@ def is_written_by_reporter(comment: Comment, issue: Issue) -> bool:
 class Thread:
     issue: Issue
     comments: Sequence[Comment] = ()
+    maintainers: Collection[str] = ()
+    """People with a role in the repository whose comments do not show it."""
 
     @property
     def summoned(self) -> bool:
-        return any(map(is_summons, self.comments))
+        calls = filter(is_summons, self.comments)
+        return any(call.by_maintainer or call.author.login in self.maintainers for call in calls)
+
+    @property
+    def callers(self) -> list[str]:
+        """Who said `/doctor` without a visible role, as an organization's private members do."""
+        calls = filter(is_summons, self.comments)
+        return [] if self.summoned else list(dict.fromkeys(call.author.login for call in calls))
 
     @property
     def is_wish(self) -> bool:

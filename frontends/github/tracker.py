@@ -20,6 +20,7 @@ class Tracker:
         self._api = api
         self._repository = f"/repos/{repository}"
         self._issues = f"/repos/{repository}/issues"
+        self._maintains: dict[str, bool] = {}
 
     def settings(self) -> Settings:
         try:
@@ -49,6 +50,21 @@ class Tracker:
     def comments(self, number: int) -> list[Comment]:
         listed = self._api.items(f"{self._issues}/{number}/comments")
         return [Comment.model_validate(comment) for comment in listed]
+
+    def is_maintainer(self, login: str) -> bool:
+        """Whether a person may triage issues. Everyone may read a public repository."""
+        if login not in self._maintains:
+            path = f"{self._repository}/collaborators/{quote(login, safe='')}/permission"
+            try:
+                role = self._api.get(path) if login else {}
+            except GitHubError as error:
+                if error.status not in (403, 404):
+                    raise
+                log.warning("the permission of %s cannot be read: %s", login, error)
+                role = {}
+            writes = role.get("permission") in ("admin", "write")
+            self._maintains[login] = writes or role.get("role_name") == "triage"
+        return self._maintains[login]
 
     def is_own(self, comment: Comment) -> bool:
         """Whether the bot wrote this. Anyone can paste the marker, so the author is checked too."""

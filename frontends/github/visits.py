@@ -33,8 +33,10 @@ class Visits:
         task = huey.task(name="visit", retries=15, retry_delay=1, retry_backoff=2)
         self._task = task(self._visit)
 
-    def add(self, repository: str, number: int, installation: int | None) -> None:
-        self._task(repository, number, installation)
+    def add(
+        self, repository: str, number: int, installation: int | None, caller: str | None = None
+    ) -> None:
+        self._task(repository, number, installation, caller)
 
     def waiting(self) -> int:
         return int(self._huey.scheduled_count())
@@ -66,13 +68,15 @@ class Visits:
             for thread in self._threads:
                 thread.join()
 
-    def _visit(self, repository: str, number: int, installation: int | None) -> None:
+    def _visit(
+        self, repository: str, number: int, installation: int | None, caller: str | None = None
+    ) -> None:
         def note(result: str, detail: object) -> None:
             log.info("%s#%s %s %s", repository, number, result, detail)
             self.count(result)
 
         try:
-            note(*self._attend(repository, number, installation))
+            note(*self._attend(repository, number, installation, caller))
         except Busy:
             raise RetryTask(delay=1) from None
         except RateLimited as limit:
@@ -87,9 +91,11 @@ class Visits:
             note("retried", repr(error))
             raise
 
-    def _attend(self, repository: str, number: int, installation: int | None) -> Outcome:
+    def _attend(
+        self, repository: str, number: int, installation: int | None, caller: str | None
+    ) -> Outcome:
         # Locking the repository rather than the issue also keeps its hourly cap exact.
         lock = self._huey.storage.exclusive(repository.lower())
         with lock as renew, self._connect(installation) as api:
             tracker = Tracker(api, repository)
-            return attend(tracker, number, tracker.settings(), renew)
+            return attend(tracker, number, tracker.settings(), renew, caller)

@@ -43,6 +43,25 @@ def test_only_a_maintainer_can_call_it_and_then_it_gives_its_guess(github, act):
     assert act(issue, "edited") == [comment]
 
 
+@pytest.mark.parametrize("role", ["triage", "write", "maintain", "admin"])
+def test_a_private_member_is_known_by_their_permission(github, act, role):
+    github.roles["ada"] = role
+    issue = github.add_issue(REPO, "It breaks", UNKNOWN, state="closed")
+    (comment,) = act(issue, "created", github.add_comment(REPO, 1, "/doctor", "ada", "CONTRIBUTOR"))
+    assert act(issue, "edited") == [comment]
+
+
+@pytest.mark.parametrize("status", [200, 403, 404])
+def test_a_bystander_cannot_make_it_answer(github, act, status):
+    def refuse(_, path):
+        if path.endswith("/permission") and status != 200:
+            raise Refusal(status, "No")
+
+    github.before = refuse
+    issue = github.add_issue(REPO, "It breaks", HEADS)
+    assert act(issue, "created", github.add_comment(REPO, 1, "/doctor", "bystander")) == []
+
+
 def test_its_comment_is_found_on_a_later_page_and_a_copied_marker_is_not_its_own(github, act):
     issue = github.add_issue(REPO, "It breaks", HEADS)
     copies = [github.add_comment(REPO, 1, f"{MARKER} me too", "bystander") for _ in range(120)]

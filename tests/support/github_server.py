@@ -1,4 +1,4 @@
-"""A loopback server that follows GitHub's REST documentation, and notes each breach of it."""
+"""A loopback server that plays GitHub, and notes each breach of its OpenAPI description."""
 
 import base64
 import itertools
@@ -13,15 +13,15 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import jwt
 import pytest
-from githubkit_schemas.latest import models
-from pydantic import ValidationError
+
+from tests.support import github_objects as full
+from tests.support.github_schema import check_reply, check_request
 
 PREFIX = "/api/v3"
 TOKEN = "actions-token"
 USER_TOKEN = "personal-token"
 APP_ID = "4242"
 REPO = r"/repos/([^/]+/[^/]+)"
-QUERY = {"per_page", "page", "since", "sort", "direction"}
 
 
 def stamp(seconds=None):
@@ -47,6 +47,8 @@ class GitHub(ThreadingHTTPServer):
         self.api = self.web + PREFIX
         self.lock = threading.RLock()
         self.issues, self.comments, self.events, self.settings = {}, {}, {}, {}
+        self.roles = {}
+        """By login. Anyone else may read, as in a public repository."""
         self.files = {}
         """Web paths, each with its bytes or the address that it redirects to."""
         self.requests, self.breaches = [], []
@@ -89,16 +91,26 @@ class GitHub(ThreadingHTTPServer):
             if not headers.get("User-Agent"):
                 raise self._breach(403, "a User-Agent header is required")
             credential = headers.get("Authorization", " ").split(" ")[1]
-            if method == "POST" and re.fullmatch(r"/app/installations/\d+/access_tokens", path):
-                return self._issue_token(credential)
+            kind = self._checked(check_request, method, path, query, body)
+            if path.endswith("/access_tokens"):
+                reply = self._issue_token(credential)
+                self._checked(check_reply, kind, reply[1])
+                return reply
             login, expires = self.tokens.get(credential, (None, 0))
             if (credential or method != "GET") and expires < time.time():
                 raise Refusal(401, "Bad credentials")
             limits = self._spend()
             status, value, links = self._route(method, path, query, body, login)
             value = json.loads(json.dumps(value))
+            self._checked(check_reply, kind, value)
         self.after(method, path)
         return status, value, limits | links
+
+    def _checked(self, check, *arguments):
+        try:
+            return check(*arguments)
+        except ValueError as error:
+            raise self._breach(422, str(error)[:2000]) from error
 
     def _breach(self, status, message):
         self.breaches.append(message)
@@ -140,20 +152,26 @@ class GitHub(ThreadingHTTPServer):
         if request == "GET /user":
             if not login or login.endswith("[bot]"):
                 raise Refusal(403, "Resource not accessible by integration")
-            return 200, user(login), {}
+            return 200, full.profile(user(login)), {}
+        if found := re.fullmatch(rf"GET {REPO}/collaborators/([^/]+)/permission", request):
+            role = self.roles.get(found[2], "read")
+            base = {"triage": "read", "maintain": "write"}.get(role, role)
+            person = full.user(user(found[2])) | {"role_name": role}
+            return 200, {"permission": base, "role_name": role, "user": person}, {}
         if found := re.fullmatch(rf"GET {REPO}/contents/\.github/doctor\.yml", request):
             content = base64.encodebytes(_found(self.settings, found[1]).encode()).decode()
-            return 200, {"type": "file", "encoding": "base64", "content": content}, {}
+            return 200, full.file(".github/doctor.yml", content), {}
         if found := re.fullmatch(rf"GET {REPO}/issues", request):
             issues = [issue for (repo, _), issue in self.issues.items() if repo == found[1]]
             if not issues:
                 raise Refusal(404, "Not Found")
             state = query.get("state", "open")
             issues = [issue for issue in issues if state in ("all", issue["state"])]
-            return self._page(path, query, _ordered(issues, query, "desc"), {"state"})
+            return self._page(path, query, _ordered(issues, query, "desc"), full.issue)
         if found := re.fullmatch(rf"GET {REPO}/issues/comments", request):
             lists = [listed for (repo, _), listed in self.comments.items() if repo == found[1]]
-            return self._page(path, query, _ordered(itertools.chain(*lists), query, "asc"))
+            listed = _ordered(itertools.chain(*lists), query, "asc")
+            return self._page(path, query, listed, full.comment)
         if found := re.fullmatch(rf"(PATCH|DELETE) {REPO}/issues/comments/(\d+)", request):
             return self._change_comment(method, found[2], int(found[3]), body)
         if found := re.fullmatch(rf"\w+ {REPO}/issues/(\d+)(.*)", request):
@@ -164,22 +182,22 @@ class GitHub(ThreadingHTTPServer):
     def _on_issue(self, request, key, path, query, body, login):
         issue = _found(self.issues, key)
         if request == "GET ":
-            return 200, issue, {}
+            return 200, full.issue(issue), {}
         if request == "GET /comments":
-            return self._page(path, query, self.comments[key])
+            return self._page(path, query, self.comments[key], full.comment)
         if request == "GET /timeline":
             said = [{"event": "commented", **comment} for comment in self.comments[key]]
-            return self._page(path, query, said + self.events[key])
+            return self._page(path, query, said + self.events[key], full.event)
         if request == "POST /comments":
-            return 201, self.add_comment(*key, self._comment_text(body), login), {}
+            return 201, full.comment(self.add_comment(*key, self._comment_text(body), login)), {}
         if request == "POST /labels":
             names = {label["name"] for label in issue["labels"]} | set(json.loads(body)["labels"])
             issue["labels"] = [{"name": name} for name in sorted(names)]
-            return 200, issue["labels"], {}
+            return 200, list(map(full.label, issue["labels"])), {}
         if request.startswith("DELETE /labels/"):
             gone = _found({label["name"]: label for label in issue["labels"]}, request[15:])
             issue["labels"].remove(gone)
-            return 200, issue["labels"], {}
+            return 200, list(map(full.label, issue["labels"])), {}
         raise self._breach(404, f"no such route on an issue: {request}")
 
     def _change_comment(self, method, repo, id, body):
@@ -191,29 +209,25 @@ class GitHub(ThreadingHTTPServer):
             listed.remove(comment)
             return 204, None, {}
         comment |= {"body": self._comment_text(body), "updated_at": stamp()}
-        return 200, comment, {}
+        return 200, full.comment(comment), {}
 
     def _comment_text(self, body):
-        try:
-            schema = models.ReposOwnerRepoIssuesIssueNumberCommentsPostBody
-            text = schema.model_validate_json(body).body
-        except ValidationError as error:
-            raise self._breach(422, str(error)) from error
+        text = json.loads(body)["body"]
         if not 0 < len(text) <= 65_536:
             raise self._breach(422, f"a comment of {len(text)} characters")
         return text
 
-    def _page(self, path, query, items, also=frozenset()):
+    def _page(self, path, query, items, complete):
         size, page = int(query.get("per_page", 30)), int(query.get("page", 1))
-        if size > 100 or query.keys() - QUERY - also:
-            raise self._breach(422, f"undocumented query {query}")
+        if size > 100:
+            raise self._breach(422, f"a page of {size}")
         last = -(-len(items) // size)
         links = [
             f'<{self.api}{path}?{urlencode(query | {"page": number})}>; rel="{name}"'
             for name, number in (("next", page + 1), ("last", last))
         ]
         headers = {"Link": ", ".join(links)} if page < last else {}
-        return 200, items[(page - 1) * size : page * size], headers
+        return 200, list(map(complete, items[(page - 1) * size : page * size])), headers
 
 
 def _found(table, key):

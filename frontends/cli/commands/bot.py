@@ -75,7 +75,7 @@ def run(
     with github.Api(github.token(), github.wait_briefly) as api:
         tracker = Tracker(api, github.repository_name(repository))
         settings = _local_settings(settings_file) or tracker.settings()
-        return _notice(str(attend_patiently(tracker, thread.issue.number, settings)))
+        return _notice(str(attend_patiently(tracker, thread.issue.number, settings, event.caller)))
 
 
 def serve(
