@@ -190,10 +190,6 @@ def doubt(state: State, facts: Facts) -> None:
     if (form := facts.form) is None:
         return
     state.notes += [f"Not known without running it: {unknown.what}." for unknown in form.unknown]
-    if form.site and form.contained and not facts.abilities.flags:
-        state.notes.append(
-            "Flags and architectures were not checked against the engine in the image."
-        )
     if form.elsewhere and facts.checkpoint.source.problem == "opaque":
         state.needs = ["To check the model's layout and memory, give --model-config config.json."]
     if state.status == "ok" and any(unknown.matters for unknown in form.unknown):

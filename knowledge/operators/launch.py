@@ -37,3 +37,11 @@ def give_shared_memory(facts: Facts, gib: int) -> list[Fix]:
 def extend_startup_probe(facts: Facts, seconds: int) -> list[Fix]:
     """Let the pod's startup probe wait longer for the engine."""
     return edit_launch(f"Let a startup probe wait {seconds} s", EditLaunch(startup=seconds))
+
+
+def grow_group(machines: int) -> list[Fix]:
+    summary = f"Ask for {machines} machines, if the cluster has them"
+    change = EditLaunch(machines=machines)
+    return [
+        Fix(kind="hardware", safety="tradeoff", summary=summary, changes=[change], gives_up="gpus")
+    ]

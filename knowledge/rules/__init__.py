@@ -15,6 +15,7 @@ from types import ModuleType
 
 from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
+from load_doctor.tools.launchers.judging import judged
 
 RULE_FAILED = "rule-failed"
 RULE_ERRORS = (ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
@@ -49,7 +50,7 @@ def run_rules(facts: Facts) -> list[Finding]:
     findings = [found for module in rules for found in _run(module, partial(module.check, facts))]
     for module in reviewers:
         findings = _run(module, partial(module.review, facts, findings), findings)
-    return list(map(facts.form.judged, findings)) if facts.form else findings
+    return [judged(facts.form, found) for found in findings] if facts.form else findings
 
 
 def _run(

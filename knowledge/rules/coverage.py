@@ -25,6 +25,8 @@ def _readable(facts: Facts) -> Iterator[Coverage]:
     checkpoint, abilities = facts.checkpoint, facts.abilities
     engine = f"{facts.engine.title} {facts.version or ''}".strip()
     no_engine = f"{engine} is not installed here"
+    if facts.form and facts.form.site:
+        no_engine = f"the launch does not say which {engine} it runs; give --engine-version"
     if facts.version:
         no_engine = f"{engine} is no release that I know; `doctor kb sync` adds new ones"
     no_model = "the model's files cannot be read from here"

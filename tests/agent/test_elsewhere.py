@@ -81,6 +81,22 @@ def test_a_described_model_is_sized_against_the_gpus_of_a_job(check, tmp_path, g
     assert (result.status != "will-fail", not errors(result)) == (fits, fits)
 
 
+@pytest.mark.parametrize(
+    ("flags", "found"),
+    [
+        ("-tp 4 -pp 2 --distributed-executor-backend ray", []),
+        ("-tp 4 -pp 3 --distributed-executor-backend ray", ["group-too-small"]),
+        ("-tp 4 -pp 3 --nnodes 3", ["group-too-small"]),
+        ("-tp 4 -pp 2 --nnodes 2", []),
+        ("-tp 4 -pp 3", ["too-few-gpus"]),
+    ],
+)
+def test_ranks_are_counted_against_all_nodes_of_a_job(check, flags, found):
+    result = check("job.sh", f"#SBATCH -N 2 --gres=gpu:4\nvllm serve /scratch/m {flags}\n")
+    assert errors(result) == found
+    assert ("+#SBATCH -N 3" in result.edits) == (found == ["group-too-small"])
+
+
 def test_a_size_that_is_unknown_proves_nothing_about_memory(check, tmp_path):
     job = "#SBATCH --gres=gpu:l40s:4\nvllm serve /scratch/m -tp $(count-gpus)\n"
     assert errors(check("job.sh", job, described_model=str(tmp_path / "described.json"))) == []

@@ -117,6 +117,7 @@ def _surroundings(change: EditLaunch) -> Iterator[str]:
     yield from (f"+ mount {folder}" for folder in change.mounts)
     yield from [f"+ {units.size(change.shm)} of /dev/shm"] if change.shm else []
     yield from [f"+ {units.counted(change.gpus, 'GPU')}"] if change.gpus else []
+    yield from [f"+ {change.machines} machines"] if change.machines else []
     yield from [f"+ {change.startup} s to start"] if change.startup else []
 
 

@@ -11,20 +11,17 @@ from load_doctor.tools import home
 from load_doctor.tools.domain.change import Change, EditLaunch
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
-from load_doctor.tools.domain.findings import Finding, Location
 from load_doctor.tools.engines.abilities import Abilities
 from load_doctor.tools.engines.base import Engine
 from load_doctor.tools.engines.catalog import all_engines
 from load_doctor.tools.engines.invocation import Invocation
 from load_doctor.tools.engines.syntax import Setting
-from load_doctor.tools.launchers import tracing
 from load_doctor.tools.launchers.launch import Launch, Mount, Site, Unknown
 from load_doctor.tools.launchers.preparation import downloads, installed, joins_ray_cluster
 from load_doctor.tools.launchers.read import launches
 from load_doctor.tools.launchers.syntax.text import LaunchFiles
 
 _IRRELEVANT_TO_LOADING: tuple[Setting, ...] = ("host", "port", "api_key", "served_name")
-_HOLD_WITH_ANY_FLAGS = ("heads-not-divisible",)
 _DECISIVE_VARIABLES = re.compile(r"(CUDA_VISIBLE_DEVICES|HF_HOME|HF_HUB_CACHE|(PYTHON)?PATH)")
 _NOT_INHERITED = re.compile(
     r"(VLLM|SGLANG|LLAMA_ARG)_\w+|CUDA_VISIBLE_DEVICES|HF_TOKEN|(HF_HUB|TRANSFORMERS)_OFFLINE"
@@ -235,43 +232,6 @@ class Form:
                 for at, word in enumerate(words[argument.start : argument.end])
             )
         )
-
-    def judged(self, finding: Finding) -> Finding:
-        """Adds the file location, and lowers the confidence if unknown values affect it."""
-        in_launch = not finding.location or any(
-            f.kind in ("args", "env") for f in finding.fixes[:1]
-        )
-        where = (in_launch and self.launch.location) or finding.location
-        update: dict[str, object] = {"location": self._traced(finding) or where}
-        token = any("HF_TOKEN" in u.what or "Secret" in u.what for u in self.unknown)
-        defaulted = not self.elsewhere and any(unknown.matters for unknown in self.unknown)
-        # A flag whose value is unknown was left out, so the rules saw its default.
-        incomplete = self.has_unknown_flags and finding.code not in _HOLD_WITH_ANY_FLAGS
-        if (
-            (finding.family == "memory" and defaulted)
-            or (finding.code == "model-gated" and (token or self.elsewhere))
-            or (incomplete and finding.family in ("memory", "parallelism"))
-        ):
-            update |= {"confidence": "possible", "severity": "warning"}
-        return self._reworded(finding).model_copy(update=update)
-
-    def _reworded(self, finding: Finding) -> Finding:
-        if (say := self.launch.wording) is None:
-            return finding
-        manual = {} if self.launch.editable else {"safety": "manual", "changes": []}
-        fixes = [f.model_copy(update={"summary": say(f.summary), **manual}) for f in finding.fixes]
-        evidence = [say(line) for line in finding.evidence]
-        return finding.model_copy(
-            update={"cause": say(finding.cause), "evidence": evidence, "fixes": fixes}
-        )
-
-    def _traced(self, finding: Finding) -> Location | None:
-        """For rendered manifests, the line in their sources of the flag that a finding quotes."""
-        if (rendering := self.launch.rendering) is None:
-            return None
-        quoted = re.findall(r"(-[\w-]+)[ =]([^\s,]+)", " ".join(finding.evidence))
-        found = (tracing.location(rendering, self.files, *pair) for pair in quoted)
-        return next(filter(None, found), self.launch.location)
 
     def after(self, changes: Iterable[Change]) -> "Form":
         """The launch after these changes to its container and its text."""

@@ -13,7 +13,7 @@ from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Location
 from load_doctor.tools.engines.arguments import is_flag
 from load_doctor.tools.engines.catalog import all_engines
-from load_doctor.tools.launchers import modelfile, tracing
+from load_doctor.tools.launchers import modelfile
 from load_doctor.tools.launchers.clusters import slurm
 from load_doctor.tools.launchers.containers.docker_run import RUNTIMES, from_run
 from load_doctor.tools.launchers.containers.images import inferred
@@ -116,6 +116,8 @@ def _each(found: Iterable[Launch], files: LaunchFiles, depth: int) -> Iterator[L
 
 def _in_sources(launch: Launch, rendering: Rendering, files: LaunchFiles) -> Launch:
     """A rendered launch is located where its model is named."""
+    from load_doctor.tools.launchers import tracing
+
     named = (word for word in launch.argv[2:] if "/" in word)
     found = (tracing.location(rendering, files, "model", word) for word in named)
     first = Location(path=str([*rendering.sources, rendering.output.parent][0]))
@@ -218,7 +220,7 @@ def _from_file(path: Path, launch: Launch, files: LaunchFiles, depth: int) -> It
         from load_doctor.tools.launchers.shell import systemd
 
         yield from _each(systemd.commands(text, replace(launch, starter=None), files), files, depth)
-    elif path.suffix in _YAML or path.name == "Kustomization":
+    elif path.suffix.lower() in _YAML or path.name == "Kustomization":
         yield from _each(_from_yaml(text, launch, files), files, depth)
     elif modelfile.NAME.search(path.name) and not interpreter and path.suffix != ".sh":
         name = re.sub(r"[^\w.-]", "", modelfile.NAME.sub("", path.name) or path.parent.name)

@@ -8,10 +8,11 @@ import json
 import os
 import re
 import shlex
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 
 from load_doctor.tools.domain.change import Change, EditLaunch
@@ -20,18 +21,16 @@ from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.engines.abilities import Abilities
 from load_doctor.tools.engines.arguments import Argument
 from load_doctor.tools.engines.invocation import Invocation
-from load_doctor.tools.launchers import tracing
+from load_doctor.tools.engines.syntax import Setting
 from load_doctor.tools.launchers.containers.images import gibibytes
+from load_doctor.tools.launchers.flag_edits import Arguments, by_flag, flag_edits
 from load_doctor.tools.launchers.form import Form, read_forms
 from load_doctor.tools.launchers.launch import RENDERED, Site
 from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles, applied
-from load_doctor.tools.launchers.syntax.words import Span, Word
 from load_doctor.tools.text import decode
 
 MOST_RENDERS = 30
-_MODEL = "the model"
-Arguments = dict[str, list[str] | None]
-"""The words of each argument that changes. None removes it."""
+_SIZES: tuple[Setting, ...] = ("tp", "pp", "dp")
 
 
 class Unwritable(DoctorError):
@@ -61,7 +60,7 @@ def _rewritten(
     linked: Sequence[str],
 ) -> Form:
     before, after = (Invocation(form.engine, abilities, c) for c in (form.command, wanted))
-    old, new = _table(before), _table(after)
+    old, new = by_flag(before), by_flag(after)
     if form.launch.script:
         new = {
             k: v for k, v in new.items() if k in old or v[-1] is not after.argument("served_name")
@@ -74,7 +73,7 @@ def _rewritten(
         k: v for k, v in wanted.env.items() if k not in form.command.env or form.command.env[k] != v
     }
 
-    written = _table(form.written(abilities))
+    written = by_flag(form.written(abilities))
     if hidden := [key for key in differing if len(old.get(key, [])) > len(written.get(key, []))]:
         raise Unwritable(f"{hidden[0]} is put together while the script runs")
 
@@ -90,12 +89,14 @@ def _rewritten(
     }
     # Settings are added one at a time, since two of them may need the same new parent key.
     for part in [{k: v} for k, v in inside.items()] if result.launch.append else [inside]:
-        result = _edited(result, list(_argument_edits(result, abilities, part)))
+        result = _edited(result, list(flag_edits(result, abilities, part)))
     result = _with_variables(result, env)
     if _unresolved(result) - _unresolved(form):
         raise Unwritable("a new value would be expanded where it is written")
 
-    read, expected = (_table(Invocation(form.engine, abilities, f.as_read)) for f in (result, form))
+    read, expected = (
+        by_flag(Invocation(form.engine, abilities, f.as_read)) for f in (result, form)
+    )
     expected |= {key: new.get(key, []) for key in differing}
     for key in {**read, **expected}:
         is_off = key not in read and all(argument.negated for argument in expected[key])
@@ -123,11 +124,13 @@ def _resources(form: Form) -> dict[str, list[str]]:
 
 def _in_sources(form: Form, target: Form, abilities: Abilities) -> Form:
     """Finds the edits of values files or patches that render to the launch `target`."""
+    from load_doctor.tools.launchers import tracing
+
     rendering = form.launch.rendering
     assert rendering
 
     def settings(of: Form) -> dict[str, list[str]]:
-        flags = _table(of.written(abilities))
+        flags = by_flag(of.written(abilities))
         env = of.launch.command().env
         return {
             **{key: list(a[-1].values) for key, a in flags.items() if not a[-1].negated},
@@ -138,18 +141,24 @@ def _in_sources(form: Form, target: Form, abilities: Abilities) -> Form:
         }
 
     def differences(of: Form) -> list[str]:
-        now = settings(of)
-        return [key for key in {**now, **wanted} if now.get(key) != wanted.get(key)]
+        now = defaults | settings(of)
+        return [key for key in {**now, **wanted} if now.get(key) != (defaults | wanted).get(key)]
 
+    # A template may always write a flag. Its default value is then as good as its absence.
+    defaults = {flag.name: [flag.default] for flag in abilities.flags if flag.default}
+    spellings = form.engine.syntax.spellings
+    defaults |= {spellings[size][0]: ["1"] for size in _SIZES if size in spellings}
     start, wanted = settings(form), settings(target)
     left = differences(form)
     while left:
         name = left[0]
-        edits = tracing.candidates(rendering, form.files, name, start.get(name), wanted.get(name))
+        values = [wanted.get(name), *([defaults[name]] if name in defaults.keys() - wanted else [])]
+        find = partial(tracing.candidates, rendering, form.files, name, start.get(name))
+        edits = chain.from_iterable(map(find, values))
         for edit in islice(edits, MOST_RENDERS):
             with suppress(Unwritable):
                 tried = _read_again(form, form.given, [edit], stale=rendering.output)
-                # A chart may derive resources or variables from a flag's value, but no other flag.
+                # A chart may derive resources or variables from a flag, but no other flag.
                 moved = {key for key in differences(tried) if key[0] == "-" or key in left}
                 if moved < set(left) and name not in moved:
                     form, left = tried, [key for key in left if key in moved]
@@ -187,14 +196,6 @@ def _format(files: LaunchFiles, path: Path) -> tuple[str, str]:
     return encoding.upper().replace("_", "-") + mark, line_ends
 
 
-def _table(call: Invocation) -> dict[str, list[Argument]]:
-    table: dict[str, list[Argument]] = {}
-    for argument in call.arguments:
-        key = _MODEL if argument is call.argument("model") else argument.name or argument.values[0]
-        table.setdefault(key, []).append(argument)
-    return table
-
-
 def _meaning(arguments: list[Argument] | None) -> object:
     def value(word: str) -> object:
         with suppress(ValueError):
@@ -227,91 +228,6 @@ def _inside(form: Form, word: str) -> str:
     flag, equals, value = word.partition("=") if word.startswith("-") else ("", "", word)
     path = form.site.inside(value) if form.site and value[:1] == "/" else None
     return f"{flag}{equals}{path}" if path else word
-
-
-def _argument_edits(form: Form, abilities: Abilities, wanted: Arguments) -> Iterator[Edit]:
-    call, words = form.written(abilities), form.launch.words
-    table = _table(call)
-    added = [new for key, new in wanted.items() if new and key not in table]
-    for disabled in form.launch.disabled:
-        same = [new for new in added if call.resolve(new[0])[0] == call.resolve(disabled.value)[0]]
-        if same and disabled.span:
-            added.remove(same[0])
-            yield disabled.span.put(same[0])
-    if append := form.launch.append:
-        yield from map(append, added)
-        added = []
-    gone: list[Span] = []
-    anchors: list[Span] = []
-    for key, arguments in sorted(table.items(), key=lambda item: item[1][-1].start):
-        for argument in arguments:
-            own, new = words[argument.start : argument.end], wanted.get(key)
-            span = _span(own)
-            if key in wanted and new is None and span:
-                if not added:
-                    gone.append(span)
-                    continue
-                yield from _renamed(own, span, added.pop(0))
-            elif new and argument is arguments[-1]:
-                yield from _replacement(own, new)
-            anchors += [span] if span else []
-    yield from (span.removal() for span in _runs(gone))
-    anchors = anchors or [word.span for word in words[: call.start] if word.span]
-    # New flags join the existing ones, preferably in a config file.
-    if added and anchors:
-        yield from max(reversed(anchors), key=_as_anchor).followed_by(added)
-
-
-def _as_anchor(span: Span) -> tuple[bool, bool]:
-    return span.syntax.pair is not None, bool(span.syntax.line_end) or span.syntax.separator is None
-
-
-def _span(words: Sequence[Word]) -> Span | None:
-    first, last = words[0].span, words[-1].span
-    if first is None or first.syntax.pair:
-        return first
-    return (
-        first.through(last) if last and last.text is first.text and last.end >= first.end else None
-    )
-
-
-def _replacement(old: Sequence[Word], new: list[str]) -> Iterator[Edit]:
-    span = _span(old)
-    is_pair = span is not None and span.syntax.pair is not None
-    if len(old) == len(new) <= 2 and (
-        (len(old) == 2 and (old[0].value == new[0] or is_pair)) or not new[0].startswith("-")
-    ):
-        yield from old[-1].set(new[-1])
-    elif span and is_pair:
-        yield span.put(new)
-    elif len(old) == 1 and len(new) == 2 and old[0].value.startswith(f"{new[0]}="):
-        yield from old[0].set("=".join(new))
-    elif span:
-        yield span.put(new)
-
-
-def _renamed(old: Sequence[Word], span: Span, new: list[str]) -> list[Edit]:
-    """A value that stays the same keeps its spelling, which may be a variable."""
-    flag, same = old[0].span, [word.value for word in old[1:]] == new[1:]
-    if flag and same and not flag.syntax.pair and flag.written == old[0].value:
-        return [flag.set(new[0])]
-    return [span.put(new)]
-
-
-def _runs(spans: list[Span]) -> list[Span]:
-    """Merges adjacent spans, so that removing them leaves no stray separator."""
-    runs: list[Span] = []
-    for span in spans:
-        previous = runs[-1] if runs and runs[-1].text is span.text else None
-        if (
-            previous
-            and previous.end <= span.start
-            and not span.text.value[previous.end : span.start].strip(" \t\n\\,-")
-        ):
-            runs[-1] = previous.through(span)
-        else:
-            runs.append(span)
-    return runs
 
 
 def _with_variables(form: Form, wanted: Mapping[str, str | None]) -> Form:

@@ -35,6 +35,7 @@ def test_any_file_of_a_chart_stands_for_it(folder, chart, name):
     ("change", "old", "new"),
     [
         (TP_1, "shards: 2", "shards: 1"),
+        (EditArgs(remove=["--tensor-parallel-size"]), "shards: 2", "shards: 1"),
         (EditLaunch(gpus=4), "cards: 2", "cards: 4"),
         (EditArgs(remove=["--swap-space"]), '  - --swap-space\n  - "4"\n', ""),
         (

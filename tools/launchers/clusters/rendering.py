@@ -93,13 +93,13 @@ def _collect(folder: Path, files: LaunchFiles, found: dict[Path, None]) -> None:
                 raise DoctorError(
                     f"{path} needs {remote}, and nothing is downloaded; render it first"
                 )
-        for _, _, node in root.walk():
+        for node in (node for _, _, node in root.walk() if node.value[:1] not in ("", "/")):
             named = Path(os.path.normpath(folder / node.value.rpartition("=")[2]))
-            if node.value and os.path.isfile(named):  # noqa: PTH113
+            if os.path.isfile(named):  # noqa: PTH113
                 files.open(named)
                 files.read.setdefault(named, files.read[named.resolve()])
                 found[named] = None
-            elif node.value and os.path.isdir(named):  # noqa: PTH112
+            elif os.path.isdir(named):  # noqa: PTH112
                 bases.append(named)
     for base in bases:
         _collect(base, files, found)

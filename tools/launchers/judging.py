@@ -1,0 +1,48 @@
+"""Fits a finding to the launch that it is about: its place, its wording and its confidence."""
+
+import re
+
+from load_doctor.tools.domain.findings import Finding, Location
+from load_doctor.tools.launchers.form import Form
+
+_HOLD_WITH_ANY_FLAGS = ("heads-not-divisible",)
+
+
+def judged(form: Form, finding: Finding) -> Finding:
+    """Adds the file location, and lowers the confidence if unknown values affect it."""
+    in_launch = not finding.location or any(f.kind in ("args", "env") for f in finding.fixes[:1])
+    where = (in_launch and form.launch.location) or finding.location
+    update: dict[str, object] = {"location": _traced(form, finding) or where}
+    token = any("HF_TOKEN" in u.what or "Secret" in u.what for u in form.unknown)
+    defaulted = not form.elsewhere and any(unknown.matters for unknown in form.unknown)
+    # A flag whose value is unknown was left out, so the rules saw its default.
+    incomplete = form.has_unknown_flags and finding.code not in _HOLD_WITH_ANY_FLAGS
+    if (
+        (finding.family == "memory" and defaulted)
+        or (finding.code == "model-gated" and (token or form.elsewhere))
+        or (incomplete and finding.family in ("memory", "parallelism"))
+    ):
+        update |= {"confidence": "possible", "severity": "warning"}
+    return _reworded(form, finding).model_copy(update=update)
+
+
+def _reworded(form: Form, finding: Finding) -> Finding:
+    if (say := form.launch.wording) is None:
+        return finding
+    manual = {} if form.launch.editable else {"safety": "manual", "changes": []}
+    fixes = [f.model_copy(update={"summary": say(f.summary), **manual}) for f in finding.fixes]
+    evidence = [say(line) for line in finding.evidence]
+    return finding.model_copy(
+        update={"cause": say(finding.cause), "evidence": evidence, "fixes": fixes}
+    )
+
+
+def _traced(form: Form, finding: Finding) -> Location | None:
+    """For rendered manifests, the line in their sources of the flag that a finding quotes."""
+    if (rendering := form.launch.rendering) is None:
+        return None
+    from load_doctor.tools.launchers import tracing
+
+    quoted = re.findall(r"(-[\w-]+)[ =]([^\s,]+)", " ".join(finding.evidence))
+    found = (tracing.location(rendering, form.files, *pair) for pair in quoted)
+    return next(filter(None, found), form.launch.location)
