@@ -124,6 +124,20 @@ def test_the_end_of_a_turn(server, outcome, symptom):
     assert (verdict.outcome, verdict.symptom) == (outcome, symptom)
 
 
+def test_a_parser_that_rejects_forced_output_is_no_fault():
+    def strict(body):
+        if "allowed_token_ids" in body or body.get("tool_choice", "auto") != "auto":
+            return 500
+        unaided = "tools" in body and "structured_outputs" not in body
+        return said(None, tool_calls=[CALL]) if unaided else said("Paris.")
+
+    found = verified(Server(chat_completions=strict), CHAT, tool_calls=True)
+    assert found.seen[-2:] == [
+        "a chat turn ended by itself",
+        "the model called a tool by itself, and the call came back parsed",
+    ]
+
+
 def tool_server(dictated=True, unaided=False, stream=True):
     def answer(body):
         if "tools" not in body:

@@ -22,7 +22,7 @@ def verify_chat(session: Session) -> Verdict:
     if not service.chat:
         warning = NO_CHAT if service.template == "" else None
         return not_checked("the model has no chat template, as is usual for a base model", warning)
-    session.chat(QUESTION, {"max_tokens": 1, **session.api.text_only})
+    session.chat(QUESTION, {"max_tokens": 1, **session.free_text})
     prompt = session.rendered(
         user(QUESTION), {"role": "assistant", "content": ANSWER}, user(_THANKS)
     )
@@ -38,7 +38,7 @@ def verify_chat(session: Session) -> Verdict:
 
 def _ignores_messages(session: Session) -> bool:
     def length(text: str) -> int:
-        body = {"messages": [user(text)], "max_tokens": 1, **session.api.text_only}
+        body = {"messages": [user(text)], "max_tokens": 1, **session.free_text}
         return int(session.api.post("/v1/chat/completions", body)["usage"]["prompt_tokens"])
 
     with suppress(*UNAVAILABLE):
@@ -54,18 +54,18 @@ def _verify_turn(session: Session, prompt: str) -> Verdict:
     # Some formats end the last turn with another token than earlier turns.
     markers = [*written, own] if own and own in (template or "") else written
     tokens = {m: token for m in markers if (token := session.token_of(m)) is not None}
+    running_on = []
     for marker, token in tokens.items():
-        if (
-            session.chat(QUESTION, {"max_tokens": 2, **session.api.only_token(token)}).finish
-            == "stop"
-        ):
+        reply = session.forced(QUESTION, token, {"max_tokens": 2})
+        if reply and reply.finish == "stop":
             return passed(f"a chat turn ends on {marker}")
+        running_on += [marker] if reply else []
     if written and written[0] not in tokens and own and own not in prompt:
         source = "the engine's default template" if template == "" else "its chat template"
         detail = f"{source} ends a turn with {written[0]}, and this model's turns end with {own}"
         return failed(CHAT, detail)
 
-    end = next(iter(tokens), None)
+    end = running_on[0] if running_on and running_on == list(tokens) else None
     if end and (session.untrained or _writes(session, before + ANSWER + after, end)):
         return failed(ENDLESS, f"a chat turn never ends: its end marker {end} is not a stop token")
     # After one short answer, even a talkative model gives another.

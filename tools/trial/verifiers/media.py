@@ -44,7 +44,7 @@ def _parts(modality: Modality) -> list[Body]:
 def _scores(session: Session, part: Body) -> list[float | None]:
     """Those of the runners-up too, since the first token may be certain whatever the input."""
     message = user([part, {"type": "text", "text": "Describe this."}])
-    body = {"messages": [message], "max_tokens": 2, "temperature": 0, **session.api.text_only}
+    body = {"messages": [message], "max_tokens": 2, "temperature": 0, **session.free_text}
     reply = session.api.post("/v1/chat/completions", body | {"logprobs": True, "top_logprobs": 5})
     tokens = (reply["choices"][0].get("logprobs") or {}).get("content") or []
     return [other["logprob"] for token in tokens for other in token["top_logprobs"]]

@@ -59,8 +59,10 @@ def _verify_marker(session: Session, markers: Markers) -> Verdict | None:
         return None
     # llama.cpp only opens a block that has some text in it. A second end marker would be answer.
     count = 1 if marker == markers.end else 3
-    options = {"max_tokens": count, **thinking(True), **session.api.only_token(token)}
-    reply = session.chat(QUESTION, options | {"skip_special_tokens": False})
+    options = {"max_tokens": count, "skip_special_tokens": False, **thinking(True)}
+    reply = session.forced(QUESTION, token, options)
+    if reply is None:
+        return None
     if marker in reply.content or (marker in reply.reasoning and marker == markers.end):
         parser = session.service.reasoning_parser
         return failed(REASONING, f"the reasoning parser {parser} does not recognize {marker}")

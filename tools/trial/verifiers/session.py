@@ -58,6 +58,17 @@ class Session:
     base_scores: Scores = field(default_factory=list)
     """Filled in by the first adapter's verifier, for the others to reuse."""
 
+    @property
+    def free_text(self) -> Mapping[str, object]:
+        """Options for an unconstrained chat reply. A trained model needs its format's markers."""
+        return self.api.text_only if self.untrained else {}
+
+    def forced(self, question: str, token: int, options: Mapping[str, Any]) -> Reply | None:
+        """A reply of nothing but this token. None if a strict output parser rejects that."""
+        with suppress(httpx.HTTPStatusError):
+            return self.chat(question, {**options, **self.api.only_token(token)})
+        return None
+
     def chat(self, content: object, options: Mapping[str, Any], stream: bool = False) -> Reply:
         body = {"messages": [user(content)], "temperature": 0, **options}
         if not stream:

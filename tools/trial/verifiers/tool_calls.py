@@ -8,6 +8,8 @@ model's own template writes it, and the parser must recognize that.
 import json
 from contextlib import suppress
 
+import httpx
+
 from load_doctor.tools.engines.api import Body
 from load_doctor.tools.trial.symptoms import TOOLS, TOOLS_UNSEEN
 from load_doctor.tools.trial.verifiers.reasoning import markers_of
@@ -36,6 +38,16 @@ def verify_tool_calls(session: Session) -> Verdict:
     prompt = session.rendered(user(QUESTION), **_OFFER)
     if verdict := _verify_dictated(session, prompt):
         return verdict
+    try:
+        return _verify_forced(session, prompt)
+    except httpx.HTTPStatusError:
+        # Some parsers only support `tool_choice: auto`.
+        if not _calls_unaided(session):
+            raise
+    return passed("the model called a tool by itself, and the call came back parsed")
+
+
+def _verify_forced(session: Session, prompt: str) -> Verdict:
     options = {**_OFFER, **session.api.forcing_call(NAME), "max_tokens": _TOKENS}
     for stream in (False, True):
         reply = session.chat(QUESTION, options | {"parallel_tool_calls": False}, stream)
