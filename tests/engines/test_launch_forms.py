@@ -87,6 +87,7 @@ def test_a_charts_patched_values_render_to_a_launch_that_vllm_serves(tmp_path, m
     values = charts.VALUES.replace("org/chat", str(tmp_path / "model")).replace("2048", "99999")
     values += "  - --enforce-eager\n  - --kv-cache-memory-bytes=400000000\n"
     charts.write_chart(tmp_path / "chart", values.replace("cards: 2", "cards: 1"))
+    (tmp_path / "chart/Chart.yaml").write_text(charts.CHART.partition("dependencies")[0])
     patch = [DOCTOR, "fix", "--yes", "--file", "chart/values.yaml"]
     said = subprocess.run(patch, cwd=tmp_path, capture_output=True, text=True)
     assert "unverified" in said.stdout, said.stdout + said.stderr
