@@ -136,7 +136,7 @@ def _names_nothing(before: Facts, argument: Argument) -> bool:
 
 
 def _is_found(before: Facts, model: str) -> bool:
-    """Whether `model` is at hand, and the command named no model that could be loaded."""
+    """Whether the command named no model that could be loaded, and `model` lies close to it."""
     checkpoint, file = before.checkpoint, before.checkpoint.source.file
     if model == checkpoint.document("adapter_config.json").data.get("base_model_name_or_path"):
         return not checkpoint.format
@@ -145,4 +145,7 @@ def _is_found(before: Facts, model: str) -> bool:
         whole = stored is not None and is_model(stored) and not stored.metadata.get("split.no")
     else:
         whole = not file and checkpoint.format not in (None, "gguf") and bool(checkpoint.config)
-    return not whole and before.exists(model)
+    close = (*before.nearby, *before.local_copies, *checkpoint.base_folders, checkpoint.source.root)
+    path = before.call.command.path
+    found = (path(model).is_relative_to(path(str(place))) for place in close if place)
+    return not whole and before.exists(model) and any(found)

@@ -96,3 +96,10 @@ def test_the_repair_that_keeps_the_service_is_preferred(model):
     assert [(step.fix.summary, step.needs) for step in planner.proposal] == [
         ("Another parser", set())
     ]
+
+
+def test_a_missing_model_is_not_replaced_by_just_any_other(model, tmp_path_factory):
+    elsewhere = tiny(tmp_path_factory.mktemp("elsewhere") / "other")
+    (model.path / "model.safetensors").unlink()
+    planner = adopt(model, changes=[SetModel(path=str(elsewhere.path))])
+    assert planner.proposal == [] and "another model" in planner.refusals[0]
