@@ -39,7 +39,8 @@ def _rehearsed_ratio(launch: Launch) -> float:
         facts.call.get("quantization") and not launch.model.quantization
     ):
         return 1
-    built, stages = facts.rehearsal.weight_bytes, Memory(launch).stages
+    built = facts.rehearsal.weight_bytes
+    stages = Memory(launch).stages if built else []
     counted = sum(stage.parameters for stage in stages)
     return sum(built) / counted if counted and len(built) == len(stages) else 1
 

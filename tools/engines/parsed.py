@@ -71,8 +71,14 @@ class ParsedCommand(ABC):
 
     def named(self, *flags: str) -> Argument | None:
         """The last use of any of these flags, which is the one that counts."""
-        names = {self.resolve(flag)[0] for flag in flags}
-        return next((a for a in reversed(self.arguments) if a.name in names), None)
+        if flags not in self._named:
+            names = {self.resolve(flag)[0] for flag in flags}
+            self._named[flags] = next((a for a in self.arguments[::-1] if a.name in names), None)
+        return self._named[flags]
+
+    @cached_property
+    def _named(self) -> dict[tuple[str, ...], Argument | None]:
+        return {}
 
     def argument(self, setting: Setting) -> Argument | None:
         if setting == "model" and self._positional:

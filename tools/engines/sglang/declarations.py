@@ -32,6 +32,21 @@ def read_flags(srt: Path, server_args: ast.Module, named: Mapping[str, Any]) -> 
     return list({flag.name: flag for flag in (*flags, *of_serve)}.values()) if flags else []
 
 
+def refused_flags(server_args: ast.Module) -> dict[str, str]:
+    """Flags that are declared only to stop with advice. In some releases they only warn."""
+    classes = (node for node in server_args.body if isinstance(node, ast.ClassDef))
+    own = [ast.unparse(node) for node in classes if node.name == "DeprecatedAction"]
+    always = any("raise ValueError(self.help)" in source for source in own)
+    refused = {}
+    for call in (node for node in ast.walk(server_args) if isinstance(node, ast.Call)):
+        stated = _keywords(call)
+        if getattr(stated.get("action"), "id", None) == "DeprecatedAction":
+            advice = scalar(stated.get("help" if always else "error_message"))
+            if advice and (name := scalar(call.args[0])):
+                refused[name] = advice.removeprefix("NOTE: ")
+    return refused
+
+
 def _field_modules(srt: Path, server_args: ast.Module) -> Iterator[ast.Module]:
     """The modules that hold the classes from which the server's arguments are put together."""
     lists = (node for node in server_args.body if isinstance(node, ast.Assign))

@@ -8,7 +8,7 @@ from load_doctor.tools.engines import source
 from load_doctor.tools.engines.abilities import Abilities
 from load_doctor.tools.engines.arguments import Flag
 from load_doctor.tools.engines.quantizations import read_needs
-from load_doctor.tools.engines.sglang.declarations import read_flags
+from load_doctor.tools.engines.sglang.declarations import read_flags, refused_flags
 from load_doctor.tools.engines.sglang.parsers import parser_classes
 from load_doctor.tools.engines.transformers_types import model_types
 from load_doctor.tools.host.environment import Environment
@@ -59,7 +59,7 @@ def read_abilities(environment: Environment) -> Abilities:
             if (loader := source.text(srt / f"models/{kind}.py"))
             and "experts.gate_up_proj" not in loader
         ],
-        retired=removed | _retired_variables(srt / "environ.py"),
+        retired=refused_flags(server_args) | removed | _retired_variables(srt / "environ.py"),
     )
 
 

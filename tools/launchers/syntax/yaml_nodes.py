@@ -6,7 +6,7 @@ import re
 import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
 from ruamel.yaml import YAML
@@ -41,10 +41,16 @@ BLOCK_LIST = Syntax(quote, separator=None)
 FLOW_LIST = Syntax(quote, ", ", ",")
 
 
+@lru_cache(maxsize=8)
+def _composed(value: str) -> tuple[Any, ...]:
+    """Several readers look at one file before it is known whose it is."""
+    return tuple(YAML(typ="safe", pure=True).compose_all(value))
+
+
 def documents(text: Text) -> list["Yaml"]:
     name = text.path.name if text.path else "the file"
     try:
-        return [Yaml(text, node) for node in YAML(typ="safe", pure=True).compose_all(text.value)]
+        return [Yaml(text, node) for node in _composed(text.value)]
     except (YAMLError, RecursionError) as error:
         if "{{" in text.value:
             raise DoctorError(f"{name} is a template; render it first") from error

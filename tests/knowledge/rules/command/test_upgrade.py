@@ -53,6 +53,8 @@ def test_flags_are_those_of_the_release(check, tmp_path, release, flags, cause, 
     ("release", "flags", "config", "gpus", "code"),
     [
         ("vllm 0.10.2", "--preemption-mode swap", LLAMA, "H100", None),
+        ("sglang 0.5.3", "--enable-ep-moe", LLAMA, "H100", "option-retired"),
+        ("sglang 0.4.5", "--enable-ep-moe", LLAMA, "H100", None),
         ("sglang 0.4.5", "--tp 1 --mem-fraction 0.8", LLAMA, "H100", None),
         ("vllm 0.11.0", "--dtype half", FP8, "T4", "gpu-too-old"),
         ("vllm 0.33.0", "--dtype half", FP8, "T4", None),
