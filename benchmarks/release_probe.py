@@ -79,9 +79,9 @@ def first_of(*places):
     for place in places:
         module, _, name = place.partition(":")
         path = f"{site}/{module.replace('.', '/')}"
-        if any(Path(f"{path}{end}").exists() for end in (".py", "/__init__.py")):
-            if found := getattr(importlib.import_module(module), name, None):
-                return found
+        exists = any(Path(f"{path}{end}").exists() for end in (".py", "/__init__.py"))
+        if exists and (found := getattr(importlib.import_module(module), name, None)):
+            return found
     raise SystemExit(f"none of {places} exists")
 
 

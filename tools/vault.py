@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -28,6 +29,7 @@ def _exported() -> dict[str, str]:
     }
 
 
+@lru_cache(maxsize=1024)
 def _of_variable(name: str, value: str) -> list[str]:
     if not printable(f"{name}={value}").startswith((f"{name}={MASK}", f'{name}="{MASK}')):
         return secrets_in(value)

@@ -34,7 +34,8 @@ class Model:
 
     @cached_property
     def layers(self) -> tuple[Layer, ...]:
-        return layers_of(self.shape)
+        key = ("layers", repr(self.shape))
+        return self.facts.checkpoint.once(key, lambda: layers_of(self.shape))
 
     @property
     def type(self) -> str:

@@ -125,6 +125,7 @@ def _flag(names: list[str], stated: Keywords, named: Mapping[str, Any]) -> Flag:
     if "BooleanOptional" in action:
         traits["negations"] = tuple(f"--no-{name[2:]}" for name in names)
     if choices := _literal(stated.get("choices"), named):
+        choices = sorted(choices, key=str) if isinstance(choices, set) else choices
         traits |= {"type": "text", "choices": tuple(str(c) for c in choices if c is not None)}
     traits["default"] = scalar(stated.get("default")) or (
         "False" if action == "store_true" else None
