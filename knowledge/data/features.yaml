@@ -3,16 +3,18 @@
 #   options  a pattern for the flags and variables that belong to it; they are removed together
 #   words    how an error message or a file's name refers to it
 #   keep     values with which the option turns nothing on
+#   switch   its flag in an engine for which the release tables list no flags
 # The conditions that lead into each module are derived from the source: tools/engines/switches.
 
 - name: speculative decoding
   options: '--spec(?:ulative)?-.*|--num-speculative-tokens|--(?:model-)?draft.*|--hf-repo-draft|-(?:md|hfd|ngld|sc)'
   words: 'specul|spec.?dec|\bdraft|eagle|\bmtp\b|_mtp|mtp_|nextn|dflash|dspark|medusa|\bn-?gram'
+  switch: {llama.cpp: --model-draft}
   cost: Generation is slower, with the same output.
 
 - name: the KV connector
   options: '--kv-(?:transfer-config|offloading-\w+).*|--enable-lmcache'
-  words: 'kv.?(?:connector|transfer|offload)|lmcache|nixl|mooncake'
+  words: 'kv.?(?:connector|transfer|offload)|offload\w*connector|lmcache|nixl|mooncake'
   cost: The KV cache is no longer offloaded or shared with other instances.
 
 - name: prefill-decode disaggregation
@@ -28,7 +30,7 @@
 
 - name: the quantized KV cache
   options: '--kv-cache-dtype|--calculate-kv-scales|--cache-type-[kv]|-ct[kv]'
-  words: 'kv.?(?:cache.?)?d?type|(?:fp8|fp4|quantized|int8)\w* (?:kv|[kv] cache)|kv.?cache.{0,20}(?:fp8|fp4|quant)|cache quantization|turboquant|fp8_ds_mla|fattn'
+  words: 'kv.?(?:cache.?)?(?:d|data.?)?type|(?:fp8|fp4|quantized|int8)\w* (?:kv|[kv] cache)|kv.?cache.{0,20}(?:fp8|fp4|quant)|cache quantization|turboquant|fp8_ds_mla|fattn'
   keep: 'auto|b?f16|bfloat16'
   cost: The cache then holds about half as many tokens.
 
@@ -178,5 +180,5 @@
 
 - name: the reasoning parser
   options: '--reasoning-parser.*|--enable-reasoning'
-  words: 'reasoning.?parser'
+  words: 'reasoning.?(?:parser|config)'
   cost: The reasoning stays in the reply's content.

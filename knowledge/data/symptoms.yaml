@@ -4,13 +4,15 @@
 #             switch and none if absent; says(pattern) searches the sentences, logged(pattern) all
 #   features  names from features.yaml, of which the launch must have one. Going without them comes
 #             before `fixes`, and the first is `feature` in the texts
+#   named     true if the reporter's sentences must speak of that feature. Without `features`, any
+#             feature or engine variable that they speak of will do
 #   decided   false if the report cannot tell the causes apart; the status is then `unknown`
 #   ask       the one thing that would decide it, with the command that gets it
 
 - code: float16-overflow
   title: Garbage from a model that overflows in float16
   family: quantization
-  says: &garbage '!{6}|exclamation (?:mark|point)|garbled|gibberish|garbage(?! collect)|nonsens|incoherent|(?-i:\bNaNs?\b)|word salad|乱码|(?:corrupt\w*|meaningless|random|degenerate|junk) (?:\w+ )?(?:output|text|tokens|characters|symbols|repl)|(?:outputs?|repl\w+|responses?|answers?) (?:is|are|gets?|becomes?) (?:corrupt|junk|random)|(?-i:G{10})'
+  says: &garbage '!{6}|exclamation (?:mark|point)|garbled|gibberish|garbage(?! collect)|nonsens|incoherent|(?-i:\bNaNs?\b)|word salad|degenerates? into|(?:one|single|same) token (?:is |gets )?repeated|乱码|(?:corrupt\w*|meaningless|random|degenerate|junk) (?:\w+ )?(?:output|text|tokens|characters|symbols|repl)|(?:outputs?|repl\w+|responses?|answers?) (?:is|are|gets?|becomes?) (?:corrupt|junk|random)|(?-i:G{10})'
   when: >-
     option("--dtype") in ("float16", "half") and
     (says("!{6}|exclamation|NaN|bfloat16|bf16") or not logged("awq|gptq"))
@@ -21,7 +23,8 @@
     - {summary: 'Run it with --dtype bfloat16.', kind: args, safety: tradeoff, args: {--dtype: bfloat16}, gives_up: dtype, when: 'not logged("\\b(?:V100|T4|P40|P100|RTX ?20\\d\\d)\\b")'}
     - {summary: 'On a GPU without bfloat16, run it with --dtype float32, which doubles the memory.', kind: args, safety: tradeoff, args: {--dtype: float32}, gives_up: dtype}
 
-- code: feature-corrupts-output
+- &corrupts
+  code: feature-corrupts-output
   title: Garbage from a launch with a feature that is known to cause it
   family: engine-bug
   says: *garbage
@@ -51,6 +54,8 @@
     The model loads and computes wrong values. Of what this launch turns on, {{ feature }} is the
     likeliest to cause that.
   ask: &same-prompt Send the reply to the same prompt at temperature 0 with and without the first change above.
+
+- {<<: *corrupts, features: [], named: true}
 
 - code: output-corrupt
   title: Garbage with no suspect in the command
@@ -201,6 +206,32 @@
     - {summary: 'Use the plain HTTP download with HF_HUB_DISABLE_XET=1.', kind: env, safety: tradeoff, env: {HF_HUB_DISABLE_XET: '1'}}
   ask: *stacks
 
+- &feature-hangs
+  code: feature-hangs
+  title: A hang in a launch with a feature that is known to cause one
+  family: engine-bug
+  says: *hangs
+  named: true
+  when: not says("nccl|p2p|one gpu|single gpu")
+  features:
+    - speculative decoding
+    - the KV connector
+    - prefill-decode disaggregation
+    - the hierarchical cache
+    - the all-to-all backend
+    - batch overlap
+    - expert load balancing
+    - context parallelism
+    - the split mode
+    - pipeline parallelism
+    - data-parallel attention
+    - the weight loader
+    - torch.compile
+    - the chosen kernel backend
+    - asynchronous scheduling
+  cause: The engine stops without an error. Of what this launch turns on, {{ feature }} is the likeliest to wait for ever.
+  ask: *stacks
+
 - code: hang-between-nodes
   title: A hang while machines connect
   family: distributed
@@ -230,28 +261,7 @@
     - {summary: 'Turn ACS off and put the IOMMU in pass-through mode on the host, which lets those transfers work.', kind: hardware, safety: manual}
   ask: *nccl-log
 
-- code: feature-hangs
-  title: A hang in a launch with a feature that is known to cause one
-  family: engine-bug
-  says: *hangs
-  features:
-    - speculative decoding
-    - the KV connector
-    - prefill-decode disaggregation
-    - the hierarchical cache
-    - the all-to-all backend
-    - batch overlap
-    - expert load balancing
-    - context parallelism
-    - the split mode
-    - pipeline parallelism
-    - data-parallel attention
-    - the weight loader
-    - torch.compile
-    - the chosen kernel backend
-    - asynchronous scheduling
-  cause: The engine stops without an error. Of what this launch turns on, {{ feature }} is the likeliest to wait for ever.
-  ask: *stacks
+- {<<: *feature-hangs, named: false, when: null}
 
 - {<<: *between-gpus, when: *several}
 
@@ -299,3 +309,24 @@
   ask: >-
     Send the output of `doctor check{{ " --engine-version " ~ version if version and engine_package }}
     -- COMMAND`, which lists the flags, variables and defaults that changed, and the log of the failed start.
+
+- code: feature-crashes
+  title: A crash, told in words, with a feature that the reporter names
+  family: engine-bug
+  says: &crashes '\b(?:crash\w*|segfault\w*|dies?|died|aborts)\b|fails? (?:to (?:start|boot|load)|at start|during)|崩溃'
+  when: report.kind == "failure" and report.stage != "serving"
+  named: true
+  cause: The engine fails in a launch with {{ feature }}, which is the first thing to rule out.
+  fixes:
+    - {<<: *eager, when: 'says("captur|cuda.?graph")'}
+  ask: &first-error Send the log from the first error on, with its traceback, and the command.
+
+- code: crash-in-capture
+  title: A crash, told in words, while graphs are captured
+  family: engine-bug
+  says: *crashes
+  when: report.kind == "failure" and report.stage == "start" and says("captur|cuda.?graph")
+  decided: false
+  cause: The engine fails while it captures CUDA graphs, and the report does not show in which kernel.
+  fixes: [*eager]
+  ask: *first-error

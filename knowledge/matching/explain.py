@@ -27,6 +27,8 @@ _ON_TOPIC = 2
 _FIRST_REQUEST_FAMILIES = {"tokenizer", "dependency", "engine-bug", "arguments"}
 """Faults of the installation or the launch, which may first appear with a request."""
 
+_VAGUE_SYMPTOMS = {"engine-hangs", "feature-crashes", "crash-in-capture"}
+
 _NOTES = {
     "speed": "This is about speed, not about a model that will not load.",
     "quality": "This is about what a running model answers, not about a model that will not load.",
@@ -74,8 +76,8 @@ def _reasoned(report: Report) -> Explanation:
             return Explanation(status="explained", findings=findings, needs=needs)
         known = known.model_copy(update={"findings": findings})
     told = None if specific or raised else read_symptom(report, suspects)
-    # The last lines of a log place a hang better than a vague description does.
-    if told and not (told.finding.code == "engine-hangs" and known.status == "explained"):
+    # The lines of a log place a failure better than a vague description does.
+    if told and not (told.finding.code in _VAGUE_SYMPTOMS and known.status == "explained"):
         return Explanation(
             status="explained" if told.decided else "unknown",
             findings=[told.finding],

@@ -14,6 +14,7 @@ from load_doctor.knowledge.matching.template_functions import DATA, pip_name
 from load_doctor.knowledge.matching.templates import render, template_values
 from load_doctor.tools.domain.findings import Family, Finding
 from load_doctor.tools.domain.report import Frame, Report
+from load_doctor.tools.logs.wordings import CRASHED
 
 _DECAY = 0.75
 """Each frame weighs this fraction of the next inner one."""
@@ -56,6 +57,8 @@ def load_leads() -> list[Lead]:
 
 def suspect(report: Report) -> Suspicion | None:
     error = report.error
+    if error is None and CRASHED.search(report.prose):
+        return None  # The leads for a log without an error are all hangs.
     wording = _wording(report)
     frames = own_frames(report)
     places = [f"{short_path(frame)}:{frame.function or ''}" for frame in frames[:8]]

@@ -1,5 +1,6 @@
 """What the release named in a report accepts and requires."""
 
+import re
 from collections.abc import Iterable
 from itertools import product
 from typing import Literal
@@ -60,6 +61,13 @@ def first_with(report: Report, names: Iterable[str]) -> str | Literal[False] | N
         else:
             return False
     return None
+
+
+def never_had(report: Report, architecture: str) -> bool:
+    """Whether it is a model class that no known release of the engine registers."""
+    known = history(report.engine)
+    is_class = re.fullmatch(r"\w+(?:For[A-Z]\w+|Model)", architecture)
+    return bool(is_class and known.releases and not known.having("architectures", architecture))
 
 
 def lacks(report: Report, name: str) -> bool:

@@ -42,6 +42,15 @@ def _is_bare(fix: Fix) -> bool:
 
 def naming_release(fixes: list[Fix], match: Match, report: Report) -> list[Fix]:
     """Names the release in a bare "upgrade", from the case or the release tables."""
+    architecture = match.groups.get("arch", "") if match.case.family == "architecture" else ""
+    if releases.never_had(report, architecture) and any(map(is_blind, fixes)):
+        summary = (
+            "If the model is only days old, try a nightly build. No release of"
+            f" {engines.name(report.engine)} up to {releases.newest(report.engine)}"
+            f" has {architecture}."
+        )
+        nightly = Fix(kind="package", safety="manual", summary=summary)
+        return [*(fix for fix in fixes if not is_blind(fix)), nightly]
     bounds = dict(re.findall(r"([a-z][\w.-]*)(?:>=?[\w.]+, ?)?<(?!=)([\w.]+)", match.case.affected))
     lacking = match.case.family in ("architecture", "arguments", "quantization")
     brings = releases.first_with(report, match.groups.values()) if lacking else None
@@ -64,7 +73,7 @@ def naming_release(fixes: list[Fix], match: Match, report: Report) -> list[Fix]:
 
 def placed(finding: Finding, report: Report) -> list[Fix]:
     fixes = [kept for fix in finding.fixes if (kept := _if_available(fix, report))]
-    # Support for a new model only ever comes with a release, even where we cannot say which.
+    # Support for a new model comes with a release, also where no table says with which.
     if fixes and is_blind(fixes[0]) and finding.family != "architecture":
         others = [fix for fix in fixes if not is_blind(fix)]
         ahead = [fix for fix in others[:2] if fix is others[0] or fix.changes]

@@ -27,7 +27,7 @@ _FRAME = re.compile(
     r"(?:,? in ?(?P<function>[\w<>.]*))?"
 )
 _OTHER_FRAME = re.compile(
-    r"\s*(?:File )?(?P<path>[~/<A-Z][^\s:]{0,2}:?[^\s:]{1,300}?(?:\.py|>))"
+    r"\s*(?:File )?(?P<path>(?:[~/<A-Z][^\s:]{0,2}:?|[\w.]{1,40}/)[^\s:]{1,300}?(?:\.py|>))"
     r"(?::(?P<line>\d{1,7}),?)? in (?P<function>[\w<>.]+)"
 )
 _CHAINING = re.compile(r"\s*(?:During handling of the above|The above exception was)")
@@ -147,7 +147,7 @@ def _raised(line: Line, in_traceback: bool) -> re.Match[str] | None:
 
 
 def _message(start: str, lines: list[Line], index: int) -> tuple[str, int]:
-    """An exception's message continues until the next log record begins."""
+    """An exception's message continues until the next log record begins, or its code block ends."""
     own, parts, last = lines[index], [start], index
     complete = bool(re.fullmatch(r"'[^']*'", start)) or ":" not in own.text
     # What follows a wrapper or a follow-on error may be the cause, so it is not appended.
@@ -156,6 +156,7 @@ def _message(start: str, lines: list[Line], index: int) -> tuple[str, int]:
         text = line.text
         if (
             line.process not in {own.process, ""}
+            or (lines[last].before_fence and any(parts) and not parts[-1].endswith(":"))
             or (line.level != own.level and (line.level or own.level == "warning"))
             or (line.prefix.strip() and not own.prefix.strip())
             or any(pattern.match(text) for pattern in (_NEW_RECORD, _CHAINING, _RAISED))

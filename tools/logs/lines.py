@@ -16,6 +16,8 @@ class Line:
     process: str = ""
     time: str = ""
     prefix: str = ""
+    before_fence: bool = False
+    """A Markdown code block begins or ends after it."""
 
 
 _CLOCK = r"\d\d:\d\d:\d\d(?:[.,]\d{1,9})?"
@@ -67,7 +69,8 @@ _NEXT_ERROR = re.compile(
 _PROGRESS = re.compile(
     r"\d+%(?:\|[^|]{0,200}\|| Completed \|) ?[\d.]+\w{0,2}/[\d.]+\w{0,2} \[[^\]]{0,60}\]"
 )
-_NOISE = re.compile(r"[\s^~]*$|\s*```\w*\s*$|\s*</?(?:details|summary|pre|code)>\s*$")
+_FENCE = re.compile(r"\s*```\w*\s*$")
+_NOISE = re.compile(rf"[\s^~]*$|{_FENCE.pattern}|\s*</?(?:details|summary|pre|code)>\s*$")
 _LEVELS = {"E": "error", "C": "error", "F": "error", "W": "warning"}
 
 
@@ -78,6 +81,9 @@ def read_lines(text: str) -> list[Line]:
     if _newest_first([line for record in records for line in record]):
         records.reverse()
     lines = [part for record in records for line in record for part in _unflattened(line)]
+    for at in range(1, len(lines)):
+        if _FENCE.match(lines[at].text):
+            lines[at - 1] = replace(lines[at - 1], before_fence=True)
     return _by_process([line for line in lines if not _NOISE.match(line.text)])
 
 

@@ -61,6 +61,11 @@ _CURED = re.compile(
     re.IGNORECASE,
 )
 
+_NOT_OF_THE_FAILURE = any_of(_WORKS, _TAKEN_OUT, r"\b(?:try|please|consider|should|workaround)\b")
+_WITH_VALUE = re.compile(
+    rf"({_SETTING.pattern})(?:=([\w.,:-]*\w)| ([\w.,:-]*\w)(?=`| --)| (\d+|[a-z]+[\d_]\w*)\b)?"
+)
+
 _NVIDIA = re.compile(r"NVIDIA|Tesla|Quadro|GeForce|[RG]TX|^(?:G?[ABH]|[LVPT])\d")
 _PLATFORMS: dict[Platform, re.Pattern[str]] = {
     "rocm": any_of(
@@ -102,9 +107,25 @@ def claims_newest(prose: str, text: str) -> bool:
 
 def tried_in_vain(prose: str) -> list[str]:
     """Flags and variables that the reporter has tried, to no effect."""
-    sentences = re.split(r"\n|(?<=[.;]) |, but ", prose)
-    vain = (s for s in sentences if _IN_VAIN.search(s) and not re.search(_WORKS, s))
+    vain = (s for s in _sentences(prose) if _IN_VAIN.search(s) and not re.search(_WORKS, s))
     return sorted({name for sentence in vain for name in _SETTING.findall(sentence)})
+
+
+def settings_used(prose: str) -> dict[str, str]:
+    """Flags and variables that the reporter names as part of the launch that fails."""
+    own = (
+        s for s in _sentences(prose) if not (_NOT_OF_THE_FAILURE.search(s) or _IN_VAIN.search(s))
+    )
+    return {name: "".join(values) for s in own for name, *values in _WITH_VALUE.findall(s)}
+
+
+def without_working(prose: str) -> str:
+    """Leaves out the clauses that say with what the launch does work."""
+    return re.sub(rf"{_WORKS} (?:with|using) [^.,;\n]*", "", prose, flags=re.IGNORECASE)
+
+
+def _sentences(prose: str) -> list[str]:
+    return re.split(r"\n|(?<=[.;]) |, but ", prose)
 
 
 def works_without(prose: str) -> list[str]:

@@ -3,7 +3,7 @@
 import re
 
 from load_doctor.tools.domain.report import Frame, Report, Stage, Topic
-from load_doctor.tools.logs.wordings import any_of
+from load_doctor.tools.logs.wordings import CRASHED, any_of
 
 _STARTED = any_of(
     r"Initializing an? (?:V\d )?LLM engine|server_args=ServerArgs|vLLM API server version",
@@ -13,6 +13,7 @@ _START_FAILED = any_of(
     r"core initialization failed|(?:core|proc(?:ess)?|shard \d+) failed to start|ShardCannotStart",
     r"WorkerProc initialization|Initialization failed\. |Capture cuda graph failed",
     r"error loading (?:model|llama server)|(?:failed|unable) to load model|process has terminated",
+    r"never (?:reach|print|log|get)\w*(?: to)?\W{1,3}(?:Application startup|The server is fired)",
     # Uvicorn binds its port after it has said that the start-up is complete.
     r"error while attempting to bind on address",
 )
@@ -148,7 +149,8 @@ def topic_of(text: str, sentences: str, stage: Stage, has_error: bool) -> Topic 
         return "training"
     if has_error:
         return None if stage == "start" else "request" if stage == "request" else "crash"
-    if stage == "start" and _STUCK.search(text):
+    crashed = CRASHED.search(sentences) and not _TOPICS["question"].search(sentences)
+    if stage == "start" and (crashed or _STUCK.search(text)):
         return None
     if stage == "start" and _STARTED.search(text):
         # Someone who reports a speed or an answer has got past the start, wherever the log ends.

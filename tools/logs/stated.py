@@ -61,7 +61,7 @@ def engine_of(text: str) -> str | None:
         if re.search(engine.logs.marks, text):
             return engine.name
     lowered = text.lower()
-    counts = {e.name: len(re.findall(rf"\b(?:{e.logs.names})\b", lowered)) for e in engines}
+    counts = {e.name: len(re.findall(rf"\b(?:{e.logs.names})(?![a-z])", lowered)) for e in engines}
     return max(counts, key=lambda name: counts[name]) if any(counts.values()) else None
 
 

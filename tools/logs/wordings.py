@@ -102,9 +102,16 @@ FAILING = any_of(
     r"|does not (?:appear|exist|support|match))\b"
 )
 
+# How a reporter tells of a crash whose error they do not paste.
+CRASHED = any_of(
+    r"(?<!no )(?<!not )(?<!n't )(?<!not a )(?<!never )(?<!without )"
+    r"\b(?:crash(?:es|ed|ing|loop\w*)?|segfault\w*|dies?|died|aborts)\b|崩溃"
+)
+
 # A reporter's own sentences and headings mention errors but are not error messages.
 PROSE = re.compile(
     r"^(?:#{1,6} |\*\*|- \[|\[[A-Z][a-z]+\]: )|\?$|^\S+(?: \S+)?$"
-    r"|(?<![\w/-])(?:I|[Mm]y|me|[Aa]nyone|[Tt]hanks|following error|error (?:below|message))"
+    r"|(?<![\w/-])(?:I|[Mm]y|me|[Aa]nyone|[Tt]hanks|following error|error (?:below|message)"
+    r"|(?:this|same) (?:\w+ )?error)"
     r"(?![\w/-])"
 )

@@ -16,6 +16,6 @@ fixes:
     kind: env
     safety: manual
 sources:
-  - https://github.com/ollama/ollama/issues/1770
+  - https://github.com/ollama/ollama/issues/2292
 example: |
   Error: pull model manifest: file does not exist

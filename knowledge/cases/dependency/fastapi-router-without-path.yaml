@@ -20,6 +20,6 @@ fixes:
       - prometheus-fastapi-instrumentator>=8.0.2
 sources:
   - https://github.com/vllm-project/vllm/pull/45594
-  - https://github.com/NVIDIA-NeMo/Gym/pull/1785
+  - https://github.com/vllm-project/vllm/issues/45597
 example: |
   AttributeError: '_IncludedRouter' object has no attribute 'path'

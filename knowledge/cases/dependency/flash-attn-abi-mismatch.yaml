@@ -20,6 +20,6 @@ fixes:
 sources:
   - https://github.com/oobabooga/textgen/issues/4182
   - https://github.com/vllm-project/vllm/issues/8841
-  - https://github.com/Dao-AILab/flash-attention/issues/853
+  - https://github.com/Dao-AILab/flash-attention/issues/1832
 example: |
   ImportError: /srv/env/site-packages/flash_attn_2_cuda.cpython-312-x86_64-linux-gnu.so: undefined symbol: _ZN3c104cuda9SetDeviceEi

@@ -34,6 +34,6 @@ fixes:
     command: '{{ upgrade }}'
 sources:
   - https://github.com/vllm-project/vllm/pull/12340
-  - https://github.com/vllm-project/vllm/issues/30813
+  - https://github.com/vllm-project/vllm/pull/21747
 example: |
   torch._dynamo.exc.Unsupported: Data-dependent branching

@@ -19,6 +19,6 @@ fixes:
     kind: other-model
     safety: manual
 sources:
-  - https://github.com/vllm-project/vllm/pull/48587
+  - https://github.com/vllm-project/vllm/issues/54311
 example: |
   RuntimeError: cutlass_gemm_caller, csrc/c3x/cutlass_gemm_caller.cuh:52, Invalid status

@@ -71,15 +71,21 @@ def _with_workarounds(
     if known.family in _NOT_A_FEATURE_S_FAULT:
         return known
     advised = " ".join(f"{fix.summary} {fix.command}" for fix in known.fixes)
-    new = [s for s in indicated[:1] if s.option not in advised and not s.in_message]
+    # A case that was written for the message has already weighed the options that it names.
+    new = [
+        s for s in indicated[:1] if s.option not in advised and not (s.in_message and known.links)
+    ]
     if known.family in ("memory", "arguments", "parallelism"):
         # The frames say only where the memory ran out, or where the options were checked.
         return _extended(known, [suspect.fix for suspect in new if suspect.chosen])
     pinned = neighbour.fixes if neighbour else []
     at = 0 if pinned or not known.fixes or is_blind(known.fixes[0]) else 1
+    if not pinned and any(suspect.evidence.startswith("report: it speaks") for suspect in new):
+        # A mere mention is weaker than the known error's own remedy.
+        at = next((n + 1 for n, fix in enumerate(known.fixes) if not is_blind(fix)), at)
     cause = known.cause
     for sentence in [
-        *(f"It was raised in {s.subject}" for s in new),
+        *(f"It was raised in {s.subject}" for s in new if s.evidence.startswith("traceback")),
         *([neighbour.cause] if neighbour else []),
     ]:
         cause = f"{cause.rstrip('.')}. {sentence}."

@@ -12,7 +12,6 @@ from load_doctor.knowledge.matching.template_functions import DATA
 from load_doctor.tools import units
 from load_doctor.tools.domain.change import Change, EditArgs, SetEnv
 from load_doctor.tools.domain.findings import Fix
-from load_doctor.tools.domain.report import Report
 from load_doctor.tools.engines.switches.table import TURNS_OFF
 from load_doctor.tools.logs.settings import is_tuning
 
@@ -26,7 +25,8 @@ _ESSENTIAL = re.compile(
 )
 _MAIN = re.compile(
     r"--(?:enable-.*|speculative-(?:config|algorithm)|kv-transfer-config|disaggregation-mode"
-    r"|(?:pp|dcp|(?:pipeline|decode-context)-parallel)-size|cpu-offload-gb)"
+    r"|(?:pp|dcp|(?:pipeline|decode-context)-parallel)-size|cpu-offload-gb"
+    r"|(?:all2all|moe-a2a)-backend)"
 )
 _OWN = ("VLLM", "SGL", "GGML", "OLLAMA")
 _OFF = re.compile(r"0|false|off|none", re.IGNORECASE)
@@ -44,6 +44,10 @@ class Feature(BaseModel):
     keep: str = r"(?!)"
     instead: tuple[str, ...] = ()
     """The words that turn it off, where it would stay on without its flag."""
+    switch: dict[str, str] = {}
+
+    def __hash__(self) -> int:
+        return hash(self.name)
 
 
 @cache
@@ -64,13 +68,13 @@ def is_essential(option: str) -> bool:
     return bool(_ESSENTIAL.fullmatch(option))
 
 
-def optional_settings(report: Report) -> dict[str, str]:
-    """The report's flags and variables that turn something on which the launch can do without."""
-    variables = {k: v for k, v in report.variables.items() if is_tuning(k) and k.startswith(_OWN)}
+def optional_settings(settings: Mapping[str, str]) -> dict[str, str]:
+    """The flags and variables that turn something on which the launch can do without."""
     return {
         name: value
-        for name, value in {**(report.options or {}), **variables}.items()
-        if not (is_essential(name) or TURNS_OFF.search(name) or _OFF.fullmatch(value))
+        for name, value in settings.items()
+        if (name.startswith("-") or (is_tuning(name) and name.startswith(_OWN)))
+        and not (is_essential(name) or TURNS_OFF.search(name) or _OFF.fullmatch(value))
         and not ((feature := feature_of(name)) and re.fullmatch(feature.keep, value, re.I))
     }
 

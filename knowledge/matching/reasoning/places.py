@@ -25,6 +25,10 @@ _NATIVE_PLACE = re.compile(
     r"|\((_Z\w+|[a-z]\w+)\+0x\w+\)",
     re.MULTILINE,
 )
+# llama.cpp prints no traceback, but says which of the launch's files it was loading.
+_LOADING = re.compile(
+    r"failed to load (draft model)|loading (draft model).*\n.*error loading model"
+)
 _ABBREVIATIONS = {
     "attn": "attention",
     "speculative": "spec",
@@ -81,7 +85,8 @@ def places_of(report: Report) -> list[Place]:
     """Innermost first. For native code, the source files and symbols that the log names."""
     if report.error is None:
         return []
-    native = list(_native(report.error.message))
+    native = ["".join(found) for found in _LOADING.findall(report.text)]
+    native += _native(report.error.message)
     if not report.error.frames:
         warnings = set(report.warnings)
         native += _native("\n".join(x for x in report.text.split("\n") if x not in warnings))

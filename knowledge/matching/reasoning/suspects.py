@@ -19,11 +19,14 @@ from load_doctor.knowledge.matching.reasoning.places import Place, places_of, wo
 from load_doctor.tools.domain.findings import Fix
 from load_doctor.tools.domain.report import Report
 from load_doctor.tools.engines.switches.table import TURNS_OFF, Switches, switches_of
+from load_doctor.tools.logs.prose import settings_used, without_working
 
 INDICATED = 0.3
 """The least weight of a suspect to which the traceback or the message points."""
 _FEATURE_WAS_RUNNING = 0.45
 """The least weight of a known feature whose module is anywhere in the traceback."""
+_NAMED = 0.1
+"""The weight of a setting that only the reporter's sentences show."""
 _CONFIRMED = 1.3
 """The weight of what the reporter has seen the launch work without."""
 _NOT_CHOSEN = 0.7
@@ -75,11 +78,13 @@ class Suspect:
 def suspects_of(report: Report) -> list[Suspect]:
     """Best first: what the traceback and the message point to, then the launch's other features."""
     switches, places = switches_of(report.engine, report.version), places_of(report)
-    settings = optional_settings(report)
+    told = optional_settings(_told(report))
+    settings = told | optional_settings(report.settings)
     if report.options is None:
         settings = _assumed(report) | settings
     found = [
         *(s for name in settings for s in _chosen(name, settings, report, switches, places)),
+        *(Suspect(name, _subject(name, told[name]), _NAMED, without(name, told)) for name in told),
         *on_by_default(report, places),
         *_backends(report, switches, places),
     ]
@@ -101,7 +106,26 @@ def _assumed(report: Report) -> dict[str, str]:
     """Without a command, the frames or the message alone show that an opt-in feature was on."""
     main = [flag.name for flag in releases.flags(report).values() if turns_on(flag.name)]
     shortest = {feature_of(name): name for name in sorted(main, key=len, reverse=True)}
-    return {name: "" for feature, name in shortest.items() if feature and not feature.instead}
+    listed = [name for feature, name in shortest.items() if feature and not feature.instead]
+    written = [f.switch[report.engine] for f in all_features() if report.engine in f.switch]
+    return dict.fromkeys([*listed, *written], "")
+
+
+def _told(report: Report) -> dict[str, str]:
+    """The settings in the reporter's sentences that no command shows or rules out."""
+    advised = report.error.message if report.error and report.error.type else ""
+    return {
+        name: value
+        for name, value in settings_used(report.prose).items()
+        if name not in report.settings
+        and name not in advised
+        and (report.options is None or not name.startswith("-"))
+    }
+
+
+def _subject(name: str, value: str) -> str:
+    feature = feature_of(name)
+    return f"{feature.name} ({shown(name, value)})" if feature else shown(name, value)
 
 
 def _chosen(
@@ -110,7 +134,7 @@ def _chosen(
     feature, value = feature_of(name), settings[name]
     stated = name in (report.options or {}) or name in report.variables
     fix = without(name, settings if stated else {})
-    subject = f"{feature.name} ({shown(name, value)})" if feature else shown(name, value)
+    subject = _subject(name, value)
     switch = name.lstrip("-").partition(".")[0].replace("-", "_")
     own = {switch, *switches.implies.get(switch, ())}
     for place in places:
@@ -133,7 +157,7 @@ def _chosen(
             if stated or gated or named:
                 yield Suspect(name, subject, weight, fix, f"traceback: {place}")
     # Without a command, the reporter's sentences are all that says which features are on.
-    told = not stated and feature and re.search(feature.words, report.prose, re.IGNORECASE)
+    told = not stated and feature and re.search(feature.words, without_working(report.prose), re.I)
     if told:
         yield Suspect(name, subject, INDICATED, fix, f"report: it speaks of {told[0]}")
     if strength := _in_message(name, value, report):

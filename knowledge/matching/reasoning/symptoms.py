@@ -31,6 +31,7 @@ class Symptom(BaseModel):
     says: str
     when: str | None = None
     features: list[str] = []
+    named: bool = False
     decided: bool = True
     cause: str
     fixes: list[CaseFix] = []
@@ -55,8 +56,8 @@ def read_symptom(report: Report, suspects: list[Suspect]) -> Reading | None:
     for symptom in all_symptoms():
         told = re.finditer(symptom.says, report.prose, re.IGNORECASE)
         said = next((m for m in told if not _DENIED.search(report.prose[: m.start()][-16:])), None)
-        on = _turned_on(symptom.features, suspects, report) if said else []
-        if not said or (symptom.features and not on):
+        on = _turned_on(symptom, suspects, report) if said else []
+        if not said or ((symptom.features or symptom.named) and not on):
             continue
         values = {**template_values(report, report.engine, {}), "feature": on and on[0].subject}
         if holds(symptom.when, values):
@@ -74,19 +75,21 @@ def read_symptom(report: Report, suspects: list[Suspect]) -> Reading | None:
     return None
 
 
-def _turned_on(names: list[str], suspects: list[Suspect], report: Report) -> list[Suspect]:
-    """Of the named features, those that the launch has. One that the reporter mentions is first."""
-    ranked = [
-        (
-            -suspect.weight
-            if suspect.evidence
-            else not re.search(feature.words, report.prose, re.I),
-            names.index(feature.name),
-            suspect,
+def _turned_on(symptom: Symptom, suspects: list[Suspect], report: Report) -> list[Suspect]:
+    """The symptom's features that the launch has. One that the reporter names is first."""
+    order = {name: at for at, name in enumerate(symptom.features)}
+    ranked = []
+    for suspect in filter(lambda suspect: suspect.chosen, suspects):
+        feature = feature_of(suspect.option)
+        spoken = suspect.option in report.prose or bool(
+            feature and re.search(feature.words, report.prose, re.IGNORECASE)
         )
-        for suspect in suspects
-        if suspect.chosen and (feature := feature_of(suspect.option)) and feature.name in names
-    ]
+        listed = order.get(feature.name) if feature else None
+        any_named = symptom.named and (feature or suspect.option.isupper())
+        wanted = listed is not None if symptom.features else any_named
+        if wanted and (spoken or not symptom.named):
+            rank = -suspect.weight if suspect.evidence else not spoken
+            ranked.append((rank, listed or 0, suspect))
     return [suspect for *_, suspect in sorted(ranked, key=lambda entry: entry[:2])]
 
 

@@ -5,8 +5,8 @@ from load_doctor.tools.engines.profile import Logs
 LOGS = Logs(
     names=r"llama\.cpp",
     marks=r"llama[-_](?:server|cli|cpp|bench|model_load|load_model|init_from|context"
-    r"|kv_cache)"
-    r"|llama\.?cpp|clip_init|\bggml[-_]|GGML_|gguf_init|common_init",
+    r"|kv_cache|b\d{4})"
+    r"|llama\.?cpp|clip_init|\bggml[-_]|GGML_|gguf_init|common_(?:init|params)",
     precedence=0,
     banner=r"(?:\b(?:build|version) ?[:=] ?b?|(?:\(|: )build "
     r"|llama\.cpp\W{1,3}(?:version\W{1,3})?b)"
