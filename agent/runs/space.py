@@ -50,6 +50,11 @@ def prune() -> Iterator[str]:
     yield f"Freed {units.size(max(0, before - sum(held(runs).values())))}."
 
 
+def _saved_scripts(run: Run) -> Iterator[Path]:
+    with suppress(DoctorError):
+        yield from (run.folder / edit.saved for edit in run.journal.ledger.edits)
+
+
 def _prune(run: Run, runs: list[Run]) -> list[str]:
     record, ledger = run.record, run.journal.ledger
     for path in run.folder.glob(f"{STATE}*") if record.result else ():
@@ -61,7 +66,9 @@ def _prune(run: Run, runs: list[Run]) -> list[str]:
     # A command that was only printed, or a script that was moved, may be in use anywhere.
     if record.result and not (scripts and all(map(Path.is_file, scripts))):
         return []
-    texts = [path.read_text(errors="replace") for path in scripts if path.is_file()]
+    # Undoing a later run brings back the script that it saved.
+    saved = [path for other in runs for path in _saved_scripts(other)]
+    texts = [path.read_text(errors="replace") for path in (*scripts, *saved) if path.is_file()]
     results = [other.record.result for other in runs if other.status in ("fixed", "healthy")]
     texts += [" ".join(result.command) for result in results if result]
     if any(place in text for place in places for text in texts) or naming(places):

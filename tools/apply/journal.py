@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -64,6 +65,15 @@ class Ledger(BaseModel):
         return [entry.undo for entry in self.entries if isinstance(entry.undo, RestoreFile)]
 
 
+def _later_edits(own: Ledger, others: dict[Path, Ledger | None]) -> Iterator[str]:
+    """A later run's saved copy holds this repair, so undoing that run would bring it back."""
+    made = {edit.path: edit.at for edit in own.edits}
+    for run, other in others.items():
+        for edit in other.edits if other else []:
+            if edit.at > made.get(edit.path, edit.at):
+                yield f"run {run.name} has edited {edit.path} since; undo that run first"
+
+
 class Journal:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -121,6 +131,7 @@ class Journal:
             written=hashlib.sha256(content).hexdigest(),
             repaired=copy_name("after", path, content),
             keep_links=keep_links,
+            at=time.time_ns(),
         )
         self.commit(f"Keep {path}", {undo.saved: old, undo.repaired: content})
         self.record(JournalEntry(key=key, summary=f"Edit {path}", undo=undo, patch=patch))
@@ -143,7 +154,7 @@ class Journal:
             except OSError as error:
                 raise DoctorError(f"the undo stopped, and can be repeated: {error}") from error
             self._store(f"Undo: {entry.summary}", [e for e in self.entries if e != entry])
-        return done
+        return list(filter(None, done))
 
     def _plan(self, entries: list[JournalEntry], force: Force) -> list[Step]:
         others = dict(self._others()) if entries else {}
@@ -153,8 +164,9 @@ class Journal:
             for folder in (ledger.folders if ledger else [])
             if folder.identity
         }
-        undoing, steps, problems = Undoing(self.folder, force, held.get), [], []
-        for entry in entries:
+        undoing, steps = Undoing(self.folder, force, held.get), []
+        problems = list(_later_edits(Ledger(entries=entries), others))
+        for entry in [] if problems else entries:
             try:
                 steps.append(entry.undo.plan(undoing))
             except (DoctorError, OSError) as error:

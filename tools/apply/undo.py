@@ -23,10 +23,10 @@ from load_doctor.tools.checkpoint.weights import format_of
 from load_doctor.tools.domain.errors import DoctorError
 
 Step = Callable[[], str]
-"""Makes the change, and says what it did."""
+"""Makes the change, and says what it did, if anything."""
 Force = Literal["nothing", "folders", "everything"]
 """Where the user's later work is moved to the run's `kept` folder and does not stop the undo."""
-_FORCE = "`doctor undo --force` moves your version to the run's `kept` folder"
+_FORCE = "--force moves yours to the run's `kept` folder"
 
 
 @dataclass
@@ -102,8 +102,8 @@ class RemoveFolder(BaseModel, frozen=True):
                 with suppress(OSError):
                     folder.parent.rmdir()
             kept = f", and moved {units.some([p.name for p in foreign], 5)} to " if foreign else ""
-            done = f"removed {folder}" if not folder.exists() else f"left the rest of {folder}"
-            return done + (kept and f"{kept}{undoing.journal / 'kept'}")
+            done = f"removed {folder}" + (kept and f"{kept}{undoing.journal / 'kept'}")
+            return "" if shared and not found else done
 
         return remove
 
@@ -166,6 +166,8 @@ class RestoreFile(BaseModel, frozen=True):
     repaired: str = ""
     """The path of the new content inside the journal. Release 0.1.0 did not save it."""
     keep_links: bool = False
+    at: int = 0
+    """When the edit was made, in nanoseconds. A resumed run edits after runs of a later name."""
 
     def plan(self, undoing: Undoing) -> Step:
         path, forced = Path(self.path).resolve(), undoing.force == "everything"

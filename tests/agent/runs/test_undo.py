@@ -6,7 +6,7 @@ import pytest
 
 from load_doctor.agent.runs import space
 from load_doctor.agent.runs.record import all_runs, latest_in_effect
-from load_doctor.tools.domain.change import EditJson
+from load_doctor.tools.domain.change import EditArgs, EditJson
 from load_doctor.tools.domain.errors import DoctorError
 from tests.support.loopback import running
 from tests.support.repairs import SCRIPT, model_of, project, repair
@@ -69,6 +69,15 @@ def test_later_edits_stay_and_a_conflict_needs_force(script):
     run.undo(force=True)
     kept = {path.name: path.read_text() for path in run.folder.glob("kept/*")}
     assert kept == {"a.sh": mine, "chat.jinja": "mine too"}
+
+
+def test_two_repairs_of_one_script_are_undone_newest_first(script):
+    first, second = repair(script, EditArgs(add=["--enforce-eager"])), repair(script)
+    with pytest.raises(DoctorError, match=f"run {second.name} has edited"):
+        first.undo(force=True)
+    second.undo()
+    first.undo()
+    assert script.read_text() == SCRIPT
 
 
 def test_an_overlay_that_a_process_uses_stays(script):
