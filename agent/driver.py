@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing
+from itertools import zip_longest
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
@@ -54,7 +55,8 @@ def resume(name: str, command: Command | None, frontend: Frontend) -> tuple[Resu
     if record.result:
         raise DoctorError(f"run {name} has finished; see `doctor show {name}`")
     given = (command or record.command).model_copy(update={"cwd": record.command.cwd})
-    if MASK in given.shell() or Vault.of(given).masked(given.argv) != record.command.argv:
+    words = zip_longest(record.command.argv, given.argv, fillvalue="")
+    if MASK in given.shell() or any(kept != word and MASK not in kept for kept, word in words):
         raise DoctorError(f"to resume {name}, give its command again after --, secrets included")
     with run.locked():
         # The user's launch file is read as it was before the run.

@@ -11,7 +11,9 @@ from typing import Any
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.secrets import MASK, has_secret, printable, secrets_in
 
-_REFERENCE = "\u27e8secret {}\u27e9"
+_REFERENCE = "\u27e8secret:{}\u27e9"
+_OLD_REFERENCE = "\u27e8secret {}\u27e9"
+"""Release 0.1.0 took more words for secrets, so its numbers mean other values."""
 _DISTINCTIVE = 6
 """A shorter secret is masked only as a whole word, or it would match inside other words."""
 _SCRIPT = re.compile(r"\s-|\sserve\b|[;&|]\s")
@@ -62,6 +64,7 @@ class Vault:
     """Those of the command, referred to by their position."""
     exported: dict[str, str] = field(default_factory=_exported)
     """Referred to by name, since a run may be resumed in another environment."""
+    command: Command | None = None
 
     @classmethod
     def of(cls, command: Command) -> "Vault":
@@ -70,7 +73,9 @@ class Vault:
         # A value that is also part of a path or a flag is no secret, and the command needs it.
         typed = " ".join([command.cwd, command.shell()])
         exported = {name: value for name, value in _exported().items() if value not in typed}
-        return cls(tuple(sorted(filter(None, found), key=lambda v: (-len(v), v))), exported)
+        return cls(
+            tuple(sorted(filter(None, found), key=lambda v: (-len(v), v))), exported, command
+        )
 
     @property
     def _secrets(self) -> list[tuple[int | str, str]]:
@@ -83,6 +88,9 @@ class Vault:
         def reveal(text: str) -> str:
             for key, value in self._secrets:
                 text = text.replace(_REFERENCE.format(key), value)
+            if self.command and _OLD_REFERENCE.partition("{")[0] in text:
+                for number, value in enumerate(_as_first_released(self.command)):
+                    text = text.replace(_OLD_REFERENCE.format(number), value)
             return text
 
         return _each_text(data, reveal)
@@ -99,6 +107,17 @@ class Vault:
                 words = (_without(value, word, mark.format(key)) for word in text.split(" "))
                 text = " ".join(words)
         return text
+
+
+def _as_first_released(command: Command) -> list[str]:
+    """The values behind the references in a run of release 0.1.0, in its order."""
+    found = {v for name, v in command.env.items() if v and has_secret(f"{name}={v}")}
+    named = False
+    for before, word in pairwise(["", *command.argv]):
+        named = not word.startswith("-") and (named or has_secret(f"{before} x1"))
+        if named or has_secret(word):
+            found.add(word if named else word.partition("=")[2] or word)
+    return sorted(filter(None, found), key=lambda value: (-len(value), value))
 
 
 def _without(short: str, word: str, mark: str) -> str:

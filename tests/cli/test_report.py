@@ -42,8 +42,7 @@ def test_a_run_with_no_launch_is_masked_and_read_back(doctor, model, tmp_path):
 @pytest.mark.engine
 def test_a_failed_launch_keeps_its_root_error(doctor, tmp_path):
     tiny_gguf(tmp_path / "tiny.gguf")
-    (tmp_path / "adapter.gguf").write_text("not an adapter")
-    words = [LLAMA_SERVER, "-m", "tiny.gguf", "--port", free_port(), "--lora", "adapter.gguf"]
+    words = [LLAMA_SERVER, "-m", "tiny.gguf", "--port", free_port(), "-ot", "blk=ABACUS"]
     failed = json.loads(doctor("fix", "--json", "--", *words).stdout)
     (tmp_path / "issue.md").write_text(doctor("report", failed["run"]).stdout)
     assert "1. failed after" in (tmp_path / "issue.md").read_text()

@@ -152,8 +152,8 @@ def test_a_repair_keeps_what_the_flags_meant(tmp_path, monkeypatch, flags, kept)
     assert " ".join(result["command"]).endswith(kept)
 
 
-@pytest.mark.parametrize(("losses", "status", "launches"), [(1, "fixed", 3), (9, "not-fixed", 2)])
-def test_a_launch_that_lost_its_log_is_repeated_once(tmp_path, losses, status, launches):
+@pytest.mark.parametrize("losses", [1, 9])
+def test_a_launch_that_lost_its_log_is_repeated_once(tmp_path, losses):
     (model,) = tiny_gguf(tmp_path / "m.gguf")
     lossy = tmp_path / "llama-server"
     lossy.write_text(
@@ -165,7 +165,8 @@ def test_a_launch_that_lost_its_log_is_repeated_once(tmp_path, losses, status, l
     )
     lossy.chmod(0o755)
     result = fix(model, "-ot", "exps=CUDA0", options=["--untrained"], program=lossy)
-    assert (result["status"], len(result["attempts"])) == (status, launches)
+    assert [bool(attempt["changes"]) for attempt in result["attempts"][:3]] == [False, False, True]
+    assert result["status"] == "fixed" and "-ot" not in result["command"]
 
 
 @pytest.mark.parametrize(("given", "lost"), [(".part1of12", None), ("", None), (".part1of12", 7)])

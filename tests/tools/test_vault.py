@@ -54,3 +54,18 @@ def test_a_placeholder_key_does_not_mask_the_command(monkeypatch, value):
     monkeypatch.setenv("OPENAI_API_KEY", value)
     vault = Vault.of(Command(argv=["vllm", "serve", "./team-model-7"]))
     assert vault.masked("ollama serves ./team-model-7") == "ollama serves ./team-model-7"
+
+
+def test_references_stored_by_the_first_release_keep_their_meaning():
+    """It took the words after an assignment for secrets too, and numbered them longest first."""
+    argv = ["HF_TOKEN=abc123xyz", "vllm", "serve", "./my-long-model", "--seed", "1"]
+    stored = [
+        "HF_TOKEN=\u27e8secret 1\u27e9",
+        *(f"\u27e8secret {n}\u27e9" for n in (3, 2, 0)),
+        *argv[4:],
+    ]
+    vault = Vault.of(Command(argv=argv))
+    assert vault.revealed(stored) == argv
+    assert vault.revealed(vault.concealed(argv)) == argv and "abc123" not in str(
+        vault.concealed(argv)
+    )
