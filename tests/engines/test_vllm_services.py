@@ -115,6 +115,12 @@ def test_an_input_must_reach_the_model(tmp_path, modality, audio_packages):
     Tiny().save(tmp_path / "model")
     script = [ROOT / ".engines/vllm/bin/python", ROOT / "tests/support/multimodal.py"]
     subprocess.run([*script, modality, tmp_path / "model"], check=True)
+    # Transformers 5 saves two prefixes differently from the published checkpoints that vLLM loads.
+    Copy(tmp_path / "model").rename(
+        lambda name: name.replace("vision_tower.", "vision_tower.vision_model.").replace(
+            ".model.model.", ".model."
+        )
+    )
 
     def outcome():
         flags = "--max-model-len 1024"
