@@ -207,6 +207,25 @@ def test_an_adapter_that_is_not_loaded_is_named(name, evidence):
     assert name in found.detail and evidence in found.detail
 
 
+@pytest.mark.parametrize("lora", [False, True])
+def test_with_lora_no_prompt_is_scored_beside_another_request(lora):
+    scoring, overlapped = threading.Event(), threading.Event()
+
+    def score(body):
+        if body.get("echo"):
+            scoring.set()
+            overlapped.wait(0.3 if lora else 30)
+            scoring.clear()
+
+    def chat(body):
+        if not overlapped.is_set() and scoring.wait(0.1 if lora else 30):
+            overlapped.set()
+
+    server = Server(completions=score, chat_completions=chat)
+    verified(server, CHAT, lora=lora, structured_output=True)
+    assert overlapped.is_set() != lora
+
+
 def pooling(**routes):
     return Server(completions=lambda body: 404, **routes)
 

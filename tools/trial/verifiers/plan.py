@@ -27,7 +27,7 @@ class Check(NamedTuple):
     refused: str = symptoms.REQUEST
     """The symptom if the engine answers one of its requests with an error."""
     alone: bool = False
-    """It compares scores exactly, so no other request may share its batch."""
+    """No other request may share its batch, as when it compares scores exactly."""
 
 
 TASKS: dict[Task, Check] = {
@@ -42,6 +42,8 @@ _REFUSED = {"image": symptoms.IMAGE, "audio": symptoms.AUDIO}
 
 def generation_checks(service: Service) -> list[Check]:
     """A part comes after those that it depends on, so that the first failure is the cause."""
+    # With LoRA enabled, vLLM's CPU backend crashes if it scores a prompt in a batch with others.
+    scores_alone = service.lora
     optional = [
         Check(parts.STRUCTURED_OUTPUT, verify_structured_output, symptoms.STRUCTURED),
         Check(parts.REASONING, verify_reasoning, symptoms.REASONING),
@@ -50,12 +52,12 @@ def generation_checks(service: Service) -> list[Check]:
     ]
     return [
         Check("tokenizing", verify_tokenizer),
-        Check("likelihood", completion.verify_likelihood),
+        Check("likelihood", completion.verify_likelihood, alone=scores_alone),
         *(
             Check(adapter.part, partial(verify_adapter, adapter), symptoms.ADAPTER, alone=True)
             for adapter in service.adapters
         ),
-        Check(parts.CHAT, verify_chat, symptoms.CHAT),
+        Check(parts.CHAT, verify_chat, symptoms.CHAT, alone=scores_alone),
         *(check for check in optional if check.part in service.parts()),
         *(
             Check(
