@@ -17,15 +17,16 @@ def test_an_agents_launch_passes(tmp_path):
     assert found.keys() >= {"likelihood", "chat", "reasoning", "structured output", "context"}
 
 
-def test_a_wrong_rope_base_stop_token_and_parser_each_fail(tmp_path):
+def test_a_wrong_rope_base_fails_the_likelihood(tmp_path):
+    tool_model(tmp_path).edit_config(rope_theta=3)
+    assert outcomes(verdicts("sglang", tmp_path))["likelihood"] == symptoms.DEGENERATE
+
+
+def test_a_wrong_stop_token_and_parser_each_fail(tmp_path):
     model = tool_model(tmp_path)
-    model.edit_config(eos_token_id=0, rope_theta=3)
+    model.edit_config(eos_token_id=0)
     model.edit_json("generation_config.json", eos_token_id=0)
     for name in ("tokenizer_config.json", "special_tokens_map.json"):
         model.edit_json(name, eos_token="<|endoftext|>")
     found = outcomes(verdicts("sglang", tmp_path, "--tool-call-parser pythonic"))
-    assert (found["likelihood"], found["chat"], found["tool calls"]) == (
-        symptoms.DEGENERATE,
-        symptoms.ENDLESS,
-        symptoms.TOOLS,
-    )
+    assert (found["chat"], found["tool calls"]) == (symptoms.ENDLESS, symptoms.TOOLS)
