@@ -65,7 +65,8 @@ def rendering_of(facts: Facts) -> Rendering | None:
 
 def plain_format(facts: Facts) -> TurnFormat | None:
     """The format that ends a turn as this model does, and whose other tokens it also has."""
-    end, tokenizer = facts.service.end_of_turn, facts.companions.tokenizer
+    tokenizer = facts.companions.tokenizer
+    end = facts.service.end_of_turn or tokenizer.special_tokens.get("eos_token")
     ending = (turns for turns in FORMATS if end in turns.tokens)
     return next((t for t in ending if None not in map(tokenizer.id_of, t.tokens)), None)
 

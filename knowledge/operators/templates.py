@@ -75,9 +75,10 @@ def known_templates(facts: Facts) -> Iterator[Fix]:
 @operator
 def restore_template(facts: Facts) -> list[Fix]:
     """Restore the chat template from the model's origin or training run, or write a plain one."""
-    fixes, end = list(known_templates(facts)), facts.service.end_of_turn
+    fixes = list(known_templates(facts))
     # A plain template has no place for tools, so it cannot serve a command that asks for them.
     if (plain := chat.plain_format(facts)) and not fixes and not facts.service.tool_calls:
+        end = plain.closing.strip()
         summary = (
             f"Use a plain {plain.name} template, since the model ends its turns with {end}. "
             "The original may also have had a default system prompt or tools"

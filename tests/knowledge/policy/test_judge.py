@@ -32,7 +32,7 @@ def adopt(model, flags="", origin="case", keep=(), **fix):
     [
         ("", EditArgs(add=["--tokenizer", "acme/other"]), "which model is served"),
         ("", EditArgs(add=["--revision", "old"]), "which model is served"),
-        ("--tokenizer acme/mine", EditArgs(remove=["--tokenizer"]), "which model is served"),
+        ("--tokenizer ./other", EditArgs(remove=["--tokenizer"]), "which model is served"),
         ("", EditArgs(add=["--load-format", "dummy"]), "does not read"),
         ("", SetModel(path="./other"), "another model"),
         ("--api-key sesame", EditArgs(remove=["--api-key"]), "who reaches"),
