@@ -83,7 +83,13 @@ def _is_count(key: str) -> bool:
 
 
 def _is_proven(facts: Facts, key: str, count: int) -> bool:
-    checkpoint = facts.checkpoint
+    checkpoint, stated = facts.checkpoint, settings_of(facts)
+    # Multi-token-prediction layers only draft tokens. GGUF counts them among its blocks.
+    drafting = stated.get(key.replace("block_count", "nextn_predict_layers"))
+    if "nextn_predict" in key or (
+        key.endswith("block_count") and type(drafting) is int and stated[key] == count + drafting
+    ):
+        return True
     # A router has one row for each expert that the model was trained with.
     routers = {t.shape[:1] for name, t in checkpoint.tensors.items() if _ROUTER.search(name)}
     if re.search(r"experts$|expert_count$", key) and routers == {(count,)}:

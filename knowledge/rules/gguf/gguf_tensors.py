@@ -76,7 +76,8 @@ def check(facts: Facts) -> Iterator[Finding]:
         yield finding("tensors-misaligned", "checkpoint-mismatch", cause, fixes=fixes)
         return
     measured = stated | _measured(model)
-    if wrong := {name: value for name, value in measured.items() if value != stated[name]}:
+    measured |= _without_prediction_layers(model)
+    if wrong := {name: value for name, value in measured.items() if value != stated.get(name)}:
         yield _contradiction(model, wrong)
     expected = _expected(model, measured)
     routers = (name for name in expected if "ffn_gate_inp" in name)
@@ -163,6 +164,14 @@ def _measured(model: GgufModel) -> dict[str, int]:
         if rotary and model.architecture == "llama":
             found["rope.dimension_count"] = size
     return {name: value for name, value in found.items() if value}
+
+
+def _without_prediction_layers(model: GgufModel) -> dict[str, int]:
+    """Transformers does not load multi-token-prediction layers, so fine-tunes often lack them."""
+    own = model.number("block_count") - model.number("nextn_predict_layers")
+    stored = {int(match[1]) for name in model.tensors if (match := _LAYER.match(name))}
+    absent = own < model.number("block_count") and len(stored) == own == max(stored, default=0) + 1
+    return {"block_count": own, "nextn_predict_layers": 0} if absent else {}
 
 
 def _contradiction(model: GgufModel, wrong: Mapping[str, int]) -> Finding:

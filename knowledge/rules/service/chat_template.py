@@ -115,7 +115,7 @@ def _missing(facts: Facts) -> Iterator[Finding]:
         return
     effect = "llama.cpp falls back to ChatML" if ggml else "every chat request is refused"
     cause = f"The checkpoint has no chat template, so {effect}"
-    if not service.chat and not lost:
+    if not (service.chat or lost or chat.plain_format(facts)):
         if facts.companions.tokenizer.vocabulary:
             cause += ". That is normal for a base model, which still completes text"
             fix = advice("args", "For chat, give a template with --chat-template")
@@ -125,7 +125,8 @@ def _missing(facts: Facts) -> Iterator[Finding]:
     evidence = [f"service: {service.chat_evidence}"] * service.chat
     evidence += [f"download: it recorded {name}, which is gone" for name in lost]
     # Some base models end with a turn marker too, so that sign alone makes only a warning.
-    only_marker = service.end_of_turn and service.end_of_turn in service.chat_evidence
+    marker = service.end_of_turn
+    only_marker = not service.chat or (marker and marker in service.chat_evidence)
     attested = any(fix.safety == "safe" for fix in fixes) or chat.named_as_tuned(facts)
     needed = lost or attested or not only_marker or symptom(facts) in (CHAT, ENDLESS)
     severity = "error" if needed else "warning"
