@@ -90,10 +90,11 @@ def _final(problem: Problem, said: _Finish) -> Command | None:
 
 
 def _sandboxed(problem: Problem, line: str) -> str:
-    """It sees the system, the engine and this Python read-only, and may write the case's folder."""
+    """It may write the case's folder, and read the system, the engine and the case's cache."""
     command = problem.command
     engine_bin = command.environ()["PATH"].partition(os.pathsep)[0]
-    seen = (*_SYSTEM_FOLDERS, Path(engine_bin).parent, sys.prefix, sys.base_prefix)
+    seen = [*_SYSTEM_FOLDERS, Path(engine_bin).parent, sys.prefix, sys.base_prefix]
+    seen += filter(None, [command.env.get("HF_HUB_CACHE")])
     search = os.pathsep.join([str(Path(sys.executable).parent), engine_bin, os.defpath])
     words = ["bwrap", "--unshare-all", "--die-with-parent", "--dev", "/dev", "--proc", "/proc"]
     words += ["--tmpfs", "/tmp", *(w for p in seen for w in ("--ro-bind-try", str(p), str(p)))]

@@ -50,7 +50,7 @@ def vetted(
         Fix(
             kind=next((kind for op, kind in _KINDS.items() if op in ops), "checkpoint"),
             # What a flag or a value costs is unknown when no rule chose it.
-            safety="safe" if ops <= {"tensors", "map", "fetch"} else "tradeoff",
+            safety="safe" if ops <= {"tensors", "fetch"} else "tradeoff",
             summary=summary,
             changes=[*changes, *own],
         )

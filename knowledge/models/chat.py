@@ -63,6 +63,12 @@ def rendering_of(facts: Facts) -> Rendering | None:
     return facts.companions.tokenizer.render(template.text) if template else None
 
 
+def is_malformed(facts: Facts) -> bool:
+    """Whether the template in effect is meant as Jinja, and has a syntax error."""
+    template, rendering = facts.companions.template, rendering_of(facts)
+    return bool(template and rendering and rendering.malformed and "{%" in template.text)
+
+
 def plain_format(facts: Facts) -> TurnFormat | None:
     """The format that ends a turn as this model does, and whose other tokens it also has."""
     tokenizer = facts.companions.tokenizer

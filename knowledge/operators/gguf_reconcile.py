@@ -10,9 +10,10 @@ from load_doctor.knowledge.models.tensor_names import parse
 from load_doctor.knowledge.operators import operator
 from load_doctor.knowledge.operators.files import edit_files
 from load_doctor.knowledge.operators.gguf import set_gguf_metadata
+from load_doctor.tools import units
 from load_doctor.tools.checkpoint.formats.gguf import Array
 from load_doctor.tools.checkpoint.shape import Shape
-from load_doctor.tools.checkpoint.vocabulary import TOKENS, is_padding
+from load_doctor.tools.checkpoint.vocabulary import MOST_ADDED, TOKENS, is_padding
 from load_doctor.tools.domain.change import EditMetadata, MapTensors, Recipe
 from load_doctor.tools.domain.findings import Fix
 from load_doctor.tools.facts import Facts
@@ -101,6 +102,25 @@ def pad_gguf_vocabulary(facts: Facts) -> list[Fix]:
         f"Add {rows - tokens.length} unused tokens; if those rows were real tokens, they stay lost"
     )
     return [edit_files(summary, [EditMetadata(file=model.file, vocabulary_size=rows)], "tradeoff")]
+
+
+@operator
+def cut_gguf_vocabulary(facts: Facts) -> list[Fix]:
+    """Remove added tokens that have no embedding row, if the model's own format uses none."""
+    model, embedding = GgufModel.of(facts), facts.checkpoint.tensors.get("token_embd.weight")
+    if not model or not embedding:
+        return []
+    rows, template = embedding.shape[0], str(model.metadata.get("tokenizer.chat_template", ""))
+    extra = [token for token, at in facts.companions.tokenizer.vocabulary.items() if at >= rows]
+    ids = {key: at for key, at in model.metadata.items() if key.endswith("_token_id")}
+    roles = [key for key, at in ids.items() if isinstance(at, int) and at >= rows]
+    needed = any("padding" not in role for role in roles) or any(t in template for t in extra)
+    # A token without brackets may be the result of a merge, which ordinary text would need.
+    if needed or not 0 < len(extra) <= MOST_ADDED or not all(t[0] in "<[" for t in extra):
+        return []
+    summary = f"Remove {units.some(extra)}, for which the model has no weights"
+    change = EditMetadata(file=model.file, remove=roles, vocabulary_size=rows)
+    return [edit_files(summary, [change], "tradeoff")]
 
 
 @operator

@@ -1,6 +1,9 @@
 """Operators on the chat template and on the tokens that end a turn."""
 
+import html
+import json
 from collections.abc import Iterator
+from contextlib import suppress
 
 from load_doctor.knowledge.models import chat
 from load_doctor.knowledge.operators import operator
@@ -48,10 +51,24 @@ def _suits(facts: Facts, text: str) -> bool:
     return not tokenizer.vocabulary or all(tokenizer.id_of(end) is not None for end in ends[:1])
 
 
+def _unmangled(text: str) -> Iterator[str]:
+    """What a template was before it was cut out of JSON or HTML, or went through an editor."""
+    for quoted in (text.strip().rstrip(","), f'"{text.strip()}"'):
+        with suppress(ValueError):
+            if isinstance(unescaped := json.loads(quoted, strict=False), str):
+                yield unescaped
+    yield html.unescape(text)
+    yield text.translate({0x2018: "'", 0x2019: "'", 0x201C: '"', 0x201D: '"', 0xA0: " "})
+
+
 def known_templates(facts: Facts) -> Iterator[Fix]:
     """Templates that belong to this model, the best attested first."""
     companions, seen = facts.companions, set()
-    own = companions.tokenizer.template
+    own, current = companions.tokenizer.template, companions.template
+    for text in _unmangled(current.text) if current and chat.is_malformed(facts) else ():
+        if _suits(facts, text):
+            yield from use_template(facts, text, "Take the stray escapes out of the template")
+            break
     if companions.template_flag and own and _suits(facts, own.text):
         seen.add(own.text)
         summary = "Use the checkpoint's own chat template"

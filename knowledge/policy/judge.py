@@ -1,7 +1,9 @@
 """The one policy. It compares the facts before and after a fix, and never asks who wrote it."""
 
+import re
 from collections.abc import Callable, Collection
 
+from load_doctor.knowledge.models import chat
 from load_doctor.knowledge.policy import arguments, identity
 from load_doctor.knowledge.policy.permissions import needs_of, permissions_for
 from load_doctor.knowledge.policy.tradeoffs import given_up
@@ -28,7 +30,7 @@ def judge(
     identity.check_counts(before, after)
     identity.check_tensors(before, after)
     traded = [*filter(None, [fix.gives_up]), *given_up(before, after)]
-    lost = before.service.lost_in(after.service)
+    lost = [*before.service.lost_in(after.service), *_lost_template(before, after)]
     # The proposer's own grade can be raised here, and is never lowered.
     safety = "tradeoff" if (traded or lost) and fix.safety == "safe" else fix.safety
     graded = fix.model_copy(
@@ -43,3 +45,17 @@ def judge(
     if kept := [name for name in traded if name in keep]:
         raise DoctorError(f"the user wants the {kept[0]} left unchanged")
     return graded, after
+
+
+def _lost_template(before: Facts, after: Facts) -> list[str]:
+    """A broken template that the user wrote has a prompt in it, which no other one supplies."""
+    if not before.companions.template_flag or not chat.is_malformed(before):
+        return []
+    old, new = before.companions.template, after.companions.template
+    same = old and new and _letters(old.text) == _letters(new.text)
+    return [] if same else ["the chat template that the command names"]
+
+
+def _letters(template: str) -> str:
+    """What is left of it without escapes, entities, quotes and spaces."""
+    return re.sub(r"\\+(?:[nrt]|u[0-9a-fA-F]{4})|&#?\w+;|[^A-Za-z]", "", template)

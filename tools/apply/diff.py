@@ -101,7 +101,7 @@ def _change(before: Facts, after: Facts, change: Change) -> Iterator[str]:
             yield from (f"+ {key} = {value!r}"[:200] for key, value in change.set.items())
             yield from [f"+ the vocabulary of {change.tokenizer}"] if change.tokenizer else []
             if change.vocabulary_size:
-                yield f"+ unused tokens, up to {change.vocabulary_size}"
+                yield f"+ a vocabulary of {change.vocabulary_size} tokens"
         case EditLaunch():
             yield from _surroundings(change)
         case ChangePackages():

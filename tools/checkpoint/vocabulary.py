@@ -5,12 +5,14 @@ from pathlib import Path
 
 from load_doctor.tools.checkpoint.files import CheckpointFile
 from load_doctor.tools.checkpoint.formats import gguf
-from load_doctor.tools.checkpoint.formats.gguf_writer import extended, field
+from load_doctor.tools.checkpoint.formats.gguf_writer import extended, field, shortened
 from load_doctor.tools.checkpoint.weights import WeightFile
 from load_doctor.tools.domain.errors import DoctorError
 
 TOKENS, TYPES = "tokenizer.ggml.tokens", "tokenizer.ggml.token_type"
 MERGES, SCORES = "tokenizer.ggml.merges", "tokenizer.ggml.scores"
+MOST_ADDED = 16
+"""Tokens without an embedding row that may be cut. More than that is another tokenizer."""
 _NORMAL, _CONTROL, _USER_DEFINED, _UNUSED = 1, 3, 4, 5
 
 
@@ -51,9 +53,13 @@ def is_padding(rows: int, tokens: int) -> bool:
     return 0 <= rows - tokens <= max(512, rows // 100)
 
 
-def padded(entry: CheckpointFile, header: WeightFile, size: int) -> dict[str, bytes]:
-    """The vocabulary's arrays, with unused tokens up to `size`, as llama.cpp's converter adds."""
+def resized(entry: CheckpointFile, header: WeightFile, size: int) -> dict[str, bytes]:
+    """The vocabulary's arrays, cut at `size` or padded with unused tokens up to it."""
     stored, fields = header.metadata.get(TOKENS), gguf.encoded_fields(entry)
+    if isinstance(stored, gguf.Array) and 0 < stored.length - size <= MOST_ADDED:
+        return {
+            key: shortened(fields[key], size) for key in (TOKENS, TYPES, SCORES) if key in fields
+        }
     if not isinstance(stored, gguf.Array) or not is_padding(size, stored.length):
         raise DoctorError(f"the vocabulary cannot be padded to {size} tokens")
     numbers = range(stored.length, size)

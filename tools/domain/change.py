@@ -180,7 +180,7 @@ class EditMetadata(BaseModel, frozen=True):
     tokenizer: str | None = None
     """A tokenizer.json that supplies the tokens or merges that the file lacks."""
     vocabulary_size: int | None = None
-    """Add unused tokens up to this number."""
+    """Add unused tokens up to this number, or cut the few beyond it."""
 
 
 class FetchFile(BaseModel, frozen=True):

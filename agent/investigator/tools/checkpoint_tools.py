@@ -75,7 +75,10 @@ class ReadFile(Tool):
             raise DoctorError(f"{self.file} is no file of the checkpoint; see list_files")
         entry = checkpoint.files[self.file]
         if format_of(self.file) in ("gguf", "safetensors"):
-            metadata = checkpoint.header(self.file).metadata
+            header = checkpoint.header(self.file)
+            if header.damage and not header.metadata and not leads_outside(checkpoint, self.file):
+                return f"it {header.damage.detail}; its first bytes: {entry.read(0, 300)!r}"
+            metadata = header.metadata
             stated = [f"{key} = {str(value)[:380]}" for key, value in metadata.items()]
             return page(stated, self.line, numbered=False)
         if leads_outside(checkpoint, self.file):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from math import isclose
 
 from load_doctor.knowledge.models.gguf_model import GgufModel
 from load_doctor.knowledge.operators.gguf import (
@@ -11,7 +12,7 @@ from load_doctor.knowledge.operators.gguf import (
     restore_gguf_vocabulary,
     set_gguf_metadata,
 )
-from load_doctor.knowledge.operators.gguf_reconcile import restore_gguf_key
+from load_doctor.knowledge.operators.gguf_reconcile import original_value, restore_gguf_key
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.tools import units
@@ -24,11 +25,18 @@ CODES = {
     "gguf-architecture-unknown": "The installed llama.cpp does not know the architecture.",
     "gguf-tokenizer-unknown": "The installed llama.cpp does not know the pre-tokenizer.",
     "gguf-key-missing": "Metadata that llama.cpp needs is absent.",
+    "gguf-differs-from-config": "A value that no shape shows differs from the original config.",
     "gguf-key-type": "A metadata value is stored with a type that llama.cpp refuses.",
     "gguf-type-unknown": "Tensors have a type that mainline llama.cpp dropped or never had.",
 }
 PRE = "tokenizer.ggml.pre"
 SHORT_CONTEXT = 2048
+_UNSEEN = {
+    "rope.freq_base": 10_000.0,
+    "attention.layer_norm_rms_epsilon": None,
+    "expert_used_count": None,
+}
+"""Keys that no tensor's shape confirms, each with llama.cpp's default if it has one."""
 _COUNTS = (
     *("context_length", "embedding_length", "block_count", "expert_count", "expert_used_count"),
     *("feed_forward_length", "attention.head_count", "attention.head_count_kv"),
@@ -43,6 +51,7 @@ def check(facts: Facts) -> Iterator[Finding]:
         yield _architecture(model)
         return
     yield from _keys(model)
+    yield from _against_config(model)
     yield from _tokenizer(model)
     yield from _types(model)
 
@@ -88,6 +97,24 @@ def _keys(model: GgufModel) -> Iterator[Finding]:
             fix = override_metadata(model, {key: int(value or 0)}) if whole else CONVERT_AGAIN
             cause = f"{key} is stored as {kind}, and llama.cpp reads it only as u32"
             yield finding("gguf-key-type", "model-config", cause, [model.shown(key)], [fix])
+
+
+def _against_config(model: GgufModel) -> Iterator[Finding]:
+    """With one of these wrong, the model still writes fluent text, and no verifier would notice."""
+    for name, default in _UNSEEN.items():
+        key = model.key(name)
+        original, used = original_value(model, key), model.metadata.get(key, default)
+        if original and isinstance(used, int | float) and not isclose(used, original, rel_tol=1e-3):
+            stated = key in model.metadata
+            effect = (
+                f"has {key} = {used:g}" if stated else f"lacks {key}, so llama.cpp uses {used:g}"
+            )
+            cause = f"{model.file} {effect}, and the config.json beside it says {original:g}"
+            fixes = set_gguf_metadata(model.facts, {key: original})
+            found = finding("gguf-differs-from-config", "model-config", cause, fixes=fixes)
+            # A value that someone has set may be meant, as for a longer context.
+            meant = stated or model.facts.call.named("--rope-freq-base")
+            yield found.model_copy(update={"severity": "warning"} if meant else {})
 
 
 def missing_key(model: GgufModel, key: str, *fixes: Fix) -> Finding:

@@ -16,7 +16,11 @@ from load_doctor.knowledge.operators.gguf import (
     UPDATE,
     set_gguf_metadata,
 )
-from load_doctor.knowledge.operators.gguf_reconcile import pad_gguf_vocabulary, restore_gguf_key
+from load_doctor.knowledge.operators.gguf_reconcile import (
+    cut_gguf_vocabulary,
+    pad_gguf_vocabulary,
+    restore_gguf_key,
+)
 from load_doctor.knowledge.operators.tensors import leave_out
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.gguf.gguf_metadata import missing_key
@@ -95,7 +99,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     if odd := [n for n in expected if n not in missing and _shape(model, n) != expected[n]]:
         cause = f"{model.file} has {units.counted(len(odd), 'tensor')} of the wrong shape"
         evidence = [f"{n}: {list(_shape(model, n))}, not {list(expected[n])}" for n in odd[:3]]
-        fixes = [*pad_gguf_vocabulary(facts), CONVERT_AGAIN]
+        fixes = [*pad_gguf_vocabulary(facts), *cut_gguf_vocabulary(facts), CONVERT_AGAIN]
         yield finding("gguf-tensor-shape", "checkpoint-mismatch", cause, evidence, fixes)
 
 

@@ -134,7 +134,7 @@ def test_it_is_rejected_with_a_reason(scene, change, reason):
     [
         ({"op": "tensors", "drop": ["loss_scale"]}, "safe", ""),
         ({"op": "tensors", "rename": {"model.norm.weight": "model.ln_f.weight"}}, "safe", ""),
-        (recipe("model.layers.{n}.mlp.{*}", "model.layers.{n}.ffn.{*}"), "safe", ""),
+        (recipe("model.layers.{n}.mlp.{*}", "model.layers.{n}.ffn.{*}"), "tradeoff", ""),
         (args("--enforce-eager"), "tradeoff", ""),
         (args("--attention-backend", "FLASH_ATTN"), "tradeoff", ""),
         (args("--hf-overrides", json.dumps({"rope_theta": 1e6})), "tradeoff", ""),

@@ -119,3 +119,36 @@ def test_the_likelihood_finds_the_order_of_the_rotary_rows(tmp_path):
     result = api.fix(command(spoilt(file, MapTensors(recipes=twice))), Options(), Yes())
     assert [attempt.outcome for attempt in result.attempts] == ["unverified"] * 2 + ["verified"]
     assert contents(result.command[2])[1] == contents(file)[1]
+
+
+@pytest.mark.parametrize("role", ["padding", "eos"])
+def test_an_added_token_without_a_row_is_cut_unless_the_model_needs_it(file, role):
+    healthy, _ = contents(file)
+    added = {TOKENS: [*healthy[TOKENS], "<extra>"]}
+    added[f"tokenizer.ggml.{role}_token_id"] = len(healthy[TOKENS])
+    damaged = spoilt(file, EditMetadata(file=file.name, set=added))
+    if role == "padding":
+        assert contents(fixed(damaged)[2])[0][TOKENS] == healthy[TOKENS]
+    else:
+        assert api.fix(command(damaged), Options(untrained=True), Yes()).status == "not-fixed"
+
+
+@pytest.mark.parametrize(
+    ("stored", "original", "severities"),
+    [(None, 5e5, ["error"]), (1e6, 5e5, ["warning"]), (None, 1e4, []), (5e5, 5e5, [])],
+)
+def test_the_rope_base_is_held_against_the_config_beside_the_file(
+    file, stored, original, severities
+):
+    keys, _ = contents(file)
+    config = {"model_type": "llama", "rope_theta": original}
+    config["num_hidden_layers"] = keys["llama.block_count"]
+    config["hidden_size"] = keys["llama.embedding_length"]
+    config["num_attention_heads"] = keys["llama.attention.head_count"]
+    file.with_name("config.json").write_text(json.dumps(config))
+    rewrite(file, metadata={"llama.rope.freq_base": stored})
+    result = api.check(command(file))
+    assert [
+        f.severity for f in result.findings if f.code == "gguf-differs-from-config"
+    ] == severities
+    assert ("llama.rope.freq_base=float:500000.0" in result.command) == (severities == ["error"])

@@ -7,7 +7,7 @@ from load_doctor.tools.checkpoint.files import CheckpointFile, Files
 from load_doctor.tools.checkpoint.formats import gguf
 from load_doctor.tools.checkpoint.formats.gguf_writer import field
 from load_doctor.tools.checkpoint.reader import Memo, header_of
-from load_doctor.tools.checkpoint.vocabulary import gguf_vocabulary, padded
+from load_doctor.tools.checkpoint.vocabulary import gguf_vocabulary, resized
 from load_doctor.tools.domain.change import EditMetadata
 from load_doctor.tools.domain.errors import DoctorError
 
@@ -31,6 +31,6 @@ def edit(view: Files, change: EditMetadata, memo: Memo) -> CheckpointFile:
     if change.tokenizer:
         fields |= gguf_vocabulary(name, entry, header, Path(change.tokenizer))
     if size := change.vocabulary_size:
-        fields |= padded(entry, header, size)
+        fields |= resized(entry, header, size)
         fields |= {key: field(key, size) for key in fields if key.endswith(".vocab_size")}
     return gguf_file(view, name, header, tensors_in(name, entry, header), fields)

@@ -39,6 +39,17 @@ def extended(encoded: bytes, items: list[Any]) -> bytes:
     return encoded[:at] + struct.pack("<IQ", kind, length + len(items)) + encoded[at + 12 :] + more
 
 
+def shortened(encoded: bytes, length: int) -> bytes:
+    """An array field of strings or of 32-bit numbers, with only its first items."""
+    at = 8 + struct.unpack_from("<Q", encoded)[0] + 4
+    (kind,), end = struct.unpack_from("<I", encoded, at), at + 12
+    if TYPES[kind] not in ("str", "i32", "u32", "f32"):
+        raise DoctorError("an array of the vocabulary has an unusual type")
+    for _ in range(length):
+        end += 8 + struct.unpack_from("<Q", encoded, end)[0] if TYPES[kind] == "str" else 4
+    return encoded[:at] + struct.pack("<IQ", kind, length) + encoded[at + 12 : end]
+
+
 def _text(text: str) -> bytes:
     return struct.pack("<Q", len(data := text.encode())) + data
 

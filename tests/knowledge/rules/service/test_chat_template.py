@@ -1,9 +1,11 @@
 import json
 import shlex
+from functools import partial
 
 import pytest
 
 from load_doctor.knowledge.models.chat import FORMATS
+from load_doctor.knowledge.policy.judge import judge
 from load_doctor.tools.tokenizer.rendering import ANSWER, QUESTION
 from tests.support.patients import config_of
 from tests.support.services import CHATML_TOKENS, Launch, chatml, write_tokenizer
@@ -106,3 +108,23 @@ def test_the_flag_is_read_as_each_engine_reads_it(folder, engine, given, codes):
     launch = Launch(folder, f"--chat-template {given}", engine)
     assert launch.codes == codes
     assert not codes or "<|im_end|>" in launch.after_fix().companions.template.text
+
+
+PIRATE = '{{- "Speak like a pirate.\\n" }}\n' + chatml()
+
+
+@pytest.mark.parametrize(
+    "mangled",
+    [json.dumps(PIRATE)[1:-1], json.dumps(PIRATE) + ",\n", PIRATE.replace('"', "\u201c", 2)],
+    ids=["escaped", "quoted", "typographic"],
+)
+def test_the_users_own_template_is_mended_and_not_replaced(folder, model, mangled):
+    write_tokenizer(model.path, chatml())
+    (folder / "pirate.jinja").write_text(mangled)
+    launch = Launch(folder, "--chat-template pirate.jinja")
+    assert launch.after_fix().companions.template.text == PIRATE
+    mended, replaced = (
+        judge(fix, launch.facts, partial(launch.inspector.facts, fix.changes))[0]
+        for fix in launch.findings[0].fixes[:2]
+    )
+    assert (mended.loses, replaced.loses) == ([], ["the chat template that the command names"])
