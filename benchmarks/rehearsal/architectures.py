@@ -6,7 +6,7 @@ stopped. It exits 1 if a healthy model is `will-fail`, or fewer than 95% of the 
 
 Transformers saves each model. One that `check` calls `will-fail` is then loaded by vLLM with real
 tensors, and counts as a false alarm unless that fails too. A fault counts as found if the verdict
-is `will-fail` and an error names the tensor.
+is `will-fail` and the rehearsal or an error names the tensor.
 """
 
 import json
@@ -20,13 +20,13 @@ import tempfile
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
+from unittest.mock import patch
 
-from load_doctor.agent.answer import answer
 from load_doctor.agent.frontend import Frontend
 from load_doctor.agent.nodes.inspect import inspect
-from load_doctor.agent.nodes.predict import predict
 from load_doctor.agent.runs.context import Context
 from load_doctor.agent.state import Options, State
+from load_doctor.knowledge.rules.tensors import rehearsed
 from load_doctor.tools.checkpoint.files import CheckpointFile
 from load_doctor.tools.checkpoint.reader import read_weights
 from load_doctor.tools.domain.command import Command
@@ -42,19 +42,19 @@ FAULTS = ("missing", "transposed", "misnamed", "resized")
 
 
 def check(rehearser, folder):
-    """What `doctor check --deep` does, with one worker for all models."""
+    """The verdict of `doctor check --deep`, with one worker for all models."""
     address = ["--host", "127.0.0.1", "--port", str(free_port())]
     command = Command(argv=[str(ENGINE / "vllm"), "serve", str(folder), *address, *FLAGS.split()])
     state = State(command=command, options=Options(deep=True))
     context = Context(command, state.options, Frontend())
     context.inspector.rehearser = rehearser
-    inspect(state, context)
+    # The verdict is settled before the search for repairs, which would take most of the time.
+    with patch.object(rehearsed, "_candidates", lambda facts: []):
+        inspect(state, context)
     rehearsal = context.inspector.facts().rehearsal
-    predict(state, context)
-    result = answer(state)
-    errors = [f for f in result.findings if f.severity == "error"]
+    errors = [f for f in state.findings if f.blocks_launch]
     said = " | ".join(" ".join([f"[{f.code}]", f.cause, *f.evidence]) for f in errors)
-    return result.status, said, rehearsal
+    return "will-fail" if errors else "ok", said, rehearsal
 
 
 def planted(tensors, fault, skipped, chance):
@@ -79,6 +79,8 @@ def planted(tensors, fault, skipped, chance):
 
 
 def survey(rehearser, folder):
+    # No request is made, so a multimodal model's processor only has to be there.
+    (folder / "preprocessor_config.json").write_text("{}")
     status, said, rehearsal = check(rehearser, folder)
     row = {"status": status, "said": said, "checked": "tensors" in rehearsal.checked}
     row |= {"why_not": rehearsal.why_not, "faults": {}}

@@ -47,6 +47,8 @@ def measure(model, ranks):
         if not facts.rehearsal.passed:
             sys.exit(f"the rehearsal did not pass: {facts.rehearsal}")
         first = time.perf_counter()
+        # Or the cache would answer for the candidate, and not the worker.
+        os.environ["XDG_CACHE_HOME"] = str(Path(scratch, "empty"))
         # Two layers change places, so the tensors differ and still fill the model.
         names = [f"model.layers.{n}.mlp.up_proj.weight" for n in (0, 1)]
         swapped = EditTensors(rename=dict(zip(names, names[::-1], strict=True)))
