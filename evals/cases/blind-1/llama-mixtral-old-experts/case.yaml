@@ -1,0 +1,14 @@
+title: An early Mixtral GGUF stores one tensor for each expert
+source: https://github.com/ggml-org/llama.cpp/issues/10244
+family: checkpoint-mismatch
+kind: repairable
+engine: llama.cpp
+model: tiny-own
+setup:
+- call:
+    function: build
+faults:
+- call:
+    function: damage
+command: '{serve}'
+healthy: '{serve}'
