@@ -30,6 +30,7 @@ TURN_UNSURE = "TurnMayNotEnd"
 TOOLS_UNSEEN = "ToolsUnseen"
 REASONING_UNUSED = "ReasoningUnused"
 ADAPTER_BLANK = "AdapterBlank"
+UNTESTED = "Untested"
 
 
 @dataclass(frozen=True)
@@ -175,6 +176,9 @@ SYMPTOMS = {
         "arguments",
         "An answer without reasoning comes back as reasoning.",
         "If the model never reasons, leave out the reasoning parser",
+    ),
+    UNTESTED: Symptom(
+        "output-untested", "architecture", "The engine starts, and its output cannot be tested."
     ),
     ADAPTER_BLANK: Symptom(
         "adapter-blank",

@@ -8,7 +8,7 @@ from typing import Any
 
 from load_doctor.tools.domain.service import Service
 from load_doctor.tools.trial.request import verify_request
-from load_doctor.tools.trial.symptoms import REQUEST, SKIPPED
+from load_doctor.tools.trial.symptoms import REQUEST, SKIPPED, UNTESTED
 from load_doctor.tools.trial.trial import Trial
 from load_doctor.tools.trial.verifiers.listing import find_model
 from load_doctor.tools.trial.verifiers.plan import TASKS, Check, generation_checks, listing_checks
@@ -74,4 +74,6 @@ def _verify_task(runner: Runner, session: Session) -> dict[str, Verdict]:
         if found[check.part].status not in (400, *_NO_ROUTE):
             instead = not_checked(f"the engine serves {check.part} instead")
             return dict.fromkeys(verdicts, instead) | found
-    return verdicts or {"output": not_checked("there is no verifier for this model's task")}
+    return verdicts or {
+        "output": not_checked("there is no verifier for this model's task", UNTESTED)
+    }
