@@ -4,7 +4,7 @@ from typing import get_args
 
 import pytest
 
-from load_doctor.evals.case import load_suite, read_case, select
+from load_doctor.evals.case import load_suite, read_case, select, suites
 from load_doctor.evals.faults import installation
 from load_doctor.evals.faults.steps import STEPS
 from load_doctor.evals.models.catalog import MODELS
@@ -17,7 +17,7 @@ FAULTS = load_suite("faults")
 
 
 def test_every_case_names_a_report_a_model_and_known_steps():
-    for case in [*FAULTS, *load_suite("documented"), *load_suite("gpu")]:
+    for case in (case for suite in suites() for case in load_suite(suite)):
         assert case.source.startswith("https://github.com/"), case.id
         assert case.model.removesuffix(".gguf") in MODELS, case.id
         assert {name for step in [*case.setup, *case.faults] for name in step} <= STEPS.keys()
