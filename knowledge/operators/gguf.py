@@ -11,6 +11,8 @@ from load_doctor.knowledge.operators import operator
 from load_doctor.knowledge.operators.files import edit_files
 from load_doctor.knowledge.operators.paths import point_at
 from load_doctor.tools import units
+from load_doctor.tools.checkpoint.files import CheckpointFile
+from load_doctor.tools.checkpoint.formats import gguf
 from load_doctor.tools.checkpoint.gguf_source import SLICE, quantization_tags, slice_order
 from load_doctor.tools.checkpoint.weights import WeightFile
 from load_doctor.tools.domain.change import (
@@ -20,6 +22,7 @@ from load_doctor.tools.domain.change import (
     MapTensors,
     Recipe,
     RenameFiles,
+    SplitFile,
 )
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Fix, Keep, Safety
@@ -157,6 +160,29 @@ def _parts(facts: Facts, given: WeightFile) -> list[str]:
     held = {tensor for stored in alike.values() for tensor in stored.tensors}
     whole = series(given) == [len(alike), len(held)] and set(by_number) == set(range(len(alike)))
     return [by_number[number] for number in range(len(alike))] if whole else []
+
+
+@operator
+def separate_parts(facts: Facts) -> list[Fix]:
+    """Take apart a split GGUF whose parts were joined with cat, as plain slices would be."""
+    if not (file := facts.checkpoint.source.file) or file not in facts.checkpoint.files:
+        return []
+    entry, first = facts.checkpoint.files[file], facts.checkpoint.header(file).metadata
+    if type(count := first.get("split.count")) is not int or count < 2:
+        return []
+    stem = named[1] if (named := _NUMBERED.fullmatch(file)) else file.removesuffix(".gguf")
+    sizes, offset, held = {}, 0, set[str]()
+    for number in range(count):
+        rest = entry.cut(offset, entry.size - offset)
+        part = gguf.read(file, CheckpointFile(rest.size, content=rest))
+        if not part.extent or part.damage or part.metadata.get("split.no") != number:
+            return []
+        sizes[stem + part_ending(number, count)] = size = min(part.extent, rest.size)
+        offset, held = offset + size, held | part.tensors.keys()
+    if offset != entry.size or len(held) != first.get("split.tensors.count"):
+        return []
+    summary = f"Separate the {count} parts that {file} holds end to end"
+    return [edit_files(summary, [SplitFile(file=file, sizes=sizes)])]
 
 
 @operator

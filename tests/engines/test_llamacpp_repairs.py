@@ -94,6 +94,24 @@ def test_misnamed_parts_get_their_names_in_an_overlay(tmp_path, names, given):
     assert refusal(result["command"], tmp_path / "log") == ""
 
 
+@pytest.mark.parametrize("name", ["m.gguf", "m-00001-of-00003.gguf"])
+def test_parts_joined_with_cat_are_separated_in_an_overlay(tmp_path, name):
+    joined = tmp_path / "model" / name
+    joined.parent.mkdir()
+    parts = [part.read_bytes() for part in tiny_gguf(tmp_path / "m.gguf", per_part=8)]
+    joined.write_bytes(b"".join(parts))
+    assert refusal([LLAMA_SERVER, "-m", joined], tmp_path / "log")
+
+    result = fix(joined, options=["--untrained"])
+    assert (result["status"], codes(result)) == ("fixed", {"gguf-parts-mismatch"})
+    first = Path(result["command"][result["command"].index("-m") + 1])
+    assert [part.read_bytes() for part in sorted(first.parent.glob("*.gguf"))] == parts
+    assert joined.read_bytes() == b"".join(parts)
+
+    joined.write_bytes(b"".join(parts[:-1]))
+    assert fix(joined, options=["--untrained"])["status"] == "not-fixed"
+
+
 def test_a_certificate_is_part_of_the_trial(tmp_path):
     (model,) = tiny_gguf(tmp_path / "m.gguf")
     key, certificate = tmp_path / "key.pem", tmp_path / "cert.pem"

@@ -26,6 +26,7 @@ from load_doctor.tools.domain.change import (
     PatchSource,
     RenameFiles,
     SetProgram,
+    SplitFile,
     WriteFile,
 )
 from load_doctor.tools.engines.invocation import Invocation
@@ -80,6 +81,8 @@ def _change(before: Facts, after: Facts, change: Change) -> Iterator[str]:
                 yield from (f"- {old_name}", f"+ {new_name}")
         case JoinFiles():
             yield from (*(f"- {name}" for name in change.slices), f"+ {change.file}")
+        case SplitFile():
+            yield from (f"- {change.file}", *(f"+ {name}" for name in change.sizes))
         case CutFile():
             yield f"- {change.file}, after byte {change.size:,}"
         case FetchFile():

@@ -5,14 +5,15 @@ The overlay is the same view written to disk.
 """
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from load_doctor.tools.checkpoint.content import Content
 from load_doctor.tools.checkpoint.edits import lora, metadata, recipes, shards
 from load_doctor.tools.checkpoint.files import CheckpointFile, Files, dump_json
-from load_doctor.tools.checkpoint.reader import Memo
+from load_doctor.tools.checkpoint.reader import Memo, read_weights
 from load_doctor.tools.checkpoint.training import saves
 from load_doctor.tools.domain.change import (
     Change,
@@ -29,6 +30,7 @@ from load_doctor.tools.domain.change import (
     MapTensors,
     MergeAdapter,
     RenameFiles,
+    SplitFile,
     WriteFile,
 )
 from load_doctor.tools.domain.errors import DoctorError
@@ -55,6 +57,8 @@ def edited(files: Files, loaded: Sequence[str], change: CheckpointChange, memo: 
             slices = [view.pop(name) for name in change.slices if name in view]
             whole = Content.joined(entry.cut(0, entry.size) for entry in slices)
             view[change.file] = CheckpointFile(whole.size, content=whole)
+        case SplitFile() if change.file in view:
+            view |= _parts(view.pop(change.file), change.sizes)
         case CutFile() if change.file in view:
             start = view[change.file].cut(0, min(change.size, view[change.file].size))
             view[change.file] = CheckpointFile(start.size, content=start)
@@ -80,7 +84,19 @@ def final_name(name: str, changes: Iterable[Change]) -> str:
             name = change.names.get(name, name)
         elif isinstance(change, JoinFiles) and name in change.slices:
             name = change.file
+        elif isinstance(change, SplitFile) and name == change.file:
+            name = next(iter(change.sizes))
     return name
+
+
+def _parts(entry: CheckpointFile, sizes: Mapping[str, int]) -> Files:
+    parts, offset = {}, 0
+    for name, size in sizes.items():
+        content = entry.cut(offset, max(0, min(size, entry.size - offset)))
+        part = CheckpointFile(content.size, content=content)
+        lineage = {t: shards.lineage_of(entry, t) for t in read_weights(name, part).tensors}
+        parts[name], offset = replace(part, lineage=lineage), offset + size
+    return parts
 
 
 def _load(view: Files, name: str) -> dict[str, Any]:

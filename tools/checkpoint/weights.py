@@ -52,6 +52,8 @@ class WeightFile:
     """False when its tensors could not be listed although the file may be valid."""
     metadata_types: Mapping[str, str] = field(default_factory=dict)
     """GGUF only: the type of each metadata key, as llama.cpp names it (u32, f32, str)."""
+    extent: int = 0
+    """GGUF only: the bytes that its header and tensors take, with their padding."""
 
 
 def format_of(name: str) -> Literal["safetensors", "pickle", "gguf"] | None:

@@ -99,6 +99,14 @@ class JoinFiles(BaseModel, frozen=True):
     slices: list[str]
 
 
+class SplitFile(BaseModel, frozen=True):
+    """Cut a file into consecutive parts, in the overlay. A command that names it gets the first."""
+
+    op: Literal["split"] = "split"
+    file: str
+    sizes: dict[str, PositiveInt] = Field(min_length=1)
+
+
 class CutFile(BaseModel, frozen=True):
     """Leave out what follows the first `size` bytes of a file, in the overlay."""
 
@@ -226,6 +234,7 @@ CheckpointChange = (
     | HideFile
     | RenameFiles
     | JoinFiles
+    | SplitFile
     | CutFile
     | TensorChange
     | FetchFile

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from load_doctor.knowledge.models.saves import index_disagreement
 from load_doctor.knowledge.operators.config import CONFIG
 from load_doctor.knowledge.operators.find import restore_files
+from load_doctor.knowledge.operators.gguf import separate_parts
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.tools import units
@@ -30,7 +31,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     if checkpoint.source.problem or index_disagreement(checkpoint):
         return
     if checkpoint.absent:
-        yield _missing(facts, checkpoint.absent)
+        yield from [] if separate_parts(facts) else [_missing(facts, checkpoint.absent)]
     elif not checkpoint.candidates and not facts.machine.here:
         return  # A config alone is enough to ask about another machine.
     elif not checkpoint.candidates and CONFIG in checkpoint.files and not facts.nearby:

@@ -8,6 +8,7 @@ from load_doctor.knowledge.operators.gguf import (
     join_slices,
     part_ending,
     rename_parts,
+    separate_parts,
     slices_of,
     use_file,
 )
@@ -41,7 +42,10 @@ def check(facts: Facts) -> Iterator[Finding]:
         return
     ending = part_ending(number, count)
     stated = f"{file}: split.no = {number}, split.count = {count}"
-    if not file.endswith(ending):
+    if fixes := separate_parts(facts):
+        cause = f"{file} holds all {count} parts end to end, and llama.cpp reads only the first"
+        yield _mismatch(cause, stated, fixes)
+    elif not file.endswith(ending):
         cause = f"{file} is part {number + 1} of {count}, and llama.cpp finds the parts by name"
         summary = f"Give the parts one name that ends in their numbers: this one's is {ending}"
         yield _mismatch(cause, stated, rename_parts(facts) or [advice("checkpoint", summary)])

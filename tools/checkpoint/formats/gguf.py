@@ -154,7 +154,10 @@ def read(name: str, entry: CheckpointFile) -> WeightFile:
     needed = max((tensor.end for tensor in tensors.values()), default=0)
     cut = Damage("truncated", f"is cut short: it has {entry.size:,} of {needed:,} bytes")
     damage = cut if needed > entry.size else None
-    return WeightFile("gguf", tensors, header.metadata, damage, metadata_types=header.types)
+    extent = header.padded(max(needed, header.at))
+    return WeightFile(
+        "gguf", tensors, header.metadata, damage, metadata_types=header.types, extent=extent
+    )
 
 
 def block_of(dtype: str) -> int | None:
