@@ -14,7 +14,7 @@ from load_doctor.tools.checkpoint.files import dump_json
 from load_doctor.tools.domain.change import Change, EditJson, WriteFile
 from load_doctor.tools.domain.findings import Fix, Safety
 from load_doctor.tools.facts import Facts
-from load_doctor.tools.tokenizer.stored import JINJA
+from load_doctor.tools.tokenizer.stored import JINJA, SETTINGS
 
 TEMPLATE_FILES = (JINJA, "chat_template.json")
 
@@ -42,10 +42,14 @@ def lost_template_files(facts: Facts) -> list[str]:
 
 
 def _suits(facts: Facts, text: str) -> bool:
-    """Whether it renders, and ends a turn with a token that this tokenizer has."""
-    tokenizer, current = facts.companions.tokenizer, facts.companions.template
-    rendering = tokenizer.render(text)
-    if (current and text == current.text) or not rendering.text("prompt"):
+    current = facts.companions.template
+    return not (current and text == current.text) and _renders(facts, text)
+
+
+def _renders(facts: Facts, text: str) -> bool:
+    """Whether it gives a prompt, and ends a turn with a token that this tokenizer has."""
+    tokenizer = facts.companions.tokenizer
+    if not (rendering := tokenizer.render(text)).text("prompt"):
         return False
     ends = [tokens[0] for tokens in chat.after_answer(rendering, tokenizer) if tokens]
     return not tokenizer.vocabulary or all(tokenizer.id_of(end) is not None for end in ends[:1])
@@ -73,6 +77,9 @@ def known_templates(facts: Facts) -> Iterator[Fix]:
         seen.add(own.text)
         summary = "Use the checkpoint's own chat template"
         yield edit_args(summary, [companions.template_flag], safety="tradeoff")
+    # Only a processor reads its own files, and a text model has none.
+    if own and own is current and own.where not in (JINJA, SETTINGS) and _renders(facts, own.text):
+        yield from use_template(facts, own.text, f"Move the chat template out of {own.where}")
     if not companions.separate_tokenizer and (
         fetch := fetch_again(facts, lost_template_files(facts))
     ):

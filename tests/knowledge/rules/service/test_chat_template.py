@@ -5,7 +5,9 @@ from functools import partial
 import pytest
 
 from load_doctor.knowledge.models.chat import FORMATS
+from load_doctor.knowledge.operators.templates import restore_template
 from load_doctor.knowledge.policy.judge import judge
+from load_doctor.tools.domain.change import WriteFile
 from load_doctor.tools.tokenizer.rendering import ANSWER, QUESTION
 from tests.support.patients import config_of
 from tests.support.services import CHATML_TOKENS, Launch, chatml, write_tokenizer
@@ -43,6 +45,17 @@ def test_a_lost_template_comes_back_from_where_it_belongs(folder, model, hub, pl
     launch = Launch(folder)
     assert launch.codes == ["template-missing"]
     assert launch.after_fix().companions.template.text == chatml("json")
+
+
+@pytest.mark.parametrize("file", ["chat_template.json", "processor_config.json"])
+def test_a_template_that_the_engine_did_not_read_is_moved_and_never_guessed(folder, model, file):
+    write_tokenizer(model.path)
+    (model.path / file).write_text(json.dumps({"chat_template": chatml("json")}))
+    launch = Launch(folder)
+    proposed, by_hand = restore_template(launch.facts)
+    moved, _ = judge(proposed, launch.facts, lambda: launch.inspector.facts(proposed.changes))
+    assert moved.changes == [WriteFile(file="chat_template.jinja", text=chatml("json"))]
+    assert (moved.safety, by_hand.safety) == ("safe", "manual")
 
 
 def test_a_template_with_other_tokens_is_not_borrowed(folder, model):
