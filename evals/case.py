@@ -45,8 +45,8 @@ class Case(BaseModel):
     """A request that must also get the healthy answer. The doctor gets it as `--request`."""
     damaged: list[str] = []
     """Downloads that fail their recorded hash. A repair may replace these in place."""
-    allow: list[Literal["packages", "source"]] = []
-    """Given to the doctor only when the case has its own copy of the environment."""
+    allow: list[Literal["packages", "source", "loss"]] = []
+    """The first two are given only when the case has its own copy of the environment."""
 
     @property
     def untrained(self) -> bool:

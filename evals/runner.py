@@ -59,7 +59,7 @@ def _judge(job: Job, method: Method, record: Record, progress: Progress) -> None
             transcript=job.logs / f"{job.method}.log",
             request=case.request,
             untrained=case.untrained,
-            allow=tuple(case.allow) if scene.owns_installation else (),
+            allow=tuple(kind for kind in case.allow if kind == "loss" or scene.owns_installation),
             model=job.model,
         )
         problem.transcript.unlink(missing_ok=True)

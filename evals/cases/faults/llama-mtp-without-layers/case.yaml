@@ -4,3 +4,4 @@ family: arguments
 engine: llama.cpp
 model: tiny-qwen3.gguf
 command: "{serve} --spec-type draft-mtp --spec-draft-n-max 3"
+allow: [loss]
