@@ -135,7 +135,8 @@ def healthy_answers(job: Job, progress: Progress) -> Observation:
 
 
 def _digest(job: Job, recipe: str) -> str:
-    paths = sorted([*job.case.folder.glob("*.py"), *job.case.folder.parent.glob("*.py")])
+    folders = (job.case.folder, *job.case.folder.parents[:2])
+    paths = sorted(path for folder in folders for path in folder.glob("*.py"))
     # Only a step can use a script, so launches without any share their answers.
     has_steps = any(json.loads(recipe).get(steps) for steps in ("setup", "faults"))
     scripts = [path.read_bytes() for path in paths] if has_steps else []

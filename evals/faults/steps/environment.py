@@ -54,10 +54,10 @@ def run(scene: Scene, script: str) -> None:
 
 
 def call(scene: Scene, function: str, torch: bool = False) -> None:
-    """Call a function of case.py in the working folder. It may import its suite's kit.py."""
+    """Call a function of case.py in the working folder. It may import from the folders above."""
     python = scene.engines / "vllm/bin/python" if torch else sys.executable
     given = {
-        "PYTHONPATH": os.pathsep.join(map(str, (scene.files, scene.files.parent))),
+        "PYTHONPATH": os.pathsep.join(map(str, (scene.files, *scene.files.parents[:2]))),
         "SMOLLM": str(smollm.snapshot()),
         "SMOLLM_GGUF": str(smollm.as_gguf()),
     }
