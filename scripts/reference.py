@@ -1,4 +1,4 @@
-"""Writes docs/commands.md and docs/findings.md from the code. Run it with `make docs`."""
+"""Writes commands.md and findings.md in docs/reference from the code. Run it with `make docs`."""
 
 import inspect
 from collections.abc import Iterator
@@ -16,7 +16,7 @@ from load_doctor.knowledge.matching.reasoning.symptoms import all_symptoms
 from load_doctor.tools.domain.findings import Family
 from load_doctor.tools.trial.symptoms import SYMPTOMS
 
-DOCS = Path(__file__).parents[1] / "docs"
+DOCS = Path(__file__).parents[1] / "docs/reference"
 MARK = "<!-- The rest of this page is written by `make docs`. -->\n"
 
 
@@ -50,7 +50,7 @@ def findings() -> Iterator[str]:
     yield "\n## From cases\n\nEach code is a file `knowledge/cases/FAMILY/CODE.yaml`."
     for family in get_args(Family):
         codes = sorted(f"`{path.stem}`" for path in (SHIPPED / family).glob("*.yaml"))
-        yield f"\n**[{family}](../knowledge/cases/{family})** ({len(codes)}): {', '.join(codes)}"
+        yield f"\n**[{family}](../../knowledge/cases/{family})** ({len(codes)}): {', '.join(codes)}"
 
 
 def pages() -> dict[Path, str]:

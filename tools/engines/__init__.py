@@ -1,1 +1,1 @@
-"""One folder for each engine, with an `ENGINE` that `catalog` finds. See docs/engines.md."""
+"""One folder for each engine, whose `ENGINE` the `catalog` finds. See docs/reference/engines.md."""

@@ -24,7 +24,7 @@ PASSAGE = (
     "oven, and makes fresh bread for the people who live in the village. "
 )
 MAX_SURPRISE = 5.5
-"""Nats per token of the passage. docs/verification.md has what healthy models score."""
+"""Nats per token of the passage. docs/reference/verification.md has typical scores."""
 MAX_SURPRISE_AGAIN = 1.5
 """The limit for a repeat of the passage, which any model with working attention can copy."""
 NAN = failed(DEGENERATE, "it computes NaN, so a weight is damaged or was not loaded")
