@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from load_doctor.agent.frontend import Frontend
 from load_doctor.agent.state import Options, State, changes_of
 from load_doctor.tools import units
-from load_doctor.tools.domain.change import Change, CheckpointChange
+from load_doctor.tools.domain.change import Change, CheckpointChange, EditCompanion
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.engines.catalog import engine_of
@@ -75,10 +75,12 @@ def _written(inspector: Inspector, call: Invocation, changes: Sequence[Change]) 
     if form is None:
         return None
     linked: set[Path] = set()
-    if form.contained and any(isinstance(change, CheckpointChange) for change in changes):
-        checkpoint = inspector.facts(changes).checkpoint
-        linked = {entry.path.resolve().parent for entry in checkpoint.files.values() if entry.path}
-        linked |= {root.resolve() for root in [checkpoint.source.root] if root}
+    if form.contained and any(isinstance(c, CheckpointChange | EditCompanion) for c in changes):
+        facts = inspector.facts(changes)
+        edited = [facts.companions.load(edit.path) for edit in facts.companion_edits]
+        for stored in (facts.checkpoint, *edited):
+            linked |= {entry.path.resolve().parent for entry in stored.files.values() if entry.path}
+            linked |= {root.resolve() for root in [stored.source.root] if root}
     try:
         return rewrite(form, call.abilities, call.command, changes, sorted(map(str, linked)))
     except Unwritable:

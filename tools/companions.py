@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -18,6 +18,7 @@ from load_doctor.tools.checkpoint.origin import Origin
 from load_doctor.tools.checkpoint.records import LINKED, digest_of
 from load_doctor.tools.checkpoint.source import Source, locate, respelt
 from load_doctor.tools.checkpoint.weights import Damage
+from load_doctor.tools.domain.change import EditCompanion
 from load_doctor.tools.engines import parser_source
 from load_doctor.tools.engines.abilities import ParserKind
 from load_doctor.tools.engines.invocation import Invocation
@@ -54,6 +55,7 @@ class Companions:
     environment: Environment
     form: Form | None
     here: bool
+    edits: Sequence[EditCompanion] = ()
 
     @property
     def sees_all(self) -> bool:
@@ -66,7 +68,10 @@ class Companions:
         if key not in memo:
             memo[key] = self._locate(reference, revision)
         source: Source = memo[key]
-        return Checkpoint(source, source.files, self.model.depth, memo=memo)
+        changes = (
+            change for edit in self.edits if edit.path == reference for change in edit.changes
+        )
+        return Checkpoint(source, source.files, self.model.depth, memo=memo).after(changes)
 
     def _locate(self, reference: str, revision: str | None) -> Source:
         command, hub, path = self.call.command, self.model.source.hub, reference

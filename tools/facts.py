@@ -14,7 +14,7 @@ from load_doctor.tools.checkpoint.shape import Shape
 from load_doctor.tools.checkpoint.source import other_cache
 from load_doctor.tools.cluster.nodes import Node
 from load_doctor.tools.companions import Companions
-from load_doctor.tools.domain.change import Change
+from load_doctor.tools.domain.change import Change, EditCompanion
 from load_doctor.tools.domain.rehearsal import Rehearsal
 from load_doctor.tools.domain.report import Report
 from load_doctor.tools.domain.service import Service
@@ -54,6 +54,9 @@ class Facts:
     """The engine's own verdict on this launch with some more changes. Memoized."""
     failed_call: Invocation | None = None
     """The command that `report` is about: `call`, without the changes planned since."""
+    companion_edits: Sequence[EditCompanion] = ()
+    is_companion: bool = False
+    """Whether the checkpoint is a draft model, which the flags for the main model do not reach."""
 
     @cached_property
     def rehearsal(self) -> Rehearsal:
@@ -133,8 +136,8 @@ class Facts:
 
     @cached_property
     def companions(self) -> Companions:
-        here = self.machine.here
-        return Companions(self.call, self.checkpoint, self.environment, self.form, here)
+        here, edits = self.machine.here, self.companion_edits
+        return Companions(self.call, self.checkpoint, self.environment, self.form, here, edits)
 
     @cached_property
     def shape(self) -> Shape:

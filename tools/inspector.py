@@ -10,7 +10,7 @@ from load_doctor.tools.checkpoint.checkpoint import Checkpoint, Depth
 from load_doctor.tools.checkpoint.hub import Hub
 from load_doctor.tools.checkpoint.source import Source, locate
 from load_doctor.tools.cluster.nodes import Node, read_nodes
-from load_doctor.tools.domain.change import Change
+from load_doctor.tools.domain.change import Change, EditCompanion
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.rehearsal import Rehearsal
@@ -170,6 +170,7 @@ class Inspector:
             self._upgrading_from,
             rehearse=partial(self._rehearse, tuple(changes)),
             failed_call=self.original.edited(self.launched) if report else None,
+            companion_edits=[change for change in changes if isinstance(change, EditCompanion)],
         )
 
     @cached_property
@@ -187,7 +188,9 @@ class Inspector:
         result = self.rehearser.rehearse(self.launch(facts))
         # The flags of a script are inferred, and another machine has other devices.
         elsewhere = not facts.machine.here or (facts.form and facts.form.launch.script)
-        return result.of_tensors_alone() if elsewhere else result
+        # The engine would read the draft model where it lies, without its planned repair.
+        stale = any(edit.path == facts.service.draft_model for edit in facts.companion_edits)
+        return result.of_tensors_alone() if elsewhere or stale else result
 
     @cached_property
     def here(self) -> bool:

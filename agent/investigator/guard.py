@@ -104,8 +104,10 @@ def _check(change: Change, facts: Facts) -> None:
             for recipe in change.recipes:
                 _check_places(recipe.read, recipe.write)
         case EditMetadata():
-            if change.tokenizer or any(
-                map(_VOCABULARY_KEY.fullmatch, [*change.set, *change.remove])
+            if (
+                change.tokenizer
+                or change.control_tokens
+                or any(map(_VOCABULARY_KEY.fullmatch, [*change.set, *change.remove]))
             ):
                 raise DoctorError("that makes another tokenizer; see restore_gguf_vocabulary")
         case SetModel():

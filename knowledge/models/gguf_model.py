@@ -69,6 +69,9 @@ class GgufModel:
     def metadata(self) -> Mapping[str, Any]:
         return {**self.stored.metadata, **{k: v for k, (_, v) in self._overridden.items()}}
 
+    def is_overridden(self, key: str) -> bool:
+        return key in self._overridden
+
     def type_of(self, key: str) -> str | None:
         overridden = self._overridden.get(key)
         return overridden[0] if overridden else self.stored.metadata_types.get(key)

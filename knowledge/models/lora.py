@@ -5,10 +5,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
+from load_doctor.knowledge.models.leftovers import is_leftover
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint
+from load_doctor.tools.checkpoint.comparison import same_values
 from load_doctor.tools.checkpoint.payload import floats
 from load_doctor.tools.checkpoint.weights import Tensor, WeightFile
 from load_doctor.tools.domain.service import Adapter
@@ -23,6 +25,8 @@ _READS_HIDDEN = re.compile(r"(self_attn\.[qkv]|mlp\.(gate|up))_proj")
 _WRITES_HIDDEN = re.compile(r"self_attn\.o_proj|mlp\.down_proj")
 # The engines fuse or rename these, so a checkpoint need not store a tensor of the name.
 _DERIVED = re.compile(r"expert|qkv|gate_up|base_layer|in_proj")
+_WHOLE_COPY = re.compile(r"\.(base_layer|original_module|modules_to_save(\.(?!weight)\w+)?)")
+WRAPPER = re.compile(r"\._(orig_mod|\w+_wrapped_module)\b")
 _PEFT = "base_model.model."
 SAMPLED_TENSORS = 16
 
@@ -74,6 +78,23 @@ class Lora:
         names = (name for name in self.weights.tensors if not _MATRIX.fullmatch(name))
         return [name for name in names if "base_layer" not in name]
 
+    def is_redundant(self, file: str, name: str) -> bool:
+        """Whether a tensor is a trainer's leftover, or a copy of one of the model's own."""
+        if is_leftover(name):
+            return True
+        tensor, model = self.stored.header(file).tensors[name], self.facts.checkpoint
+        place = _place(_WHOLE_COPY.sub("", name).removesuffix(".weight"))
+        # A tied model stores its head as its embeddings.
+        held = self._base.get(place) or self._base.get((None, "embed_tokens")) or ()
+        return any(
+            model.once(
+                ("same values", self.stored.files[file].key, name, model.files[own.file].key, own),
+                partial(same_values, self.stored.files[file], tensor, model.files[own.file], own),
+            )
+            for own in held
+            if own and (place in self._base or place == (None, "lm_head"))
+        )
+
     @cached_property
     def stored_ranks(self) -> set[int]:
         plain = (
@@ -110,6 +131,8 @@ class Lora:
 
     def foreign_prefix(self) -> str | None:
         """The prefix of the adapter's layers, if a plain text model has none of that name."""
+        if wrapped := next(filter(None, map(WRAPPER.search, self.modules)), None):
+            return wrapped[0][1:]
         layers = (name.removeprefix(_PEFT) for name in self.modules if ".layers." in name)
         own = {name.partition(".layers.")[0] for name in layers}
         base = {

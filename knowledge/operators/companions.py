@@ -1,13 +1,14 @@
 """Operators on the adapters and the draft model that a command names."""
 
-import json
+from collections.abc import Iterable
 
 from load_doctor.knowledge.operators import operator
 from load_doctor.knowledge.operators.options import edit_args
 from load_doctor.tools import units
+from load_doctor.tools.domain.change import CheckpointChange, EditCompanion
 from load_doctor.tools.domain.findings import Fix, Safety
-from load_doctor.tools.engines.arguments import Argument
 from load_doctor.tools.engines.extras import RANK_FLAG, Edit
+from load_doctor.tools.engines.paths import repointed
 from load_doctor.tools.facts import Facts
 
 
@@ -27,39 +28,20 @@ def raise_lora_rank(facts: Facts, rank: int) -> list[Fix]:
     return [edit_args(summary, add=[RANK_FLAG, str(limit)])] if limit else []
 
 
-def _naming(word: str, path: str) -> bool:
-    """Whether a word is PATH, NAME=PATH, PATH:SCALE or JSON that holds the path."""
-    return (
-        path in (word, word.partition("=")[2], word.rpartition(":")[0]) or json.dumps(path) in word
-    )
-
-
-def _items(facts: Facts, argument: Argument) -> list[str]:
-    listed = facts.engine.loader.uses_ggml and argument.values
-    return argument.values[0].split(",") if listed else list(argument.values)
-
-
-def _rewritten(facts: Facts, path: str, new: str | None) -> tuple[list[str], list[str]]:
-    """The flags that name a path, and their words with that path replaced or left out."""
-    arguments = [a for a in facts.call.arguments if a.typed]
-    flags = {a.name for a in arguments if any(_naming(item, path) for item in _items(facts, a))}
-    # A flag may be repeated, and a change replaces all its uses.
-    used, words = [a for a in arguments if a.name in flags], list[str]()
-    for argument in used:
-        items = []
-        for item in _items(facts, argument):
-            if not _naming(item, path):
-                items.append(item)
-            elif new:
-                old, meant = map(json.dumps, (path, new)) if "{" in item else (path, new)
-                items.append(meant.join(item.rsplit(old, 1)))
-        items = [",".join(items)] if items and facts.engine.loader.uses_ggml else items
-        words += [argument.typed, *items] if items else []
-    return [argument.typed for argument in used], words
-
-
 def replace_path(facts: Facts, path: str, new: str) -> list[Fix]:
-    return [edit_args(f"Use {new}", *_rewritten(facts, path, new))]
+    return [edit_args(f"Use {new}", *repointed(facts.call, path, new))]
+
+
+def in_companion(path: str, fixes: Iterable[Fix]) -> list[Fix]:
+    """Those repairs of a model that change only its files, for when it is loaded beside another."""
+    repairs = []
+    for fix in fixes:
+        edits = [c for c in fix.changes if isinstance(c, CheckpointChange)]
+        if edits and edits == fix.changes:
+            repairs.append(
+                fix.model_copy(update={"changes": [EditCompanion(path=path, changes=edits)]})
+            )
+    return repairs
 
 
 def resolve_companion(facts: Facts, path: str, landmark: str) -> list[Fix]:
@@ -80,7 +62,7 @@ def drop_adapter(facts: Facts, name: str) -> list[Fix]:
     adapter = next((each for each in facts.service.adapters if each.name == name), None)
     if adapter is None:
         return []
-    used, words = _rewritten(facts, adapter.path, None)
+    used, words = repointed(facts.call, adapter.path, None)
     # SGLang refuses --enable-lora without adapters.
     switch = None if words else facts.call.named("--enable-lora")
     gone = [*used, *([switch.typed] if switch else [])]

@@ -46,8 +46,8 @@ def override_metadata(
     safety: Safety = "safe",
     gives_up: Keep | None = None,
 ) -> Fix:
-    if model.facts.engine.server.importing:
-        # An import has no flag that overrides metadata.
+    if model.facts.engine.server.importing or model.facts.is_companion:
+        # No flag overrides the metadata of an import or of a draft model.
         summary = summary or f"Write {units.some(values)} into a copy of {model.file}"
         fix = edit_files(summary, [EditMetadata(file=model.file, set=dict(values))], safety)
         return fix.model_copy(update={"gives_up": gives_up})

@@ -1,10 +1,11 @@
 """Reconcile for GGUF: corrects the metadata and the tensor types that llama.cpp fails on."""
 
 import difflib
-import re
 from contextlib import suppress
+from math import isclose
 from typing import Any
 
+from load_doctor.knowledge.models.conversion import Original
 from load_doctor.knowledge.models.gguf_model import GgufModel
 from load_doctor.knowledge.models.tensor_names import parse
 from load_doctor.knowledge.operators import operator
@@ -12,22 +13,11 @@ from load_doctor.knowledge.operators.files import edit_files
 from load_doctor.knowledge.operators.gguf import set_gguf_metadata
 from load_doctor.tools import units
 from load_doctor.tools.checkpoint.formats.gguf import Array
-from load_doctor.tools.checkpoint.shape import Shape
 from load_doctor.tools.checkpoint.vocabulary import MOST_ADDED, TOKENS, is_padding
 from load_doctor.tools.domain.change import EditMetadata, MapTensors, Recipe
 from load_doctor.tools.domain.findings import Fix
 from load_doctor.tools.facts import Facts
 
-_CONFIG_KEYS = {
-    "context_length": "max_position_embeddings",
-    "attention.layer_norm_rms_epsilon": "rms_norm_eps",
-    "attention.layer_norm_epsilon": "layer_norm_epsilon",
-    "attention.sliding_window": "sliding_window",
-    "rope.freq_base": "rope_theta",
-    "expert_used_count": "num_experts_per_tok",
-    "expert_feed_forward_length": "moe_intermediate_size",
-}
-_FRACTION = re.compile(r"epsilon|freq_base")
 _ALWAYS_SMALL_EPSILON = ("qwen2", "qwen3", "gemma")
 
 
@@ -52,17 +42,12 @@ def restore_gguf_key(facts: Facts, key: str) -> list[Fix]:
     return []
 
 
-def original_value(model: GgufModel, key: str) -> int | float | None:
-    """From a config.json beside the file, if it describes a model of the same dimensions."""
-    shape = Shape.of(model.facts.checkpoint.unchanged.document("config.json").data)
-    stated = [model.number(n) for n in ("block_count", "embedding_length", "attention.head_count")]
-    if not shape.layers or stated != [shape.layers, shape.hidden, shape.heads]:
+def original_value(model: GgufModel, key: str) -> int | float | str | None:
+    if (original := Original.beside(model)) is None:
         return None
-    config = {**(shape.config.get("rope_parameters") or {}), **shape.config}
-    value = config.get(_CONFIG_KEYS.get(key.partition(".")[2], ""))
-    if not isinstance(value, int | float):
-        return None
-    return float(value) if _FRACTION.search(key) else value
+    if key.startswith("tokenizer."):
+        return original.token_settings.get(key)
+    return original.settings.get(key.partition(".")[2])
 
 
 @operator
@@ -141,14 +126,28 @@ def widen_gguf_vectors(facts: Facts) -> list[Fix]:
 
 @operator
 def restore_gguf_settings(facts: Facts) -> list[Fix]:
-    """Give a GGUF file the RoPE base and the epsilon of the config.json beside it."""
-    if not (model := GgufModel.of(facts)):
+    """Give a GGUF file every setting of the config.json beside it in which it differs."""
+    model = GgufModel.of(facts)
+    if not model or not (original := Original.beside(model)):
         return []
-    values: dict[str, Any] = {}
-    for key in map(model.key, filter(_FRACTION.search, _CONFIG_KEYS)):
-        stated, original = model.metadata.get(key, 0), original_value(model, key)
-        if original and isinstance(stated, int | float) and abs(stated / original - 1) > 1e-3:
-            values[key] = original
+    wanted = {model.key(name): value for name, value in original.settings.items()}
+    stated = {key: model.metadata[key] for key in wanted if key in model.metadata}
+    values = {key: wanted[key] for key, value in stated.items() if differs(value, wanted[key])}
     return [
-        fix.model_copy(update={"safety": "tradeoff"}) for fix in set_gguf_metadata(facts, values)
+        fix.model_copy(update={"safety": "tradeoff"})
+        for fix in set_gguf_metadata(facts, dict(values))
     ]
+
+
+def differs(stated: object, original: object) -> bool:
+    if isinstance(stated, int | float) and isinstance(original, float):
+        return not isclose(stated, original, rel_tol=1e-3)
+    return not isinstance(stated, list | Array) and stated != original
+
+
+@operator
+def mark_control_tokens(facts: Facts, ids: list[int]) -> list[Fix]:
+    """Mark tokens of a GGUF vocabulary as special, so that a prompt's markers are not split."""
+    model = GgufModel.of(facts)
+    changes = [EditMetadata(file=model.file, control_tokens=ids)] if model and ids else []
+    return [edit_files("Mark them as control tokens in a copy", changes)] if changes else []

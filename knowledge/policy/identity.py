@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from load_doctor.knowledge.models.leftovers import is_leftover, unread
+from load_doctor.knowledge.models.lora import loras
 from load_doctor.knowledge.models.tensor_layout import tensor_layout_of
 from load_doctor.knowledge.policy import Refusal
 from load_doctor.tools import units
+from load_doctor.tools.checkpoint.edits.shards import lineage_of
 from load_doctor.tools.domain.change import Change, FetchFile, GatherWeights, SetProgram
 from load_doctor.tools.facts import Facts
 
@@ -129,3 +131,24 @@ def _weights_among(names: list[str], facts: Facts) -> list[str]:
         unused |= {name for name, in_layer in layout.unexpected() if not in_layer}
         unused.update(layout.predicting)
     return [name for name in weights if name not in unused]
+
+
+def check_companions(before: Facts, after: Facts) -> None:
+    """A repaired adapter keeps each of its tensors that the model does not hold itself."""
+    adapters = {lora.adapter.path: lora for lora in loras(before)}
+    for edit in after.companion_edits[len(before.companion_edits) :]:
+        if any(isinstance(change, FetchFile) for change in edit.changes):
+            raise Refusal(f"{edit.path} is repaired only from files on this machine")
+        # The main model checks each drafted token, so no change to a draft changes an answer.
+        if edit.path == before.service.draft_model:
+            continue
+        if (lora := adapters.get(edit.path)) is None:
+            raise Refusal(f"{edit.path} is no adapter or draft model of this command")
+        files = after.companions.load(edit.path).files.values()
+        kept = {
+            source for entry in files for sources in entry.lineage.values() for source in sources
+        }
+        if lora.file and (entry := lora.stored.files[lora.file]) not in files:
+            gone = (name for name in lora.weights.tensors if not lineage_of(entry, name) <= kept)
+            if lost := [name for name in gone if not lora.is_redundant(lora.file, name)]:
+                raise Refusal(f"the adapter would lose its weights {units.some(lost)}")

@@ -29,6 +29,7 @@ def judge(
     after = view()
     identity.check_counts(before, after)
     identity.check_tensors(before, after)
+    identity.check_companions(before, after)
     traded = [*filter(None, [fix.gives_up]), *given_up(before, after)]
     lost = [*before.service.lost_in(after.service), *_lost_template(before, after)]
     # The proposer's own grade can be raised here, and is never lowered.

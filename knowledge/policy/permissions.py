@@ -8,6 +8,7 @@ from load_doctor.tools.domain.change import (
     Change,
     ChangePackages,
     EditArgs,
+    EditCompanion,
     EditJson,
     PatchSource,
     SetEnv,
@@ -55,6 +56,8 @@ def _runs_code(change: Change) -> bool:
         case SetEnv():
             switched_off = change.value in (None, "", "none")
             return not switched_off and _CODE_VARIABLE.search(change.name) is not None
+        case EditCompanion():
+            return any(map(_runs_code, change.changes))
         case WriteFile():
             return change.file.endswith(".py")
         case EditJson():

@@ -12,6 +12,7 @@ from load_doctor.knowledge.recall.wording import gist
 from load_doctor.tools.domain.change import (
     CheckpointChange,
     EditArgs,
+    EditCompanion,
     SetEnv,
     SetModel,
 )
@@ -51,7 +52,9 @@ class Repair(BaseModel, frozen=True):
 
 def _is_portable(fix: Fix) -> bool:
     """Files and paths were worked out from one checkpoint, and say nothing about another."""
-    return not any(isinstance(change, CheckpointChange | SetModel) for change in fix.changes)
+    return not any(
+        isinstance(change, CheckpointChange | EditCompanion | SetModel) for change in fix.changes
+    )
 
 
 def _advice(fix: Fix) -> Fix:

@@ -13,10 +13,12 @@ from load_doctor.tools.apply.fetch import fetch
 from load_doctor.tools.apply.journal import Journal, JournalEntry
 from load_doctor.tools.apply.source import patched
 from load_doctor.tools.apply.undo import PutBack, RemoveFolder, RestorePackages
+from load_doctor.tools.checkpoint.checkpoint import Checkpoint
 from load_doctor.tools.domain.change import (
     Change,
     ChangePackages,
     CheckpointChange,
+    EditArgs,
     FetchFile,
     InstallChange,
     PatchSource,
@@ -24,11 +26,14 @@ from load_doctor.tools.domain.change import (
 )
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.engines.invocation import Invocation
+from load_doctor.tools.engines.paths import repointed
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.host.machine import free_space
 from load_doctor.tools.inspector import Inspector
 
 _PLACE = "place"
+_Overlays = dict[str, tuple[Checkpoint, Path]]
+"""For each repaired companion, by its path in the command: its files, and their new folder."""
 
 
 def _key(*changes: Change) -> str:
@@ -67,6 +72,10 @@ class ChangeApplier:
                 raise DoctorError(f"the overlay cannot lie inside the checkpoint, {root}")
             where = f"{self._folder(facts)} ({units.size(size)}, and links to the rest)"
             notes.append(f"Your checkpoint stays as it is. The repaired one will be {where}.")
+        for path, (stored, folder) in self._companions(facts).items():
+            size = sum(entry.size for entry in overlay.written(stored).values())
+            self._check_room(self.place, size, "; choose another place with --overlay-dir")
+            notes.append(f"{path} stays as it is. The repaired one will be in {folder}.")
         pending = [change for change in changes if not self.journal.has(_key(change))]
         replaced = [c for c in pending if isinstance(c, FetchFile) and c.in_place]
         if replaced:
@@ -83,10 +92,18 @@ class ChangeApplier:
     def preview(self, changes: Sequence[Change]) -> Invocation:
         """The command that `make` would return."""
         facts = self.inspector.facts(changes)
-        if not overlaid(changes):
-            return facts.call
-        same = self._reusable(changes)
-        return _pointed_at(facts, Path(same.path) if same else self._folder(facts))
+        call = facts.call
+        if overlaid(changes):
+            same = self._reusable(changes)
+            call = _pointed_at(facts, Path(same.path) if same else self._folder(facts))
+        return _with_companions(call, self._companions(facts))
+
+    def _companions(self, facts: Facts) -> _Overlays:
+        edits, found = facts.companion_edits, _Overlays()
+        for path in dict.fromkeys(edit.path for edit in edits):
+            key = _key(*(edit for edit in edits if edit.path == path))
+            found[path] = facts.companions.load(path), self.place / f"{Path(path).stem}-{key[:8]}"
+        return found
 
     def _identity(self, changes: Sequence[Change]) -> str:
         # A fetched file lies in the place of its own run, and goes with it.
@@ -115,6 +132,7 @@ class ChangeApplier:
         edits = overlaid(changes)
         overlay_key = f"overlay {facts.checkpoint.source.reference} {_key(*edits)}"
         wanted = {_PLACE, overlay_key, *map(_key, changes)}
+        wanted |= {str(folder) for _, folder in self._companions(facts).values()}
         before = self.journal.entries
         self.journal.undo(lambda entry: entry.key not in wanted)
         fetched.clear()
@@ -126,9 +144,14 @@ class ChangeApplier:
         if self.journal.entries != before:
             self.inspector.forget()
         facts = self.inspector.facts(changes)
-        if not edits:
-            return facts.call
-        return _pointed_at(facts, self._overlay(overlay_key, facts, changes))
+        call = (
+            _pointed_at(facts, self._overlay(overlay_key, facts, changes)) if edits else facts.call
+        )
+        companions = self._companions(facts)
+        for stored, folder in companions.values():
+            if not self.journal.has(str(folder)):
+                self._write(str(folder), stored, folder)
+        return _with_companions(call, companions)
 
     def _overlay(self, key: str, facts: Facts, changes: Sequence[Change]) -> Path:
         for entry in self.journal.entries:
@@ -137,12 +160,13 @@ class ChangeApplier:
         if same := self._reusable(changes):
             self.journal.record(JournalEntry(key=key, summary=f"Reuse {same.path}", undo=same))
             return Path(same.path)
+        return self._write(key, facts.checkpoint, self._folder(facts), self._identity(changes))
+
+    def _write(self, key: str, stored: Checkpoint, folder: Path, identity: str = "") -> Path:
         self._create_place()
-        folder = self._folder(facts)
-        undo = RemoveFolder(path=str(folder), identity=self._identity(changes))
+        undo = RemoveFolder(path=str(folder), identity=identity)
         self.journal.record(JournalEntry(key=key, summary=f"Write {folder}", undo=undo))
-        progress = partial(self.progress, "writing the overlay")
-        overlay.write_overlay(facts.checkpoint, folder, progress)
+        overlay.write_overlay(stored, folder, partial(self.progress, "writing the overlay"))
         self.journal.seal(key)
         return folder
 
@@ -214,4 +238,14 @@ def _pointed_at(facts: Facts, folder: Path) -> Invocation:
     call = call.edited([SetModel(path=str(folder / (source.file or "")))])
     if facts.call.get("tokenizer") == source.reference:
         call = call.edited([call.setting(tokenizer=folder)])
+    return call
+
+
+def _with_companions(call: Invocation, overlays: _Overlays) -> Invocation:
+    for path, (stored, folder) in overlays.items():
+        remove, add = repointed(call, path, new := str(folder / (stored.source.file or "")))
+        # An adapter that is given by its path alone is also requested by that path.
+        if any(a.name == a.path == path for a in call.engine.requested(call, {}).adapters):
+            add = [f"{path}={new}" if word == new else word for word in add]
+        call = call.edited([EditArgs(remove=remove, add=add)])
     return call

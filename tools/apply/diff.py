@@ -3,15 +3,19 @@
 import difflib
 import shlex
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 
 from load_doctor.tools import units
 from load_doctor.tools.apply.source import patched
+from load_doctor.tools.checkpoint.edits.lora import SETTINGS
 from load_doctor.tools.checkpoint.files import CheckpointFile, dump_json
 from load_doctor.tools.domain.change import (
+    AdapterToGguf,
     Change,
     ChangePackages,
     CutFile,
+    EditCompanion,
     EditJson,
     EditLaunch,
     EditMetadata,
@@ -23,7 +27,9 @@ from load_doctor.tools.domain.change import (
     LinkFile,
     MapTensors,
     MergeAdapter,
+    ModelToGguf,
     PatchSource,
+    PlainAdapter,
     RenameFiles,
     SetProgram,
     SplitFile,
@@ -96,6 +102,16 @@ def _change(before: Facts, after: Facts, change: Change) -> Iterator[str]:
             yield from _recipes(before, after, change)
         case MergeAdapter() if before.checkpoint.files != after.checkpoint.files:
             yield from ("- the LoRA factors", "+ each adapted weight, with its update added")
+        case PlainAdapter():
+            yield from _recipes(before, after, MapTensors(recipes=change.recipes))
+            yield from _text(before, after.checkpoint.files[SETTINGS], SETTINGS)
+        case AdapterToGguf():
+            yield f"+ {after.checkpoint.source.file}, for the {change.architecture} architecture"
+        case ModelToGguf():
+            count = units.counted(len(after.checkpoint.tensors), "tensor")
+            yield f"+ {after.checkpoint.source.file} ({count}), from {units.some(change.files, 1)}"
+        case EditCompanion():
+            yield from _companion(before, change)
         case GatherWeights():
             count = units.counted(len(after.checkpoint.tensors), "tensor")
             yield f"+ {units.some(after.checkpoint.loaded, 1)} ({count}), from {change.source}"
@@ -103,6 +119,8 @@ def _change(before: Facts, after: Facts, change: Change) -> Iterator[str]:
             yield from (f"- {key}" for key in change.remove)
             yield from (f"+ {key} = {value!r}"[:200] for key, value in change.set.items())
             yield from [f"+ the vocabulary of {change.tokenizer}"] if change.tokenizer else []
+            if change.control_tokens:
+                yield f"+ the type control, for the tokens {units.some(change.control_tokens)}"
             if change.vocabulary_size:
                 yield f"+ a vocabulary of {change.vocabulary_size} tokens"
         case EditLaunch():
@@ -113,6 +131,16 @@ def _change(before: Facts, after: Facts, change: Change) -> Iterator[str]:
         case PatchSource():
             _, old, new = patched(change, before.environment)
             yield from unified(old, new, change.path)
+
+
+def _companion(facts: Facts, edit: EditCompanion) -> Iterator[str]:
+    after, lines = replace(facts, checkpoint=facts.companions.load(edit.path)), list[str]()
+    for change in edit.changes:
+        before, after = after, replace(after, checkpoint=after.checkpoint.after([change]))
+        # The files of a PEFT adapter are only a step on its way to GGUF.
+        earlier = [] if isinstance(change, AdapterToGguf) else lines
+        lines = [*earlier, *_change(before, after, change)]
+    yield from [f"--- {edit.path}", *lines] if lines else []
 
 
 def _surroundings(change: EditLaunch) -> Iterator[str]:

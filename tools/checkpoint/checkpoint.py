@@ -102,7 +102,7 @@ class Checkpoint:
             *((n, e.key) for n, e in self.files.items()),
         )
         files = self.once(key, lambda: edited(self.files, loaded, change, self.memo))
-        file = self.source.file and final_name(self.source.file, [change])
+        file = final_name(self.source.file or "", [change]) or None
         return replace(self, source=replace(self.source, file=file), files=files)
 
     def lineage(self, tensor: str) -> Lineage:

@@ -11,11 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from load_doctor.tools.checkpoint.content import Content
-from load_doctor.tools.checkpoint.edits import lora, metadata, recipes, shards
+from load_doctor.tools.checkpoint.edits import adapter, lora, metadata, recipes, shards, to_gguf
 from load_doctor.tools.checkpoint.files import CheckpointFile, Files, dump_json
 from load_doctor.tools.checkpoint.reader import Memo, read_weights
 from load_doctor.tools.checkpoint.training import saves
 from load_doctor.tools.domain.change import (
+    AdapterToGguf,
     Change,
     CheckpointChange,
     CutFile,
@@ -29,6 +30,8 @@ from load_doctor.tools.domain.change import (
     LinkFile,
     MapTensors,
     MergeAdapter,
+    ModelToGguf,
+    PlainAdapter,
     RenameFiles,
     SplitFile,
     WriteFile,
@@ -70,6 +73,12 @@ def edited(files: Files, loaded: Sequence[str], change: CheckpointChange, memo: 
             )
         case MergeAdapter():
             return lora.merge(view, loaded, memo)
+        case PlainAdapter():
+            return adapter.plain(view, change, memo)
+        case AdapterToGguf():
+            return adapter.to_gguf(view, change, memo)
+        case ModelToGguf():
+            return to_gguf.convert(view, change, memo)
         case GatherWeights():
             return shards.replace_all(view, saves.gather(change), {})
         case EditMetadata():
@@ -78,9 +87,11 @@ def edited(files: Files, loaded: Sequence[str], change: CheckpointChange, memo: 
 
 
 def final_name(name: str, changes: Iterable[Change]) -> str:
-    """What a file is called after the changes."""
+    """What the file that a command names is called after the changes. A folder has no name."""
     for change in changes:
-        if isinstance(change, RenameFiles):
+        if isinstance(change, AdapterToGguf | ModelToGguf):
+            name = to_gguf.MODEL_FILE if isinstance(change, ModelToGguf) else adapter.GGUF_FILE
+        elif isinstance(change, RenameFiles):
             name = change.names.get(name, name)
         elif isinstance(change, JoinFiles) and name in change.slices:
             name = change.file

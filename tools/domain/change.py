@@ -168,6 +168,33 @@ class MergeAdapter(BaseModel, frozen=True):
     op: Literal["merge"] = "merge"
 
 
+class PlainAdapter(BaseModel, frozen=True):
+    """Write a LoRA adapter as PEFT does by default: one rank, one scale, the model's names."""
+
+    op: Literal["plain-adapter"] = "plain-adapter"
+    file: str
+    recipes: list[Recipe] = []
+
+
+class AdapterToGguf(BaseModel, frozen=True):
+    """Convert a plain PEFT adapter for llama.cpp. A command that names it gets the new file."""
+
+    op: Literal["gguf-adapter"] = "gguf-adapter"
+    architecture: str
+    recipes: list[Recipe]
+
+
+class ModelToGguf(BaseModel, frozen=True):
+    """Convert weight files and a tokenizer.json for llama.cpp, without quantizing them."""
+
+    op: Literal["gguf-model"] = "gguf-model"
+    files: list[str]
+    recipes: list[Recipe]
+    metadata: dict[str, JsonValue]
+    vectors: dict[str, list[float]] = {}
+    """Tensors that follow from the config, such as the factors of Llama 3's RoPE."""
+
+
 class GatherWeights(BaseModel, frozen=True):
     """Replace the weight files with safetensors made from a trainer's save, in the overlay."""
 
@@ -187,6 +214,8 @@ class EditMetadata(BaseModel, frozen=True):
     remove: list[str] = []
     tokenizer: str | None = None
     """A tokenizer.json that supplies the tokens or merges that the file lacks."""
+    control_tokens: list[NonNegativeInt] = []
+    """Tokens to mark as special, so that their text is not split."""
     vocabulary_size: int | None = None
     """Add unused tokens up to this number, or cut the few beyond it."""
 
@@ -239,6 +268,21 @@ CheckpointChange = (
     | TensorChange
     | FetchFile
     | EditMetadata
+    | PlainAdapter
+    | AdapterToGguf
+    | ModelToGguf
 )
+
+
+class EditCompanion(BaseModel, frozen=True):
+    """Change an adapter or a draft model that the command names, in an overlay of its own."""
+
+    op: Literal["companion"] = "companion"
+    path: str
+    changes: list[Annotated[CheckpointChange, Field(discriminator="op")]]
+
+
 InstallChange = ChangePackages | PatchSource
-Change = Annotated[CommandChange | CheckpointChange | InstallChange, Field(discriminator="op")]
+Change = Annotated[
+    CommandChange | CheckpointChange | EditCompanion | InstallChange, Field(discriminator="op")
+]

@@ -146,7 +146,7 @@ class GgufTokenizer(Tokenizer):
         if not isinstance(listed, gguf.Array) or listed.type != "str":
             return []
         entry = self.checkpoint.files[self.checkpoint.loaded[0]]
-        key = ("tokens", entry.path, entry.size)
+        key = ("tokens", entry.key)
         if key not in memo and not entry.remote:
             with suppress(OSError, KeyError):
                 memo[key] = gguf.strings(entry, _TOKENS)

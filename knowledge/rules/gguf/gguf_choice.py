@@ -13,6 +13,7 @@ from load_doctor.knowledge.operators.gguf import (
 from load_doctor.knowledge.operators.options import edit_args
 from load_doctor.knowledge.operators.packages import install_packages
 from load_doctor.knowledge.operators.paths import point_at
+from load_doctor.knowledge.operators.to_gguf import convert_to_gguf
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.tools import units
@@ -113,6 +114,7 @@ def _required(facts: Facts) -> Finding:
         summary = f"If it is the same model, name {units.some(beside(facts, n) for n in names)}"
         fixes.append(advice("args", summary))
     if held:
+        fixes = [*convert_to_gguf(facts), *fixes]
         convert = (
             f"python convert_hf_to_gguf.py {shlex.quote(beside(facts, '.'))} --outfile model.gguf"
         )

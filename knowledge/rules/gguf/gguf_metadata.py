@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from math import isclose
 
+from load_doctor.knowledge.models.conversion import PRE
 from load_doctor.knowledge.models.gguf_model import GgufModel
 from load_doctor.knowledge.operators.gguf import (
     CONVERT_AGAIN,
@@ -25,18 +25,10 @@ CODES = {
     "gguf-architecture-unknown": "The installed llama.cpp does not know the architecture.",
     "gguf-tokenizer-unknown": "The installed llama.cpp does not know the pre-tokenizer.",
     "gguf-key-missing": "Metadata that llama.cpp needs is absent.",
-    "gguf-differs-from-config": "A value that no shape shows differs from the original config.",
     "gguf-key-type": "A metadata value is stored with a type that llama.cpp refuses.",
     "gguf-type-unknown": "Tensors have a type that mainline llama.cpp dropped or never had.",
 }
-PRE = "tokenizer.ggml.pre"
 SHORT_CONTEXT = 2048
-_UNSEEN = {
-    "rope.freq_base": 10_000.0,
-    "attention.layer_norm_rms_epsilon": None,
-    "expert_used_count": None,
-}
-"""Keys that no tensor's shape confirms, each with llama.cpp's default if it has one."""
 _COUNTS = (
     *("context_length", "embedding_length", "block_count", "expert_count", "expert_used_count"),
     *("feed_forward_length", "attention.head_count", "attention.head_count_kv"),
@@ -51,7 +43,6 @@ def check(facts: Facts) -> Iterator[Finding]:
         yield _architecture(model)
         return
     yield from _keys(model)
-    yield from _against_config(model)
     yield from _tokenizer(model)
     yield from _types(model)
 
@@ -99,24 +90,6 @@ def _keys(model: GgufModel) -> Iterator[Finding]:
             yield finding("gguf-key-type", "model-config", cause, [model.shown(key)], [fix])
 
 
-def _against_config(model: GgufModel) -> Iterator[Finding]:
-    """With one of these wrong, the model still writes fluent text, and no verifier would notice."""
-    for name, default in _UNSEEN.items():
-        key = model.key(name)
-        original, used = original_value(model, key), model.metadata.get(key, default)
-        if original and isinstance(used, int | float) and not isclose(used, original, rel_tol=1e-3):
-            stated = key in model.metadata
-            effect = (
-                f"has {key} = {used:g}" if stated else f"lacks {key}, so llama.cpp uses {used:g}"
-            )
-            cause = f"{model.file} {effect}, and the config.json beside it says {original:g}"
-            fixes = set_gguf_metadata(model.facts, {key: original})
-            found = finding("gguf-differs-from-config", "model-config", cause, fixes=fixes)
-            # A value that someone has set may be meant, as for a longer context.
-            meant = stated or model.facts.call.named("--rope-freq-base")
-            yield found.model_copy(update={"severity": "warning"} if meant else {})
-
-
 def missing_key(model: GgufModel, key: str, *fixes: Fix) -> Finding:
     family: Family = "tokenizer" if key.startswith("tokenizer.") else "model-config"
     cause = f"{model.file} lacks {key}, which llama.cpp needs"
@@ -132,6 +105,8 @@ def _tokenizer(model: GgufModel) -> Iterator[Finding]:
     for key in (f"tokenizer.ggml.{name}" for name in needed):
         if key not in model.metadata:
             yield missing_key(model, key, *_vocabulary(model, key), CONVERT_AGAIN)
+    if kind == "gpt2" and original_value(model, PRE):
+        return  # gguf_original compares it.
     if kind == "gpt2" and isinstance(pre, str) and pre and model.build_lacks(pre):
         yield _pre_tokenizer(model, pre)
     elif kind == "gpt2" and not pre:

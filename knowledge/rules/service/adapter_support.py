@@ -36,6 +36,7 @@ _VARIANTS = {
     "added_tokens": "added tokens",
     "target_modules": "a regular expression as target_modules",
 }
+_SCALES = ("use_rslora", "alpha_pattern")
 _ALL = ("all", "all-linear")
 _PLAIN_INITS = ("gaussian", "eva", "orthogonal", "mica", "lora_ga")
 
@@ -87,6 +88,9 @@ def _kind(lora: Lora, support: LoraSupport) -> Iterator[Finding]:
     # An engine that ignores rank_pattern sizes its buffers by r, and the matrices do not fit.
     if "rank_pattern" in ignored and lora.stored_ranks - {lora.settings.get("r")}:
         yield uses(["rank_pattern"], "cannot load")
+    if "rank_pattern" not in used and (ranks := lora.stored_ranks - {lora.settings.get("r")}):
+        what = f"has matrices of rank {max(ranks)}, and {CONFIG} says r = {lora.settings.get('r')}"
+        yield fault("adapter-damaged", lora, what, [])
     if support.exact_names and lora.modules:
         saved = lora.settings.get("modules_to_save") or ()
         if others := [name for name in lora.others if not any(module in name for module in saved)]:
@@ -97,5 +101,7 @@ def _kind(lora: Lora, support: LoraSupport) -> Iterator[Finding]:
             fix = advice("checkpoint", "Save it again from the model class that is served")
             yield fault("adapter-base-mismatch", lora, what, [fix])
     if ignored:
+        found = uses(ignored, "does not apply")
         softer = {"severity": "warning", "fixes": [MERGE]}
-        yield uses(ignored, "does not apply").model_copy(update=softer)
+        # With another scale than in training, the engine serves another adapter.
+        yield found if set(ignored) & set(_SCALES) else found.model_copy(update=softer)

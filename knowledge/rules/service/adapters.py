@@ -7,6 +7,7 @@ from itertools import chain, islice
 from load_doctor.knowledge.models.companion_files import UNSEEN, absence
 from load_doctor.knowledge.models.gguf_model import GgufModel
 from load_doctor.knowledge.models.lora import CONFIG, Lora, loras
+from load_doctor.knowledge.operators.adapters import rewrite_adapter
 from load_doctor.knowledge.operators.companions import (
     drop_adapter,
     replace_path,
@@ -35,6 +36,8 @@ _FAMILIES: dict[str, Family] = {
     "adapter-damaged": "checkpoint-corrupt",
     "adapter-above-limit": "arguments",
 }
+_REWRITTEN = ("adapter-damaged", "adapter-unsupported", "adapter-base-mismatch")
+_FAILS = "does not work with this model"
 MERGE = advice(
     "checkpoint", "Merge it into its base with PEFT's merge_and_unload(), and serve that"
 )
@@ -52,7 +55,9 @@ def fault(code: str, lora: Lora, what: str, fixes: list[Fix], *evidence: str) ->
     """`what` completes "The adapter NAME ...". Doing without the adapter is the last resort."""
     name, path = lora.adapter.name, lora.adapter.path
     named = path if name.isdecimal() or name == path else f"{name} ({path})"
-    fixes = [*fixes, *drop_adapter(lora.facts, name)]
+    # If the files show no fault, only tensors that the engine did not match can explain one.
+    rewritten = rewrite_adapter(lora.facts, name, names_only=what == _FAILS)
+    fixes = [*(rewritten if code in _REWRITTEN else ()), *fixes, *drop_adapter(lora.facts, name)]
     family = _FAMILIES.get(code, "checkpoint-mismatch")
     return finding(code, family, f"The adapter {named} {what}", evidence, fixes)
 
@@ -99,9 +104,12 @@ def _gguf_file(lora: Lora) -> Iterator[Finding]:
     if stated and (stated.get("general.type"), stated.get("adapter.type")) != ("adapter", "lora"):
         evidence = f"{lora.file}: general.type = {stated.get('general.type')}"
         yield fault("adapter-unsupported", lora, "holds no LoRA adapter", [], evidence)
-    own = stated.get("general.architecture")
+    alpha = stated.get("adapter.lora.alpha")
+    if type(alpha) is not float and (alpha or lora.settings.get("lora_alpha")):
+        yield _damaged(lora, "adapter.lora.alpha, which scales it, is missing or no float")
+    own = stated.get("general.architecture", "unnamed")
     model = GgufModel.of(facts)
-    if own and model and own != model.architecture:
+    if stated and model and own != model.architecture:
         what = f"is for the {own} architecture, and the model is {model.architecture}"
         yield fault("adapter-base-mismatch", lora, what, [])
 
@@ -136,8 +144,7 @@ def _failed(lora: Lora) -> Iterator[Finding]:
     )
     if error and named and symptom(lora.facts) in (ADAPTER, ADAPTER_DEGENERATE):
         fix = advice("checkpoint", "Restore it from a good copy, and check its base model")
-        what = "does not work with this model"
-        yield fault("adapter-damaged", lora, what, [fix], f"launch: {error.message}")
+        yield fault("adapter-damaged", lora, _FAILS, [fix], f"launch: {error.message}")
 
 
 def coverage(facts: Facts) -> Iterator[Coverage]:

@@ -6,7 +6,11 @@ from itertools import islice
 
 from load_doctor.knowledge import rules
 from load_doctor.knowledge.models.companion_files import UNSEEN, absence, damage
-from load_doctor.knowledge.operators.companions import replace_draft, resolve_companion
+from load_doctor.knowledge.operators.companions import (
+    in_companion,
+    replace_draft,
+    resolve_companion,
+)
 from load_doctor.knowledge.operators.config import CONFIG
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import advice, finding
@@ -61,7 +65,8 @@ def _faults(facts: Facts, drafting: Drafting, draft: Checkpoint) -> Iterator[Fin
         )
         family, evidence = (own.family, own.evidence) if own else ("checkpoint-corrupt", [])
         cause = f"{named} would not load: {broken}"
-        yield finding("draft-damaged", family, cause, evidence, [fix, *otherwise])
+        repairs = in_companion(path, own.fixes) if own else []
+        yield finding("draft-damaged", family, cause, evidence, [*repairs, fix, *otherwise])
     width, wanted = Shape.of(draft.config).hidden, facts.shape.hidden
     width = draft.config.get("target_hidden_size") or width
     by_hand = advice("other-model", "Use a draft model that was made for this target")
@@ -89,10 +94,11 @@ def _own_faults(facts: Facts, draft: Checkpoint) -> Iterator[Finding]:
         trust_remote_code=call.is_on("trust_remote_code") or None,
     )
     alone = Facts(bare.edited([settings]), facts.environment, facts.machine, draft, facts.version)
+    alone, reads_tokenizer = replace(alone, is_companion=True), facts.engine.loader.uses_ggml
     for rule in rules.modules():
         if Stage.FILES <= rule.STAGE <= Stage.TENSORS:
             found = (each for each in rule.check(alone) if each.blocks_launch)
-            yield from (each for each in found if each.family != "tokenizer")
+            yield from (each for each in found if reads_tokenizer or each.family != "tokenizer")
 
 
 def _vocabulary(facts: Facts, drafting: Drafting, draft: Checkpoint) -> str | None:

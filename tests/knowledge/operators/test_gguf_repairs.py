@@ -135,7 +135,13 @@ def test_an_added_token_without_a_row_is_cut_unless_the_model_needs_it(file, rol
 
 @pytest.mark.parametrize(
     ("stored", "original", "severities"),
-    [(None, 5e5, ["error"]), (1e6, 5e5, ["warning"]), (None, 1e4, []), (5e5, 5e5, [])],
+    [
+        (None, 5e5, ["error"]),
+        (1e6, 5e5, ["warning"]),
+        (1e4, 5e5, ["error"]),
+        (None, 1e4, []),
+        (5e5, 5e5, []),
+    ],
 )
 def test_the_rope_base_is_held_against_the_config_beside_the_file(
     file, stored, original, severities

@@ -27,19 +27,31 @@ _SAMPLED_ROWS = 256
 _UNMERGEABLE = ("layer_replication", "alora_invocation_tokens", "target_parameters", "use_qalora")
 
 
-def merge(view: Files, loaded: Sequence[str], memo: Memo) -> Files:
+def settings_in(view: Files) -> dict[str, Any]:
     try:
         settings = dict(json.loads(view[SETTINGS].read()))
     except (KeyError, ValueError, TypeError):
         raise DoctorError(f"only an intact {SETTINGS} gives the adapter's scale") from None
     if settings.get("peft_type", "LORA") != "LORA" or any(map(settings.get, _UNMERGEABLE)):
-        raise DoctorError("only a plain LoRA or DoRA adapter can be merged")
-    adapter = Tensors()
-    if file := next((name for name in FILES if name in view), None):
-        header = header_of(file, view[file], memo)
-        if header.damage or not header.known:
-            raise DoctorError(f"{file} cannot be read")
-        adapter = tensors_in(file, view[file], header)
+        raise DoctorError("it is no plain LoRA or DoRA adapter")
+    return settings
+
+
+def adapter_in(view: Files, file: str, memo: Memo) -> Tensors:
+    header = header_of(file, view[file], memo) if file in view else None
+    if not header or header.damage or not header.known:
+        raise DoctorError(f"{file} cannot be read")
+    return tensors_in(file, view[file], header)
+
+
+def changes_base(settings: Mapping[str, Any]) -> bool:
+    """Whether training began by changing the base's weights, as PiSSA does."""
+    return bool(_CHANGES_BASE.match(str(settings.get("init_lora_weights"))))
+
+
+def merge(view: Files, loaded: Sequence[str], memo: Memo) -> Files:
+    settings, file = settings_in(view), next((name for name in FILES if name in view), None)
+    adapter = adapter_in(view, file, memo) if file else Tensors()
     rest = {name: entry for name, entry in view.items() if name not in (SETTINGS, *FILES)}
     try:
         return rewrite(rest, loaded, memo, partial(_merged, adapter=adapter, settings=settings))
@@ -49,7 +61,7 @@ def merge(view: Files, loaded: Sequence[str], memo: Memo) -> Files:
 
 def _merged(stored: Tensors, adapter: Tensors, settings: Mapping[str, Any]) -> Tensors:
     wrapped = any(".base_layer." in name for name in stored)
-    if not wrapped and _CHANGES_BASE.match(str(settings.get("init_lora_weights"))):
+    if not wrapped and changes_base(settings):
         raise DoctorError("the adapter was trained on a modified base, which is not stored")
     weights, factors, names = Tensors(), dict[str, Tensors](), set()
     # A module that was trained whole comes after its original, and takes its place.
@@ -107,7 +119,7 @@ class _Update(NamedTuple):
             )
         lineage = base.lineage.union(*(part.lineage for part in parts.values()))
         return cls(
-            base._replace(lineage=lineage), left, right, _scale(module, rank, settings), magnitude
+            base._replace(lineage=lineage), left, right, scale_of(module, rank, settings), magnitude
         )
 
     def rows(self, start: int, count: int) -> tuple[Any, Any]:
@@ -144,7 +156,7 @@ def _already_added(updates: Sequence[_Update]) -> bool:
     return abs(slope - 1) < 0.4 and noise < 0.2
 
 
-def _scale(module: str, rank: int, settings: Mapping[str, Any]) -> float:
+def scale_of(module: str, rank: int, settings: Mapping[str, Any]) -> float:
     patterns = dict(settings.get("alpha_pattern") or {})
     own = (alpha for key, alpha in patterns.items() if re.fullmatch(rf"(.*\.)?({key})", module))
     alpha = next(own, settings.get("lora_alpha"))

@@ -70,7 +70,7 @@ def rewrite(
             files[name] = gguf_file(view, name, header, placed[name], fields)
         else:
             content = safetensors.packed(placed[name], header.metadata)
-            files[name] = _made(content, placed[name], _originals(view, name))
+            files[name] = made(content, placed[name], _originals(view, name))
     if _INDEX in files and result.keys() != stored.keys():
         files[_INDEX] = _index(placed)
     return files
@@ -80,7 +80,7 @@ def gguf_file(
     view: Files, name: str, header: WeightFile, tensors: Tensors, fields: Mapping[str, bytes]
 ) -> CheckpointFile:
     content = gguf_writer.packed(tensors, fields, header.metadata.get("general.alignment", 32))
-    return _made(content, tensors, _originals(view, name))
+    return made(content, tensors, _originals(view, name))
 
 
 def replace_all(view: Files, tensors: Tensors, made_from: Files) -> Files:
@@ -97,7 +97,7 @@ def replace_all(view: Files, tensors: Tensors, made_from: Files) -> Files:
     named = named if len(shards) > 1 else {"model.safetensors": shards[0]}
     files = {n: e for n, e in view.items() if not format_of(n) and n not in INDEXES.values()}
     for name, shard in named.items():
-        files[name] = _made(safetensors.packed(shard, {"format": "pt"}), shard, made_from)
+        files[name] = made(safetensors.packed(shard, {"format": "pt"}), shard, made_from)
     # With an index, the engine reads no other safetensors file of the folder.
     return dict(sorted((files | {_INDEX: _index(named)}).items()))
 
@@ -106,7 +106,7 @@ def _originals(view: Files, *names: str) -> Files:
     return {n: e for name in names for n, e in (view[name].made_from or {name: view[name]}).items()}
 
 
-def _made(content: Content, tensors: Tensors, made_from: Files) -> CheckpointFile:
+def made(content: Content, tensors: Tensors, made_from: Files) -> CheckpointFile:
     lineage = {name: tensor.lineage for name, tensor in tensors.items()}
     return CheckpointFile(content.size, content=content, made_from=made_from, lineage=lineage)
 

@@ -27,7 +27,7 @@ HEAD = {"base_model.model.lm_head.weight": weights(1000, 128)}
     [
         ({}, None, None),
         ({"layers": 2, "init_lora_weights": "gaussian", "modules_to_save": None}, None, None),
-        ({"use_rslora": True}, None, "adapter-unsupported?"),
+        ({"use_rslora": True}, None, "adapter-unsupported"),
         ({"rank": 24}, "adapter-above-limit", None),
         (
             {"rank_pattern": {"0.self_attn.q_proj": 32}, "tensors": WIDER},
