@@ -31,6 +31,14 @@ def test_the_only_model_is_tried_and_saved_without_its_key():
     assert read_settings() is None
 
 
+@pytest.mark.parametrize(("meta", "context"), [({"n_ctx": 8192}, 8192), (None, 32768)])
+def test_the_context_of_llama_server_is_read_from_its_list(meta, context):
+    with scripted(PING) as script:
+        script.models = [{"id": "scripted", "meta": meta}]
+        doctor("--base-url", script.url)
+    assert read_settings().context == context
+
+
 def test_several_models_are_listed_and_none_is_chosen():
     with scripted() as script:
         script.models = [{"id": "small"}, {"id": "large"}]

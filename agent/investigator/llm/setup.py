@@ -38,11 +38,14 @@ def offered(server: ModelSettings) -> dict[str, int | None]:
             "OPENAI_API_KEY" if status in (401, 403) else "the address, which usually ends in /v1"
         )
         raise DoctorError(f"{server.base_url} {why}; check {hint}") from error
-    lengths = (m.get("max_model_len") or m.get("context_length") for m in listed)
-    return {
-        str(model.get("id")): length if isinstance(length, int) else None
-        for model, length in zip(listed, lengths, strict=True)
-    }
+    return {str(model.get("id")): _context(model) for model in listed}
+
+
+def _context(model: dict[str, object]) -> int | None:
+    meta = model.get("meta")
+    llama_cpp = meta.get("n_ctx") if isinstance(meta, dict) else None
+    length = model.get("max_model_len") or model.get("context_length") or llama_cpp
+    return length if isinstance(length, int) else None
 
 
 def only_model(base_url: str) -> str:

@@ -27,7 +27,8 @@ def model(
     context: Annotated[
         int | None,
         typer.Option(
-            min=model_settings.LEAST_CONTEXT, help="Its context, if not the server's word."
+            min=model_settings.LEAST_CONTEXT,
+            help="Its context in tokens. Default: what the server reports.",
         ),
     ] = None,
 ) -> int:
