@@ -149,6 +149,8 @@ def result_parts(result: Result, seen: Iterable[Finding] = ()) -> Iterator[Rende
         yield labelled("model", usage_text(result.usage))
     yield from (labelled("note", note) for note in result.notes)
     yield from (labelled("next", need) for need in result.needs)
+    if result.status == "will-fail" and result.edits and not result.needs:
+        yield labelled("next", "Apply the diff above, or let `doctor fix` apply and verify it.")
     chosen = (fix for finding in result.findings for fix in finding.fixes[:1])
     if result.status == "fixed" and (lost := [p for f in chosen for p in f.loses]):
         yield labelled("lost", ", ".join(lost), "bold red")

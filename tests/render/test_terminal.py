@@ -32,6 +32,13 @@ def test_a_repair_that_took_two_launches(snapshot):
     assert shown(result) == snapshot
 
 
+def test_a_check_does_not_tell_you_to_run_a_script_that_is_still_broken():
+    result = Result(status="will-fail", edits="--- serve.sh\n-a\n+b", command=["./serve.sh"])
+    output = shown(result)
+    assert output.index("Apply the diff above") < output.index("./serve.sh")
+    assert "Apply the diff" not in shown(result.model_copy(update={"status": "fixed"}))
+
+
 def test_markup_and_escapes_in_a_log_stay_text():
     text = "[bold red]x[/] \x1b]0;title\x07 :smile:"
     finding = Finding(code="c", family="memory", confidence="likely", cause=text, evidence=[text])
