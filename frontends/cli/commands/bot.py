@@ -96,7 +96,8 @@ def serve(
 
         from load_doctor.github import credentials, server, storage, visits
     except ModuleNotFoundError as error:
-        raise DoctorError(f"{error.name} is missing; install load-doctor[bot]") from error
+        hint = "in a clone of load-doctor, run: pipx install --force '.[bot]'"
+        raise DoctorError(f"{error.name} is missing; {hint}") from error
 
     if not (secret := os.environ.get("GITHUB_WEBHOOK_SECRET")):
         raise DoctorError("set GITHUB_WEBHOOK_SECRET to the secret of the webhook")
