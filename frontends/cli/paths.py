@@ -34,7 +34,8 @@ def _is_path(word: str, files: list[str]) -> bool:
     from load_doctor.tools.launchers.discovery import is_launch_kind, is_pattern
 
     if not files:
-        return os.path.isdir(word) or (is_pattern(word) and " " not in word)  # noqa: PTH112
+        looks_like_one = " " not in word and (word.endswith("/") or is_pattern(word))
+        return looks_like_one or os.path.isdir(word)  # noqa: PTH112
     if len(files) > 1 or os.path.isdir(files[0]) or is_pattern(files[0]):  # noqa: PTH112
         return True
     return os.path.isfile(word) and is_launch_kind(Path(word))  # noqa: PTH113

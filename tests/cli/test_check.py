@@ -194,3 +194,9 @@ def test_launches_share_one_look_up_of_each_model(check, repository, hub):
     alone = len(hub.requests)
     assert len(verdicts(check("--json", "--file", "one.sh", "more.sh"))) == 3
     assert len(hub.requests) == 2 * alone > 0
+
+
+def test_a_mistyped_folder_is_not_taken_for_a_program(check):
+    done = check("delpoy/")
+    assert done.returncode == 2
+    assert "delpoy/ is not a file, a folder" in done.stderr
