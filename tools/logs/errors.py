@@ -28,7 +28,7 @@ _FRAME = re.compile(
 )
 _OTHER_FRAME = re.compile(
     r"\s*(?:File )?(?P<path>(?:[~/<A-Z][^\s:]{0,2}:?|[\w.]{1,40}/)[^\s:]{1,300}?(?:\.py|>))"
-    r"(?::(?P<line>\d{1,7}),?)? in (?P<function>[\w<>.]+)"
+    r"(?::(?P<line>\d{1,7}),?)?(?: in (?P<function>[\w<>.]+)|(?<=\d)$)"
 )
 _CHAINING = re.compile(r"\s*(?:During handling of the above|The above exception was)")
 _SOURCE = re.compile(r"\s*(?:-*> ?)?(?:\d+ +)?(?:raise|except|assert|return|class|def|if|with|#)\b")

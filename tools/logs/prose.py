@@ -2,13 +2,20 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
-from load_doctor.tools.domain.report import Platform
+from load_doctor.tools.domain.report import Platform, RootError
 from load_doctor.tools.logs.lines import Line
+from load_doctor.tools.logs.observations import observations
+from load_doctor.tools.logs.trouble import affirmed
 from load_doctor.tools.logs.wordings import any_of
 
 _MOST_CHARACTERS = 8_000
 _WORDS = re.compile(r"[A-Za-z'’]+,? [\w'’.-]+,? [a-z'’]+\b|[\u4e00-\u9fff]{4}|!{6}")  # noqa: RUF001
+_A_RESULT = re.compile(
+    r"(?<!HTTP/1.1. 200 )\b(?:OK|[Ww]orks|[Ff]ails|[Cc]rash\w*|[Bb]roken|[Hh]angs)\b"
+)
+_A_FACT = re.compile(r"^ ?[-*] [^:]{2,40}: |`--[a-z]|\S \W?(?:VLLM|SGLANG|GGML)_[A-Z_]+=")
 _NOT_A_SENTENCE = any_of(
     r"^\s*(?:File \"|raise |return |assert |- \[[ x]\]|\w+_\w+: |\$ |Vulnerability |Flags:)",
     r"^[\w.]+(?:Error|Exception|Warning): |^CUDA kernel errors|^Search for|^If this happens",
@@ -37,6 +44,27 @@ _WORKED_IN = [
         rf"\b(?:upgrad|updat|mov|bump|migrat|switch)\w+ {_NAME}from {_RELEASE} (?:to|->)",
     )
 ]
+_A_RELEASE = re.compile(
+    r"(?:^\W*|\b(?:vllm|sglang|llama\.cpp|openai|version|release|build|image|tag|on|in|with|to"
+    r"|and)\W{1,3})(?P<release>v?0\.\d{1,2}\.\d{1,2}(?:\.post\d)?|b\d{4,5})(?!\w|\.\d)",
+    re.IGNORECASE,
+)
+_BROKE_IN = re.compile(
+    r"\b(?:since|(?:start(?:ing|ed|s)|beginning) (?:with|from|in|at)"
+    r"|(?:regress\w+|introduced|broke\w*) in"
+    rf"|(?:upgrad|updat)(?:ing|ed?) {_NAME}to|first bad \w+\W*|versions?(?= \S+\+))"
+    rf" ?{_RELEASE}",
+    re.IGNORECASE,
+)
+_REGRESSED = any_of(
+    r"(?:after|since) (?:\w+ ){0,2}(?:updat|upgrad|pull)(?:e|ed|ing)?\b(?! (?:\w+ ){0,2}driver)",
+    r"\bregress(?:ion|ed)\b(?! test)|used to work|(?:previous|older|earlier) (?:build|version"
+    r"|release|image)s? (?:\w+ )?work|worked (?:\w+ )?(?:before|previously|until)",
+    r"since commit|bisected to|is the first bad commit",
+)
+_BUILD_NUMBER = re.compile(
+    r"(?:llama-\w+ )?\bbuild(?: number)?:? #?(\d{4,5})\b(?![.-]\d)", re.IGNORECASE
+)
 _MOVED_TO = re.compile(rf"\bfrom {_NAME}{_NUMBER}\W{{0,2}} (?:to|->) {_RELEASE}", re.IGNORECASE)
 _ON_NEWEST = any_of(
     r"(?<!upgrade to )(?<!upgrade to the )(?<!update to the )(?<!try the )"
@@ -62,9 +90,22 @@ _CURED = re.compile(
 )
 
 _NOT_OF_THE_FAILURE = any_of(_WORKS, _TAKEN_OUT, r"\b(?:try|please|consider|should|workaround)\b")
-_WITH_VALUE = re.compile(
-    rf"({_SETTING.pattern})(?:=([\w.,:-]*\w)| ([\w.,:-]*\w)(?=`| --)| (\d+|[a-z]+[\d_]\w*)\b)?"
+_SHORT_FLAG = r"(?<![\w-])-(?:sm|fa|ct[kv]|ub|np|ngl|dev|fit|ot|ncmoe|md)\b"
+_USUAL_VALUE = (
+    r"on|off|none|layer|row|tensor|triton|marlin|cutlass|flashinfer|auto|(?-i:[A-Z_]{4,})"
 )
+_WITH_VALUE = re.compile(
+    rf"({_SETTING.pattern}|{_SHORT_FLAG})(?:=([\w.,:-]*\w)| ([\w.,:-]*\w)(?=`| --)"
+    rf"| (\d+(?:\.\d+)?|[a-z]+[\d_]\w*|{_USUAL_VALUE})\b)?"
+)
+
+_LONGEST_BARE_ERROR = 24
+_NARRATION = any_of(
+    r"\*\*|`[^`]+`.*`[^`]+`|\b(?:vllm|sglang|llama\.cpp|llama-server)\b[ :,]",
+    r"^\W*(?:eval |misc\. )?bug",
+    r"\b(?:crash(?:es|ing)|fails|hangs|produces|returns|works|we|our)\b",
+)
+_LOGGED = any_of(r"^\S+: (?:error|failed)|^\W*error\b|^\w+_\w+: |\.(?:cpp|cu|c):\d+|\{[\"']")
 
 _NVIDIA = re.compile(r"NVIDIA|Tesla|Quadro|GeForce|[RG]TX|^(?:G?[ABH]|[LVPT])\d")
 _PLATFORMS: dict[Platform, re.Pattern[str]] = {
@@ -83,18 +124,32 @@ _PLATFORMS: dict[Platform, re.Pattern[str]] = {
 def prose_of(lines: Iterable[Line]) -> str:
     """The lines that read like sentences, and that no program logged."""
     own = (line.text[:2000] for line in lines if not (line.level or line.time or line.process))
-    sentences = (text for text in own if _WORDS.search(text) and not _NOT_A_SENTENCE.search(text))
+    worded = (
+        text for text in own if any(sign.search(text) for sign in (_WORDS, _A_RESULT, _A_FACT))
+    )
+    sentences = (text for text in worded if not _NOT_A_SENTENCE.search(text))
     return "\n".join(sentences)[:_MOST_CHARACTERS]
 
 
 def working_release(prose: str) -> str | None:
     """A release of the engine with which the reporter says that the same launch works."""
-    found = next(filter(None, (pattern.search(prose) for pattern in _WORKED_IN)), None)
+    prose = _as_tags(prose)
+    stated = (pattern.search(prose) for pattern in _WORKED_IN)
+    beside = map(_A_RELEASE.search, observations(prose).working)
+    found = next(filter(None, chain(stated, beside)), None)
     return found and found["release"].lower().removeprefix("v")
 
 
-def upgraded_to(prose: str) -> str | None:
-    found = _MOVED_TO.search(prose)
+def first_broken(prose: str) -> str | None:
+    """The release with which the trouble began, or "" if the reporter only says that one did."""
+    if found := _BROKE_IN.search(_as_tags(prose)):
+        return found["release"].lower().removeprefix("v")
+    return "" if affirmed(_REGRESSED, prose) else None
+
+
+def failing_release(prose: str) -> str | None:
+    beside = map(_A_RELEASE.search, observations(prose).failing)
+    found = next(filter(None, chain([_MOVED_TO.search(prose)], beside)), None)
     return found and found["release"].lower().removeprefix("v")
 
 
@@ -119,9 +174,22 @@ def settings_used(prose: str) -> dict[str, str]:
     return {name: "".join(values) for s in own for name, *values in _WITH_VALUE.findall(s)}
 
 
-def without_working(prose: str) -> str:
-    """Leaves out the clauses that say with what the launch does work."""
-    return re.sub(rf"{_WORKS} (?:with|using) [^.,;\n]*", "", prose, flags=re.IGNORECASE)
+def settings_in(clause: str) -> dict[str, str]:
+    return {name: "".join(values) for name, *values in _WITH_VALUE.findall(clause)}
+
+
+def narrates(error: RootError, prose: str) -> bool:
+    """Whether what looks like an error is one of the reporter's own sentences."""
+    message = error.message
+    if error.type or error.frames or _LOGGED.search(message):
+        return False
+    told = _NARRATION.search(message) or len(message.split()) > _LONGEST_BARE_ERROR
+    return bool(told) and message[:200] in prose
+
+
+def _as_tags(prose: str) -> str:
+    """Writes llama.cpp's build numbers as its tags."""
+    return _BUILD_NUMBER.sub(r"b\1", prose)
 
 
 def _sentences(prose: str) -> list[str]:

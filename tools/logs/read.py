@@ -43,7 +43,10 @@ def _read(raw: str) -> Report:
     lines = read_lines(raw)
     found = find_errors(lines)
     _mark_survived(lines, found)
-    root = choose_root(found)
+    sentences = prose.prose_of(lines)
+    # A title that tells of the error yields to the error itself.
+    logged_only = [f for f in found if not prose.narrates(f.error, sentences)]
+    root = choose_root([f for f in logged_only if f.rank <= Rank.NATIVE]) or choose_root(found)
     text = "\n".join(line.text for line in lines)
 
     # A prefix names the module that logged the line, which tells the engine and the stage.
@@ -52,7 +55,6 @@ def _read(raw: str) -> Report:
     before = "\n".join(logged[: root.last + 1]) if root else whole
     engine = stated.engine_of(whole)
     stage = stage_of(before, whole, root.error.frames if root else [], engine)
-    sentences = prose.prose_of(lines)
     # Words such as "cannot" and "failed" also occur in complaints about speed or quality.
     vague = root and root.rank == Rank.VAGUE and lines[root.first].level != "error"
     if (
@@ -75,7 +77,7 @@ def _read(raw: str) -> Report:
     version, worked_in = stated.version_of(engine, text), prose.working_release(sentences)
     if version == worked_in:
         # Without a banner, the first version in the text may be the one that still worked.
-        version = prose.upgraded_to(sentences) or version
+        version = prose.failing_release(sentences) or version
     gpus = stated.gpus_of(text)
     return Report(
         engine=engine,

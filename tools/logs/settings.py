@@ -21,6 +21,9 @@ _CALL = re.compile(
     r"(?:= ?|^)(?:vllm\.|sgl\.|sglang\.)?(?:LLM|\w*EngineArgs|Engine)\(", re.MULTILINE
 )
 _EVERY_VALUE = re.compile(r"server_args=(?:ServerArgs\(|\{)")
+_ELIDED = re.compile(r"\.\.\.|\u2026|--config|--models-preset|\$@|\$\{?[A-Z_]*ARGS")
+_PRESET = re.compile(r"^\[[^\]\n]{1,100}\]\n(?:[a-z][a-z-]* ?= ?\S.*\n?){2,}", re.MULTILINE)
+_SPAWNED = re.compile(r"spawning server instance with args:\n((?:srv +load: +\S.*\n?)+)")
 _ITEM = re.compile(r"\s*['\"]?([a-z]\w+)['\"]? ?[:=] ?(.+?)\s*", re.DOTALL)
 # SGLang logs its defaults too, so only the values that no default has are taken.
 _CHOSEN = re.compile(
@@ -45,6 +48,8 @@ _OTHER_ASSIGNMENT = re.compile(
 def options_of(command: Sequence[str], text: str) -> dict[str, str] | None:
     """Each flag with its values, or with "" for a switch. None if the report shows no launch."""
     logged = _keywords(_LOGGED, text)
+    if routed := _routed(text):
+        return _flags(_engine_words(command) if command else []) | routed
     if command:
         # A config object's repr is logged whole, also when the engine built it from other flags.
         plain = {k: v for k, v in (logged or {}).items() if len(v) < 400 and "Config(" not in v}
@@ -58,6 +63,12 @@ def options_of(command: Sequence[str], text: str) -> dict[str, str] | None:
     return next((_flags(words) for words in (listed, quoted) if len(words) > 3), None)
 
 
+def shows_whole_launch(command: Sequence[str], text: str) -> bool:
+    """False where the options, if any, are a selection that the reporter has quoted."""
+    logged = any(opening.search(text) for opening in (_LOGGED, _CALL, _EVERY_VALUE))
+    return logged or (bool(command) and not _ELIDED.search(" ".join(command)))
+
+
 def variables_of(text: str) -> dict[str, str]:
     """Only assignments count, and not an error message's advice to set a variable."""
     words = (word for found in _ASSIGNMENTS.findall(text)[:500] for word in found.split())
@@ -68,6 +79,14 @@ def variables_of(text: str) -> dict[str, str]:
 def is_tuning(variable: str) -> bool:
     """Whether an engine or its libraries read it, and it holds neither a secret nor a place."""
     return bool(_TUNING.match(variable))
+
+
+def _routed(text: str) -> dict[str, str]:
+    """What llama-server's router starts a model with: its log of that, or a preset file."""
+    if spawned := _SPAWNED.search(text):
+        return _flags(re.findall(r"load: +(.*)", spawned[1]))
+    presets = "\n".join(_PRESET.findall(text)[:2]) if ".gguf" in text else ""
+    return {f"--{key}": value for key, value in re.findall(r"(?m)^([a-z-]+) ?= ?(.+)", presets)}
 
 
 def _engine_words(command: Sequence[str]) -> Sequence[str]:

@@ -3,7 +3,8 @@
 import re
 
 from load_doctor.tools.domain.report import Frame, Report, Stage, Topic
-from load_doctor.tools.logs.wordings import CRASHED, any_of
+from load_doctor.tools.logs.trouble import trouble_in
+from load_doctor.tools.logs.wordings import any_of
 
 _STARTED = any_of(
     r"Initializing an? (?:V\d )?LLM engine|server_args=ServerArgs|vLLM API server version",
@@ -149,7 +150,9 @@ def topic_of(text: str, sentences: str, stage: Stage, has_error: bool) -> Topic 
         return "training"
     if has_error:
         return None if stage == "start" else "request" if stage == "request" else "crash"
-    crashed = CRASHED.search(sentences) and not _TOPICS["question"].search(sentences)
+    crashed = trouble_in(sentences) in ("hang", "failure") and not _TOPICS["question"].search(
+        sentences
+    )
     if stage == "start" and (crashed or _STUCK.search(text)):
         return None
     if stage == "start" and _STARTED.search(text):

@@ -13,9 +13,10 @@ from load_doctor.tools.engines.profile import VERSION
 _LAUNCH = re.compile(
     r"(?<![\w/.-])(?:[\w./~-]{0,200}/)?(?:(?:vllm|sglang) serve|python[\d.]* (?:-u )?-m [\w.]{0,40}"
     r"(?:vllm|sglang|llama_cpp)[\w.]*|llama-(?:server|cli|bench|mtmd-cli)(?:\.exe)?(?= +-)"
-    r"|text-generation-launcher(?= +-)|trtllm-(?:serve|build)|ollama run"
+    r"|text-generation-launcher(?= +-)|trtllm-(?:serve|build)|ollama run|llama serve(?= +-)"
     r"|(?:docker|podman) run(?=.{0,600}(?:vllm|sglang|text-generation|llama)))[ \t]+[^\n`]{1,4000}"
 )
+_LLAMA_CPP_FORM = re.compile(r"^\W*(?:Eval|Misc\.) bug:|GGML backends", re.MULTILINE)
 _COMMAND_END = re.compile(r"\s(?:\d?>|\||&|;|#|Traceback |File \"|[\w.]+Error: )")
 _MODEL_FLAGS = {"--model", "--model-path", "--model_path", "--model-id", "-m", "-hf", "--hf-repo"}
 _MODEL = re.compile(
@@ -60,9 +61,14 @@ def engine_of(text: str) -> str | None:
     for engine in engines:
         if re.search(engine.logs.marks, text):
             return engine.name
-    lowered = text.lower()
-    counts = {e.name: len(re.findall(rf"\b(?:{e.logs.names})(?![a-z])", lowered)) for e in engines}
-    return max(counts, key=lambda name: counts[name]) if any(counts.values()) else None
+    # A reporter names the engine that fails before those that they compare it with.
+    named = {
+        e.name: re.search(rf"(?<!_)\b(?:{e.logs.names})(?![a-z_])", text, re.I) for e in engines
+    }
+    starts = {name: found.start() for name, found in named.items() if found}
+    if not starts and _LLAMA_CPP_FORM.search(text):
+        return "llama.cpp"
+    return min(starts, key=lambda name: starts[name], default=None)
 
 
 def version_of(engine: str | None, text: str) -> str | None:
@@ -84,7 +90,7 @@ def version_of(engine: str | None, text: str) -> str | None:
 
 
 def command_of(text: str) -> list[str]:
-    lines = re.sub(r"[ \t]\\[ \t]*\n\s*|\n\s*(?=--[a-z])", " ", text)
+    lines = re.sub(r"[ \t][\\^`][ \t]*\n\s*|\n\s*(?=--[a-z]|-[a-z]{1,5} \S)", " ", text)
     commands = [
         _words(_COMMAND_END.split(found[0], maxsplit=1)[0])
         for found in _LAUNCH.finditer(lines)

@@ -1,0 +1,86 @@
+"""Sorts a reporter's clauses by what they say: this fails, this works, this makes no difference."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Literal
+
+from load_doctor.tools.logs.trouble import trouble_in
+from load_doctor.tools.logs.wordings import any_of
+
+Verdict = Literal["fails", "works", "ruled-out", "neutral"]
+
+TURNED_OFF = any_of(
+    r"\b(?:without|remov\w+|disabl\w+|dropp\w+|omitt\w+|unset\w*|off|no|non)\b|=(?:0|false)\b"
+)
+_SENTENCES = re.compile(
+    r"\n|(?<=[.;!?])\**\s+|,? (?:but|whereas|yet|although|though)\b|, while ", re.IGNORECASE
+)
+_PARTS = re.compile(r"(?<=,) | (?=[—–(]|while |-- )|(?<=\)) ")  # noqa: RUF001
+_WORKS = any_of(
+    r"(?<!not )(?<!n't )(?<!longer )(?<!stopped )(?<!never )(?<![\w-])"
+    r"(?:works?|worked|working|fine(?![- ]?tun)|ok(?:ay)?|correct(?:ly)?|clean(?:ly)?|coherent"
+    r"|normally|stable(?! release)|passes|succe\w+|unaffected|healthy)\b(?!-)",
+    r"\b(?:fixes|avoids|resolves|solves|restores)\b|goes away|disappears|✅",
+    r"(?:not|n't) (?:\w+ )?(?:reproduc|happen|occur|affected|crash|hang|have this)",
+    r"\bno (?:such )?(?:issues?|problems?|crash\w*)\b",
+)
+_ONLY_STARTS = any_of(
+    r"\b(?:loads?|loaded|starts?|started|boots?|launch\w*|builds?|compiles?|comes up|startup)\b"
+)
+_START_FAILS = any_of(r"(?:fails?|failed|unable) to (?:load|start|boot)|(?:at|during|when) load")
+_REGARDLESS = any_of(
+    r"(?:not|n't) (?:help|fix|change|matter)|no (?:effect|difference|change|luck)|regardless",
+    r"\b(?:still|also|even|persists?|unchanged)\b|reproduc\w+ with|same (?:error|result|crash)",
+)
+_UNRELATED = any_of(r"(?:not|n't) (?:related|specific) to|unrelated to|ruled out|not the cause")
+_COMMAND = re.compile(r"(?:vllm|sglang) serve |python[\d.]* -m |llama-\w+(?:\.exe)? +-|docker run ")
+
+
+@dataclass(frozen=True)
+class Observations:
+    failing: tuple[str, ...]
+    """Clauses that tell of the trouble."""
+    working: tuple[str, ...]
+    """Clauses that tell of a launch without it."""
+    ruled_out: tuple[str, ...]
+    """Clauses that say that it stays when something is turned off."""
+    neutral: tuple[str, ...]
+
+
+@lru_cache(maxsize=8)
+def observations(prose: str) -> Observations:
+    sorted_: dict[Verdict, list[str]] = {"fails": [], "works": [], "ruled-out": [], "neutral": []}
+    at_start = bool(_START_FAILS.search(prose))
+    for sentence in _SENTENCES.split(prose):
+        if not (_COMMAND.search(sentence) and not _verdict(sentence, at_start)):
+            for verdict, clause in _clauses(sentence, at_start):
+                sorted_[verdict].append(clause.strip())
+    return Observations(*map(tuple, sorted_.values()))
+
+
+def _clauses(sentence: str, at_start: bool) -> Iterator[tuple[Verdict, str]]:
+    """A part with no verdict of its own belongs to the one before it, or else to the next."""
+    verdict: Verdict | None = None
+    clause = ""
+    for part in _PARTS.split(sentence):
+        own = _verdict(part, at_start)
+        if own and verdict and own != verdict:
+            yield verdict, clause
+            clause = ""
+        verdict, clause = own or verdict, f"{clause} {part}"
+    if clause.strip():
+        yield verdict or "neutral", clause
+
+
+def _verdict(part: str, at_start: bool) -> Verdict | None:
+    turned_off = TURNED_OFF.search(_REGARDLESS.sub("", part))
+    if _UNRELATED.search(part) or (_REGARDLESS.search(part) and turned_off):
+        return "works" if _WORKS.search(part) and not trouble_in(part) else "ruled-out"
+    if trouble_in(part):
+        return "fails"
+    # That a launch gets as far as its start says nothing for it, if it then goes wrong.
+    if _WORKS.search(part) and (at_start or turned_off or not _ONLY_STARTS.search(part)):
+        return "works"
+    return None
