@@ -2,6 +2,7 @@
 # other sign, they are suspected in this order.
 #   options  a pattern for the flags and variables that belong to it; they are removed together
 #   words    how an error message or a file's name refers to it
+#   told     further ways in which a reporter names it
 #   keep     values with which the option turns nothing on
 #   switch   its flag in an engine for which the release tables list no flags
 # The conditions that lead into each module are derived from the source: tools/engines/switches.
@@ -25,13 +26,30 @@
 
 - name: the hierarchical cache
   options: '--enable-hierarchical-cache|--hicache-.*'
-  words: 'hierarchical.cache|hi.?cache|hi.?radix|host.?(?:pool|cache)|pool_host'
+  words: 'hierarchical.cache|hi.?cache|hi.?radix|host.?(?:pool|cache)|pool_host|mem_cache.storage|hf3fs'
+  told: 'mooncake|\bL[23] (?:cache|storage)'
   cost: Fewer prefixes stay cached.
+
+- name: the split mode
+  options: '--split-mode|-sm'
+  words: 'split.mode|backend.meta|meta.backend|split.(?:state|axis|buffer)|ggml_backend_buft_is_cuda_split'
+  told: 'tensor.parallel|(?:tensor|row).split(?!\W+\d)'
+  keep: 'layer|none'
+  switch: {llama.cpp: --split-mode}
+  cost: The GPUs then take whole layers, which can be slower.
+
+- name: RPC
+  options: '--rpc'
+  words: '\brpc\b|ggml.rpc'
+  switch: {llama.cpp: --rpc}
+  cost: The model must then fit this machine.
 
 - name: the quantized KV cache
   options: '--kv-cache-dtype|--calculate-kv-scales|--cache-type-[kv]|-ct[kv]'
   words: 'kv.?(?:cache.?)?(?:d|data.?)?type|(?:fp8|fp4|quantized|int8)\w* (?:kv|[kv] cache)|kv.?cache.{0,20}(?:fp8|fp4|quant)|cache quantization|turboquant|fp8_ds_mla|fattn'
-  keep: 'auto|b?f16|bfloat16'
+  told: '\bq[458]_[01]\W+(?:kv|[kv] cache|cache)|kv\W+(?:quant|q[458]_|fp8)|cache.type'
+  keep: 'auto|b?f16|bfloat16|f32'
+  switch: {llama.cpp: --cache-type-k}
   cost: The cache then holds about half as many tokens.
 
 - name: context parallelism
@@ -60,12 +78,6 @@
   words: '(?:cpu|weight).offload|offloader'
   keep: '0'
   cost: All weights must then fit the GPUs.
-
-- name: the split mode
-  options: '--split-mode|-sm'
-  words: 'split.mode|backend.meta|meta.backend|split.(?:state|axis|buffer)|ggml_backend_buft_is_cuda_split'
-  keep: 'layer|none'
-  cost: The GPUs then take whole layers, which can be slower.
 
 - name: the all-to-all backend
   options: '--(?:all2all|moe-a2a)-backend|--deepep-.*|VLLM_ALL2ALL_BACKEND'
@@ -120,11 +132,13 @@
 - name: sleep mode
   options: '--enable-(?:sleep-mode|memory-saver|cumem-allocator)'
   words: 'sleep.mode|memory.saver|cumem'
+  told: 'wake.?up'
   cost: The server can no longer release its GPU memory on request.
 
 - name: the weight loader
   options: '--load-format|--model-loader-extra-config|--safetensors-load-strategy'
   words: 'load.format'
+  told: 'fastsafetensors|instanttensor|run.?ai|tensorizer|sharded.state'
   keep: 'auto|safetensors'
   cost: The default loader may be slower.
 
@@ -153,6 +167,7 @@
 - name: tensor placement overrides
   options: '--override-tensor|-ot|--(?:n-)?cpu-moe|-n?cmoe'
   words: 'override.tensor|buffer type override'
+  told: 'cpu.moe|experts? (?:\w+ )?(?:on|to) (?:the )?cpu'
   cost: More of the weights go to the GPU.
 
 - name: prefix caching

@@ -1,18 +1,20 @@
 # What to make of a report that tells its trouble in words. The first entry that fits is the answer.
 #   says      a case-insensitive pattern for the reporter's own sentences
+#   trouble   in place of `says`: garbage, hang or failure, as tools/logs/trouble.py reads them
 #   when      a Jinja condition. option("--a", "-b") is the value of a flag or variable, "" for a
-#             switch and none if absent; says(pattern) searches the sentences, logged(pattern) all
-#   features  names from features.yaml, of which the launch must have one. Going without them comes
-#             before `fixes`, and the first is `feature` in the texts
-#   named     true if the reporter's sentences must speak of that feature. Without `features`, any
-#             feature or engine variable that they speak of will do
+#             switch and none if absent; says(pattern) searches the sentences, logged(pattern) all,
+#             and about(pattern) all but what is said to work. matching/circumstances.py has more
+#   features  names from features.yaml, the likeliest first. Going without them comes before `fixes`,
+#             and the first suspect is `feature` in the texts
+#   suspects  also other features and components.yaml count. The entry then fits only if the reporter
+#             has `blamed` one, or if one is `particular` to this launch. With `any`, they follow `fixes`
 #   decided   false if the report cannot tell the causes apart; the status is then `unknown`
 #   ask       the one thing that would decide it, with the command that gets it
 
 - code: float16-overflow
   title: Garbage from a model that overflows in float16
   family: quantization
-  says: &garbage '!{6}|exclamation (?:mark|point)|garbled|gibberish|garbage(?! collect)|nonsens|incoherent|(?-i:\bNaNs?\b)|word salad|degenerates? into|(?:one|single|same) token (?:is |gets )?repeated|乱码|(?:corrupt\w*|meaningless|random|degenerate|junk) (?:\w+ )?(?:output|text|tokens|characters|symbols|repl)|(?:outputs?|repl\w+|responses?|answers?) (?:is|are|gets?|becomes?) (?:corrupt|junk|random)|(?-i:G{10})'
+  trouble: garbage
   when: >-
     option("--dtype") in ("float16", "half") and
     (says("!{6}|exclamation|NaN|bfloat16|bf16") or not logged("awq|gptq"))
@@ -23,15 +25,45 @@
     - {summary: 'Run it with --dtype bfloat16.', kind: args, safety: tradeoff, args: {--dtype: bfloat16}, gives_up: dtype, when: 'not logged("\\b(?:V100|T4|P40|P100|RTX ?20\\d\\d)\\b")'}
     - {summary: 'On a GPU without bfloat16, run it with --dtype float32, which doubles the memory.', kind: args, safety: tradeoff, args: {--dtype: float32}, gives_up: dtype}
 
-- &corrupts
-  code: feature-corrupts-output
+- code: weights-skipped
+  title: Garbage after the loader has skipped tensors
+  family: checkpoint-mismatch
+  trouble: garbage
+  when: logged("not found in params_dict|skip(?:ping)? loading|weights (?:are|were) not initialized|unexpected (?:weight|key)|silently (?:drop|skip|ignor)")
+  suspects: any
+  cause: >-
+    The loader found no place for some of the checkpoint's tensors and left them out, so the model runs
+    with missing weights or scales. This release does not map the checkpoint's names or its quantized layers.
+  fixes:
+    - {summary: 'Serve the unquantized checkpoint, or one in another quantization format that leaves those layers unquantized.', kind: other-model, safety: manual}
+    - {summary: 'Make the ignore list in config.json''s quantization_config agree with the layers that are stored unquantized, under the names in the warnings.', kind: config, safety: manual}
+  ask: &deep Send the output of `doctor check --deep -- COMMAND` on the machine that has the model. It tells a damaged checkpoint from a fault of the engine.
+
+- code: adapter-ignored
+  title: A LoRA adapter has no effect
+  family: checkpoint-mismatch
+  says: '(?:identical|same|equal)\w* (?:\w+ ){0,3}(?:to|as) (?:the |that of the )?base|(?:no|n''t have any|not have any) effect|(?:pure|serves the|only the) base (?:model|weights)|base.model output|not (?:being )?applied|silently (?:ignored|fails)|(?:not|n''t) change (?:the )?(?:output|generation)'
+  when: says("\\blora|adapter")
+  cause: >-
+    The adapter is loaded and matches no layer, so the base model answers. Its tensor names are not
+    those of the served model class{% if logged("lora.target.modules") %}, or --lora-target-modules leaves its layers out{% endif %}.
+  fixes:
+    - {summary: 'Remove --lora-target-modules, or list the layers that the adapter was trained on.', kind: args, safety: manual, engines: [vllm, sglang], when: 'logged("lora.target.modules")'}
+    - {summary: 'Rename the adapter''s tensors to the served model''s layer names. An adapter that was trained on the text part of a multimodal model lacks the prefix language_model.', kind: checkpoint, safety: manual}
+    - {summary: 'Merge the adapter into its base model and serve the result.', kind: checkpoint, safety: manual}
+    - {summary: 'Name the adapter as the model in each request.', kind: other, safety: manual, engines: [vllm, sglang]}
+  ask: Send the output of `doctor check -- COMMAND`, which compares the adapter's tensors with the model's layers.
+
+- code: feature-corrupts-output
   title: Garbage from a launch with a feature that is known to cause it
   family: engine-bug
-  says: *garbage
-  features: &numerics
+  trouble: garbage
+  suspects: particular
+  features:
     - the quantized KV cache
     - speculative decoding
     - the split mode
+    - RPC
     - the KV connector
     - the hierarchical cache
     - prefill-decode disaggregation
@@ -51,16 +83,15 @@
     - the forced quantization method
     - prefix caching
   cause: >-
-    The model loads and computes wrong values. Of what this launch turns on, {{ feature }} is the
-    likeliest to cause that.
-  ask: &same-prompt Send the reply to the same prompt at temperature 0 with and without the first change above.
-
-- {<<: *corrupts, features: [], named: true}
+    The model loads and computes wrong values. In this launch, {{ feature }} is the likeliest to
+    cause that.{{ then }}
+  ask: Send the reply to the same prompt at temperature 0 with and without the first change above.
 
 - code: output-corrupt
   title: Garbage with no suspect in the command
   family: engine-bug
-  says: *garbage
+  trouble: garbage
+  suspects: any
   decided: false
   cause: >-
     The model loads and computes wrong values. Either a GPU kernel is wrong for this model, or the
@@ -69,9 +100,7 @@
     - {summary: 'Rule out graph capture and compilation with {{ flag("eager") }}. Decoding is slower.', kind: args, safety: tradeoff, engines: [vllm, sglang], args: {'{{ flag("eager") }}': true}}
     - {summary: 'Rule out the attention kernel with --flash-attn off, and then the GPU backend with --device none.', kind: args, safety: tradeoff, engines: [llama.cpp], args: {--flash-attn: 'off'}}
     - {summary: 'Serve the unquantized checkpoint, or a quantization from another publisher.', kind: other-model, safety: manual}
-  ask: >-
-    Send the output of `doctor check --deep -- COMMAND` on the machine that has the model. It tells
-    a damaged checkpoint from a fault of the engine.
+  ask: *deep
 
 - code: turn-never-ends
   title: A reply that does not stop
@@ -132,10 +161,22 @@
   fixes:
     - {summary: 'Add --reasoning-parser, with the parser that the model card names.', kind: args, safety: manual}
 
+- code: feature-garbles-calls
+  title: Tool calls or reasoning are parsed wrongly
+  family: engine-bug
+  says: '(?:tool.?calls?|reasoning|</?think>|arguments)\W.{0,80}(?:leak|truncat|dropp|malformed|lost|missing|mangl|invalid json|unparsed|swallow)|parser .{0,40}(?:wrong|incorrect|leak|drops|loses)|(?:leaks?|drops?|truncates?|loses|swallows) .{0,40}(?:tool.?call|reasoning)'
+  when: engine in ("vllm", "sglang") and logged("(?:tool.call|reasoning).parser")
+  cause: The parser for tool calls or reasoning misreads what this model writes{% if says("stream") %}, when it arrives in pieces{% endif %}.
+  fixes:
+    - {summary: 'Send the request without streaming, which takes another path through the parser.', kind: other, safety: manual, when: 'says("stream")'}
+    - {summary: 'Use the --tool-call-parser and --reasoning-parser that the model card names, or another parser of the same model family.', kind: args, safety: manual}
+    - {summary: 'Run without speculative decoding, which hands the parser several tokens at once.', kind: args, safety: manual, when: 'about("specul|\\bmtp\\b")'}
+  ask: Send the output of `doctor check -- COMMAND`, which compares the parser with the template's markers.
+
 - code: offload-exceeds-host
   title: Killed while weights are offloaded to RAM
   family: memory
-  says: &killed '(?:gets?|got|is|was|being|been|just|then|says?|prints?) \W?(?:oom.?)?killed|oom.?kill|exit (?:code|status) (?:137|-9)|sigkill|(?:runs?|ran|running) out of (?:system |host |cpu )(?:memory|ram)|out of ram|(?:dies|exits|disappears) (?:silently|without (?:an?y? )?(?:error|message|trace))'
+  says: &killed '(?:gets?|got|is|was|being|been|just|then|says?|prints?) \W?(?:oom.?)?killed|oom.?kill|exit (?:code|status) (?:137|-9)|sigkill|(?:runs?|ran|running) out of (?:system |host |cpu )(?:memory|ram)|out of ram|(?:consum|exhaust|eat|fill|us)\w+ (?:up )?all (?:the |of the |available )?(?:host|system|cpu)? ?(?:memory|ram)|(?:host|system|machine) (?:\w+ ){0,2}(?:freez|unresponsive|locks up|wedge|hard.hang)|(?:host|system) (?:memory|ram)(?: usage)? (?:\w+ ){0,5}(?:climbs|grows|explodes|spikes|exhaust)|(?:dies|exits|disappears) (?:silently|without (?:an?y? )?(?:error|message|trace))'
   when: option("--cpu-offload-gb") | float > 0
   cause: >-
     {% set ranks = option("--tensor-parallel-size", "-tp", "--tp", "--tp-size") | int(1) %}
@@ -159,12 +200,14 @@
   title: Killed with no error
   family: memory
   says: *killed
-  cause: The process ends without an error of its own, which is how the kernel or a container's limit ends one that needs too much RAM.
+  when: not says("CUBLAS|illegal (?:memory|address)|assert")
+  cause: The engine needs more RAM than the host or the container has. The kernel then ends it without an error, or the machine freezes.
   fixes:
     - {summary: 'Remove --mlock and --no-mmap, so that the weights can stay on disk.', kind: args, safety: tradeoff, args: {--mlock: false, --no-mmap: false}, when: 'option("--mlock", "--no-mmap") is not none'}
+    - {summary: 'Turn off the caches that the server keeps in RAM, with --cache-ram 0 and --ctx-checkpoints 0. Earlier turns are then computed again.', kind: args, safety: tradeoff, engines: [llama.cpp], args: {--cache-ram: '0', --ctx-checkpoints: '0'}, when: 'says("checkpoint|prompt cache|over time|requests|grows")'}
     - {summary: 'Lower --swap-space, which is RAM for each GPU.', kind: args, safety: tradeoff, args: {--swap-space: '0'}, when: 'option("--swap-space") | int > 0'}
     - {summary: 'Lower VLLM_CPU_KVCACHE_SPACE, which is RAM for each rank.', kind: env, safety: manual, when: 'option("VLLM_CPU_KVCACHE_SPACE")'}
-    - {summary: 'Limit the parallel kernel builds with MAX_JOBS=2. The first start is slower.', kind: env, safety: tradeoff, env: {MAX_JOBS: '2'}, when: 'says("compil|jit|nvcc|ninja|autotun")'}
+    - {summary: 'Limit the parallel kernel builds with MAX_JOBS=2. The first start is slower.', kind: env, safety: tradeoff, env: {MAX_JOBS: '2'}, engines: [vllm, sglang], when: 'about("compil|jit|nvcc|ninja|autotun|flashinfer")'}
     - {summary: 'Lower {{ flag("memory_fraction") }}: on this machine the GPU and the host share one memory.', kind: args, safety: manual, engines: [vllm, sglang], when: 'logged("GB10|DGX Spark|Jetson|Strix Halo|unified memory")'}
     - {summary: 'Raise the container''s memory limit or add RAM, or serve a smaller quantization with a shorter context ({{ flag("context") }}).', kind: hardware, safety: manual}
   ask: *dmesg
@@ -172,7 +215,7 @@
 - code: feature-stalls-compilation
   title: A hang in the compilation that the command asks for
   family: engine-bug
-  says: &hangs '\b(?:hangs?|hanging|hung|stuck|freez\w+|frozen|stall(?:s|ed)?|deadlock\w*|unresponsive)\b|never (?:starts|comes up|becomes (?:ready|healthy)|opens|returns|responds|finishes)|(?:waits?|blocks?|sits?) (?:there )?(?:forever|indefinitely)|卡住|卡死'
+  trouble: hang
   when: &compiling says("compil|captur|cuda.?graph|autotun|\\bjit\\b")
   features: [torch.compile, the compilation settings]
   cause: The start stalls where graphs are compiled and captured, which {{ feature }} does again for every batch size.
@@ -182,37 +225,13 @@
     Send where each of its processes waits: `{{ "gdb -p PID -batch -ex 'thread apply all bt'" if
     engine in ("llama.cpp", "ollama") else "py-spy dump --pid PID" }}`.
 
-- code: hang-in-compilation
-  title: A hang while kernels compile or graphs are captured
-  family: engine-bug
-  says: *hangs
-  when: *compiling
-  cause: The start stalls while kernels compile or CUDA graphs are captured. The first start can take many minutes there.
-  fixes:
-    - {summary: 'Skip the kernel tuning with --no-enable-flashinfer-autotune, at some cost in speed.', kind: args, safety: tradeoff, engines: [vllm], args: {--no-enable-flashinfer-autotune: true}, when: 'says("autotun")'}
-    - *eager
-    - {summary: 'With several GPUs, add --disable-custom-all-reduce, since the capture is the first step that uses it.', kind: args, safety: tradeoff, engines: [vllm, sglang], args: {--disable-custom-all-reduce: true}, when: &several 'option("--tensor-parallel-size", "-tp", "--tp", "--tp-size") | int > 1'}
-    - {summary: 'Delete the lock files that an interrupted build left in the kernel caches under ~/.cache.', kind: other, safety: manual}
-  ask: *stacks
-
-- code: hang-in-download
-  title: A hang in the download
-  family: access
-  says: *hangs
-  when: says("(?:at|while|during|on|in) (?:the )?(?:\\w+ )?download")
-  cause: The start stalls in the download of the weights, or waits for another download's lock.
-  fixes:
-    - {summary: 'Download the model first, and serve the local folder.', kind: checkpoint, safety: manual, command: 'hf download {{ model }} --local-dir ./model'}
-    - {summary: 'Use the plain HTTP download with HF_HUB_DISABLE_XET=1.', kind: env, safety: tradeoff, env: {HF_HUB_DISABLE_XET: '1'}}
-  ask: *stacks
-
 - &feature-hangs
   code: feature-hangs
   title: A hang in a launch with a feature that is known to cause one
   family: engine-bug
-  says: *hangs
-  named: true
-  when: not says("nccl|p2p|one gpu|single gpu")
+  trouble: hang
+  suspects: blamed
+  when: not says("nccl|p2p") and "across GPUs" not in feature
   features:
     - speculative decoding
     - the KV connector
@@ -223,19 +242,44 @@
     - expert load balancing
     - context parallelism
     - the split mode
+    - RPC
     - pipeline parallelism
     - data-parallel attention
     - the weight loader
     - torch.compile
     - the chosen kernel backend
+    - AITER
     - asynchronous scheduling
-  cause: The engine stops without an error. Of what this launch turns on, {{ feature }} is the likeliest to wait for ever.
+  cause: The engine stops without an error. In this launch, {{ feature }} is the likeliest to wait for ever.{{ then }}
+  ask: *stacks
+
+- code: hang-in-compilation
+  title: A hang while kernels compile or graphs are captured
+  family: engine-bug
+  trouble: hang
+  when: *compiling
+  cause: The start stalls while kernels compile or CUDA graphs are captured. The first start can take many minutes there.
+  fixes:
+    - *eager
+    - {summary: 'With several GPUs, add --disable-custom-all-reduce, since the capture is the first step that uses it.', kind: args, safety: tradeoff, engines: [vllm, sglang], args: {--disable-custom-all-reduce: true}, when: &several 'option("--tensor-parallel-size", "-tp", "--tp", "--tp-size") | int > 1'}
+    - {summary: 'Delete the lock files that an interrupted build left in the kernel caches under ~/.cache.', kind: other, safety: manual}
+  ask: *stacks
+
+- code: hang-in-download
+  title: A hang in the download
+  family: access
+  trouble: hang
+  when: says("(?:at|while|during|on|in) (?:the )?(?:\\w+ )?download")
+  cause: The start stalls in the download of the weights, or waits for another download's lock.
+  fixes:
+    - {summary: 'Download the model first, and serve the local folder.', kind: checkpoint, safety: manual, command: 'hf download {{ model }} --local-dir ./model'}
+    - {summary: 'Use the plain HTTP download with HF_HUB_DISABLE_XET=1.', kind: env, safety: tradeoff, env: {HF_HUB_DISABLE_XET: '1'}}
   ask: *stacks
 
 - code: hang-between-nodes
   title: A hang while machines connect
   family: distributed
-  says: *hangs
+  trouble: hang
   when: >-
     (option("--nnodes") | int > 1 or says("multi.?node|(?:two|[2-9]) (?:nodes|machines)")) and
     report.stage == "start"
@@ -249,7 +293,7 @@
   code: hang-between-gpus
   title: A hang while GPUs connect
   family: distributed
-  says: *hangs
+  trouble: hang
   when: says("nccl|p2p|one gpu|single gpu|(?:tp|size)\\W{0,3}1\\b") and report.stage == "start" and engine in ("vllm", "sglang")
   cause: The start stalls where the GPUs first exchange data. Broken peer-to-peer transfers are the usual reason.
   fixes:
@@ -261,9 +305,11 @@
     - {summary: 'Turn ACS off and put the IOMMU in pass-through mode on the host, which lets those transfers work.', kind: hardware, safety: manual}
   ask: *nccl-log
 
-- {<<: *feature-hangs, named: false, when: null}
+- {<<: *feature-hangs, suspects: null, when: null}
 
-- {<<: *between-gpus, when: *several}
+- {<<: *between-gpus, when: 'several_gpus and engine in ("vllm", "sglang") and report.stage != "serving"', suspects: any}
+
+- {<<: *feature-hangs, suspects: particular, when: null}
 
 - code: runs-on-cpu
   title: The GPU is not used
@@ -288,10 +334,30 @@
   fixes:
     - {summary: 'Start it with --host 0.0.0.0, and with --api-key if others can reach that network.', kind: args, safety: manual}
 
+- code: feature-crashes
+  title: A failure, told in words, with a feature that the reporter names
+  family: engine-bug
+  trouble: failure
+  when: report.topic != "speed" or says("crash|illegal")
+  suspects: blamed
+  cause: The engine fails with {{ feature }}, which is the first thing to rule out.{{ then }}
+  ask: &first-error Send the log from the first error on, with its traceback, and the command.
+
+- code: release-regression
+  title: It worked with an earlier release
+  family: engine-bug
+  says: '\b(?:fail|crash|broke|break|regress)\w*|no longer|stopped working|(?:not|n''t) (?:start|load|work)|hang|freez|garb|gibberish'
+  when: (report.worked_in or regressed) and report.topic != "speed"
+  suspects: any
+  cause: The same launch works with {{ engine_name }} {{ report.worked_in or "of an earlier date" }}, so a change in the engine since then broke it.
+  ask: >-
+    Send the output of `doctor check{{ " --engine-version " ~ version if version and engine_package }}
+    -- COMMAND`, which lists the flags, variables and defaults that changed, and the log of the failed start.
+
 - code: engine-hangs
   title: A hang that nothing places
   family: engine-bug
-  says: *hangs
+  trouble: hang
   decided: false
   cause: The engine stops without an error, and the report does not show where.
   fixes:
@@ -300,33 +366,21 @@
     - {summary: 'Watch the free RAM and the disk while it starts: swapping or slow storage looks the same.', kind: hardware, safety: manual, command: vmstat 1}
   ask: *stacks
 
-- code: release-regression
-  title: It worked with an earlier release
+- code: launch-fails
+  title: A failure, told in words, of a launch with features that may cause it
   family: engine-bug
-  says: '\b(?:fail|crash|broke|break|regress)\w*|no longer|stopped working|(?:not|n''t) (?:start|load|work)'
-  when: report.worked_in and report.topic != "speed"
-  cause: The same launch works with {{ engine_name }} {{ report.worked_in }}, so a change in the engine since then broke it.
-  ask: >-
-    Send the output of `doctor check{{ " --engine-version " ~ version if version and engine_package }}
-    -- COMMAND`, which lists the flags, variables and defaults that changed, and the log of the failed start.
-
-- code: feature-crashes
-  title: A crash, told in words, with a feature that the reporter names
-  family: engine-bug
-  says: &crashes '\b(?:crash\w*|segfault\w*|dies?|died|aborts)\b|fails? (?:to (?:start|boot|load)|at start|during)|崩溃'
-  when: report.kind == "failure" and report.stage != "serving"
-  named: true
-  cause: The engine fails in a launch with {{ feature }}, which is the first thing to rule out.
-  fixes:
-    - {<<: *eager, when: 'says("captur|cuda.?graph")'}
-  ask: &first-error Send the log from the first error on, with its traceback, and the command.
+  trouble: failure
+  when: report.kind == "failure" and report.stage != "serving" and not feature.startswith("graph capture")
+  suspects: particular
+  cause: The report does not show the error. In this launch, {{ feature }} is the first thing to rule out.{{ then }}
+  ask: *first-error
 
 - code: crash-in-capture
   title: A crash, told in words, while graphs are captured
   family: engine-bug
-  says: *crashes
+  trouble: failure
   when: report.kind == "failure" and report.stage == "start" and says("captur|cuda.?graph")
-  decided: false
+  suspects: any
   cause: The engine fails while it captures CUDA graphs, and the report does not show in which kernel.
   fixes: [*eager]
   ask: *first-error

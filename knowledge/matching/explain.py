@@ -8,13 +8,15 @@ from load_doctor.knowledge.matching import consistency, questions, upgrades
 from load_doctor.knowledge.matching.fallback import suspect
 from load_doctor.knowledge.matching.fixes import suited_fixes
 from load_doctor.knowledge.matching.library import load_entries
-from load_doctor.knowledge.matching.reasoning.combine import reconsidered
+from load_doctor.knowledge.matching.reasoning.combine import reconsidered, with_workarounds
+from load_doctor.knowledge.matching.reasoning.suspect import INDICATED
 from load_doctor.knowledge.matching.reasoning.suspects import suspects_of
 from load_doctor.knowledge.matching.reasoning.symptoms import read_symptom
 from load_doctor.knowledge.matching.signatures import Match, Place, match_bare_error, match_cases
 from load_doctor.knowledge.matching.templates import render, template_values
 from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.domain.report import Report
+from load_doctor.tools.logs.prose import narrates
 from load_doctor.tools.logs.stage import may_be_later
 
 _MOST_FINDINGS = 3
@@ -27,7 +29,15 @@ _ON_TOPIC = 2
 _FIRST_REQUEST_FAMILIES = {"tokenizer", "dependency", "engine-bug", "arguments"}
 """Faults of the installation or the launch, which may first appear with a request."""
 
-_VAGUE_SYMPTOMS = {"engine-hangs", "feature-crashes", "crash-in-capture"}
+_SAME_IN_EVERY_RELEASE = {
+    "checkpoint-corrupt",
+    "checkpoint-mismatch",
+    "parallelism",
+    "model-config",
+}
+"""Faults of the files or the command, which a release that works with both calls into doubt."""
+
+_VAGUE_SYMPTOMS = {"engine-hangs", "launch-fails", "crash-in-capture"}
 
 _NOTES = {
     "speed": "This is about speed, not about a model that will not load.",
@@ -60,24 +70,33 @@ def explain_report(report: Report) -> Explanation:
 
 def _reasoned(report: Report) -> Explanation:
     matches = [] if report.kind == "no-failure" else match_cases(report, load_entries())
-    known, suspects = _by_cases(report, matches), suspects_of(report)
+    known = _by_cases(report, matches)
     first = known.findings[0] if known.findings else None
     specific = any(
         first and m.code == first.code and not m.case.generic and m.place > Place.ECHO
         for m in matches
     )
-    error = report.error
+    if _is_narrated(report):
+        report = report.model_copy(update={"error": None})
+    error, suspects = report.error, suspects_of(report)
     raised = report.kind == "failure" and error and (error.type or error.frames or matches)
     if error and report.kind == "failure":
         findings, reasoned = reconsidered(report, known.findings, specific, suspects)
         if reasoned:
             unsure = findings[0].confidence == "possible"
             needs = questions.for_unknown(report) if unsure else []
-            return Explanation(status="explained", findings=findings, needs=needs)
+            known = Explanation(status="explained", findings=findings, needs=needs)
+            if raised or findings[0].code != "defect-suspected":
+                return known
+        known = known.model_copy(update={"findings": findings})
+    elif first and specific:
+        indicated = [suspect for suspect in suspects if suspect.weight >= INDICATED]
+        findings = [with_workarounds(first, indicated, None), *known.findings[1:]]
         known = known.model_copy(update={"findings": findings})
     told = None if specific or raised else read_symptom(report, suspects)
     # The lines of a log place a failure better than a vague description does.
-    if told and not (told.finding.code in _VAGUE_SYMPTOMS and known.status == "explained"):
+    placed = known.status == "explained" and first and first.code != "defect-suspected"
+    if told and not (told.finding.code in _VAGUE_SYMPTOMS and placed):
         return Explanation(
             status="explained" if told.decided else "unknown",
             findings=[told.finding],
@@ -86,6 +105,10 @@ def _reasoned(report: Report) -> Explanation:
     if report.worked_in and known.findings and error and report.kind == "failure":
         return known.model_copy(update={"status": "explained", "note": None})
     return known
+
+
+def _is_narrated(report: Report) -> bool:
+    return report.error is not None and narrates(report.error, report.prose)
 
 
 def _consistent(finding: Finding, report: Report) -> Finding:
@@ -193,7 +216,10 @@ def _is_sure(match: Match, report: Report) -> bool:
     if report.stage != "start":
         latent = case.family in _FIRST_REQUEST_FAMILIES and not case.generic
         return latent and report.stage == "request"
-    if may_be_later(report):
+    # A description in words can have the words of a message without its cause.
+    if may_be_later(report) or _is_narrated(report):
+        return False
+    if report.worked_in and case.family in _SAME_IN_EVERY_RELEASE and case.affected == "any":
         return False
     # A match elsewhere in the log does not explain an unmatched exception.
     raised = report.kind == "failure" and report.error is not None and report.error.frames

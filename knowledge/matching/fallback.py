@@ -14,7 +14,7 @@ from load_doctor.knowledge.matching.template_functions import DATA, pip_name
 from load_doctor.knowledge.matching.templates import render, template_values
 from load_doctor.tools.domain.findings import Family, Finding
 from load_doctor.tools.domain.report import Frame, Report
-from load_doctor.tools.logs.wordings import CRASHED
+from load_doctor.tools.logs.trouble import trouble_in
 
 _DECAY = 0.75
 """Each frame weighs this fraction of the next inner one."""
@@ -57,7 +57,7 @@ def load_leads() -> list[Lead]:
 
 def suspect(report: Report) -> Suspicion | None:
     error = report.error
-    if error is None and CRASHED.search(report.prose):
+    if error is None and trouble_in(report.prose) in ("failure", "garbage"):
         return None  # The leads for a log without an error are all hangs.
     wording = _wording(report)
     frames = own_frames(report)

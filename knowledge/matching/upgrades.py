@@ -10,6 +10,7 @@ from load_doctor.knowledge.matching.versions import within
 from load_doctor.tools.domain.change import Change, ChangePackages
 from load_doctor.tools.domain.findings import Finding, Fix
 from load_doctor.tools.domain.report import Report
+from load_doctor.tools.logs.prose import first_broken
 from load_doctor.tools.logs.wordings import any_of
 
 _UPGRADE = any_of(
@@ -26,6 +27,7 @@ _OF_THE_ENGINE = any_of(
     r"(?:\w+,? ){1,2}(?:vLLM|SGLang|llama\.cpp|Ollama|TGI|TensorRT-LLM|the engine|to )",
     r"(?:install|use|try|move to) (?:a|the) \w+ (?:release|build|version)",
 )
+_NO_REGRESSION = ("access", "arguments", "checkpoint-corrupt")
 _REPORT_IT = re.compile(r"Report (?:it|this)\b")
 
 
@@ -73,15 +75,20 @@ def naming_release(fixes: list[Fix], match: Match, report: Report) -> list[Fix]:
 
 def placed(finding: Finding, report: Report) -> list[Fix]:
     fixes = [kept for fix in finding.fixes if (kept := _if_available(fix, report))]
-    # Support for a new model comes with a release, also where no table says with which.
-    if fixes and is_blind(fixes[0]) and finding.family != "architecture":
+    # Support for a new model comes with a release, also where no table says with which. A GGUF
+    # is often published before that, for a pull request or a fork.
+    awaits_release = finding.family == "architecture" and report.engine != "llama.cpp"
+    if fixes and is_blind(fixes[0]) and not awaits_release:
         others = [fix for fix in fixes if not is_blind(fix)]
         ahead = [fix for fix in others[:2] if fix is others[0] or fix.changes]
         fixes = [*ahead, *(fix for fix in fixes if fix not in ahead)]
     if back := _known_to_work(report):
         ahead = [fix for fix in fixes[:1] if not is_blind(fix) and finding.confidence != "possible"]
-        ahead = fixes[:1] if finding.code == "feature-fails" else ahead
+        ahead = fixes[:1] if finding.code.startswith("feature-") else ahead
         fixes = [*ahead, back, *fixes[len(ahead) :]]
+    elif finding.family not in _NO_REGRESSION and (before := _before_it_broke(report)):
+        ahead = [fix for fix in fixes[:1] if not is_blind(fix)]
+        fixes = [*ahead, before, *fixes[len(ahead) :]]
     if not fixes or (finding.family == "engine-bug" and is_newest(report)):
         summary = "Report it to the maintainers, with the command and the whole log."
         fixes.append(Fix(kind="other", safety="manual", summary=summary))
@@ -134,6 +141,17 @@ def _known_to_work(report: Report) -> Fix | None:
         command=f'pip install "{package}=={exact}"' if package else None,
         changes=changes,
     )
+
+
+def _before_it_broke(report: Report) -> Fix | None:
+    broken = first_broken(report.prose)
+    if broken is None or not report.engine:
+        return None
+    name = engines.name(report.engine)
+    summary = f"Go back to the {name} release or build that you ran before the trouble began."
+    if broken:
+        summary = f"Go back to a {name} from before {broken}, with which the trouble began."
+    return Fix(kind="package", safety="manual", summary=summary)
 
 
 def _capital(text: str) -> str:

@@ -9,6 +9,7 @@ import pytest
 
 from load_doctor.knowledge.matching.fallback import load_leads
 from load_doctor.knowledge.matching.library import SHIPPED, load_entries
+from load_doctor.knowledge.matching.reasoning.components import all_components
 from load_doctor.knowledge.matching.reasoning.symptoms import all_symptoms
 from load_doctor.knowledge.matching.versions import within
 from load_doctor.knowledge.operators import named
@@ -27,6 +28,8 @@ OF_OTHER_PROGRAMS = re.compile(
     r"|local-dir|merge|network|no-(?:build-isolation|cache-dir|deps)|node-ip-address|now|num-[cg]pus"
     r"|out(?:file|put|type)|pids-limit|privileged|python|quantize|reinstall\S*|runtime|sharded"
     r"|shm-size|tokenizer-name|torch-backend|ulimit|engine-version|deep)|VLLM_CPU_DISABLE_AVX512"
+    # Of llama.cpp builds later than the installed one.
+    r"|--load-mode"
 )
 
 
@@ -39,6 +42,7 @@ def cases():
 def fixes(cases):
     """Each with its owner's code and the engines for which it is offered."""
     owners = [*cases.items(), *((o.code, o) for o in [*load_leads(), *all_symptoms()])]
+    owners += [(component.name, component) for component in all_components()]
     return [
         (code, fix, fix.engines or getattr(owner, "engines", []) or [*TABLED, "llama.cpp"])
         for code, owner in owners

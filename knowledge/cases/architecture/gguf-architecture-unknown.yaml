@@ -9,7 +9,7 @@ fixes:
   - summary: Update {{ "Ollama" if engine == "ollama" else "llama.cpp" }} to the latest release{% if engine != "ollama" %} (or llama-cpp-python, or the app that bundles it){% endif %}.
     kind: package
     safety: risky
-  - summary: '{% if engine == "ollama" %}Pull the model from the Ollama library instead of importing a GGUF with a separate vision file, or run that GGUF with llama.cpp.{% else %}If the latest build refuses it too, the file was made for a fork or for Ollama: download a GGUF converted with mainline llama.cpp, or use that fork.{% endif %}'
+  - summary: '{% if engine == "ollama" %}Pull the model from the Ollama library instead of importing a GGUF with a separate vision file, or run that GGUF with llama.cpp.{% else %}Use the build that the GGUF''s model card names for {{ arch }}, which may be a pull request or a fork. If the file was made for Ollama, download one converted with mainline llama.cpp.{% endif %}'
     kind: other-model
     safety: manual
 sources:

@@ -13,6 +13,11 @@ fixes:
   - summary: Lower {{ flag("context") }}, {{ flag("max_seqs") }} and {{ flag("memory_fraction") }}.
     kind: args
     safety: tradeoff
+    engines: [vllm, sglang]
+  - summary: Lower --ubatch-size and --ctx-size, or offload fewer layers with --n-gpu-layers.
+    kind: args
+    safety: tradeoff
+    engines: [llama.cpp]
   - summary: >-
       Spread the model over more GPUs with a larger {{ flag("tp") }}, use a GPU with more memory, or serve
       a quantized (AWQ, GPTQ, FP8) or smaller checkpoint.

@@ -19,7 +19,7 @@ fixes:
     kind: package
     safety: manual
   - summary: >-
-      If the latest build refuses it too, use the fork that the model card names, or download a standard
+      Use the fork that the model card names, or download a standard
       quantization such as Q4_K_M.
     kind: other-model
     safety: manual

@@ -9,7 +9,7 @@ fixes:
   - summary: Update {{ "Ollama" if engine == "ollama" else "llama.cpp" }} to the latest release{% if engine != "ollama" %} (or llama-cpp-python, or the app that bundles it){% endif %}.
     kind: package
     safety: risky
-  - summary: If the latest build refuses it too, download a GGUF converted with mainline llama.cpp, or reconvert it. Overriding tokenizer.ggml.pre with another name changes how text is split.
+  - summary: Download a GGUF converted with mainline llama.cpp, or reconvert it. Overriding tokenizer.ggml.pre with another name changes how text is split.
     kind: checkpoint
     safety: manual
 sources:

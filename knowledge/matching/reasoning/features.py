@@ -7,6 +7,7 @@ from functools import cache
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter
 
+from load_doctor.knowledge.matching import engines
 from load_doctor.knowledge.matching.library import read_yaml
 from load_doctor.knowledge.matching.template_functions import DATA
 from load_doctor.tools import units
@@ -20,7 +21,7 @@ _ESSENTIAL = re.compile(
     r"-(?:m|hf|tp|c|ngl|dp)|--(?:model(?:-path|-id)?|tokenizer(?:-path)?|config|host|port|tp|dtype"
     r"|(?:tp|dp|ctx|tensor-parallel|data-parallel)-size|device|nnodes|node-rank|alias|download-dir"
     r"|max-model-len|context-length|gpu-memory-utilization|mem-fraction-static|max-num-\S+|seed"
-    r"|trust-remote-code|chat-template\S*|n-gpu-layers|served-\S+|dist-\S+|master-\S+|hf-repo)"
+    r"|trust-remote-code|chat-template\S*|n-gpu-layers|served-\S+|models-\S+|dist-\S+|master-\S+|hf-repo)"
     r"|.*(?:revision|ssl|api-key|hf-token|middleware|allowed-|-log-|log-level).*"
 )
 _MAIN = re.compile(
@@ -28,6 +29,7 @@ _MAIN = re.compile(
     r"|(?:pp|dcp|(?:pipeline|decode-context)-parallel)-size|cpu-offload-gb"
     r"|(?:all2all|moe-a2a)-backend)"
 )
+_BYPASS = re.compile(r"ALLOW|INSECURE|TRUST|SKIP|CHECK|DEV_MODE|PLUGINS")
 _OWN = ("VLLM", "SGL", "GGML", "OLLAMA")
 _OFF = re.compile(r"0|false|off|none", re.IGNORECASE)
 
@@ -45,6 +47,12 @@ class Feature(BaseModel):
     instead: tuple[str, ...] = ()
     """The words that turn it off, where it would stay on without its flag."""
     switch: dict[str, str] = {}
+    told: str = r"(?!)"
+
+    @property
+    def spoken(self) -> str:
+        """A pattern for the ways in which a reporter names it."""
+        return f"{self.words}|{self.told}"
 
     def __hash__(self) -> int:
         return hash(self.name)
@@ -66,6 +74,13 @@ def turns_on(option: str) -> bool:
 
 def is_essential(option: str) -> bool:
     return bool(_ESSENTIAL.fullmatch(option))
+
+
+def may_apply(option: str, engine: str | None) -> bool:
+    """A report is untrusted: it may not disable a check, or change what is served and to whom."""
+    return not (
+        _BYPASS.search(option) or is_essential(option) or engines.is_foreign(option, engine)
+    )
 
 
 def optional_settings(settings: Mapping[str, str]) -> dict[str, str]:

@@ -14,6 +14,7 @@ from load_doctor.tools.engines.versions import release
 from load_doctor.tools.logs.wordings import any_of
 
 _PLUGIN = re.compile(r"(?:vllm|sglang)_(?!flash_attn)[a-z_]+|lmcache|kvcached|unsloth_zoo|verl")
+_NAMED_PLUGIN = re.compile(r"\bvllm[-_](?:\w+[-_]plugin|ascend|omni|gaudi|metal)\b|\bkvcached\b")
 _INTERFACE_CHANGED = any_of(
     r"cannot import name|no module named '\w+\.|undefined symbol|unexpected keyword argument",
     r"positional arguments?|(?<!'NoneType' object) has no attribute",
@@ -30,6 +31,8 @@ def out_of_step(report: Report) -> Finding | None:
     changed = bool(_INTERFACE_CHANGED.search(report.error.message[:600]))
     modules = [short_path(frame).partition("/")[0] for frame in own_frames(report)[:3]]
     plugin = next(filter(_PLUGIN.fullmatch, modules), None)
+    if not plugin and (named := _NAMED_PLUGIN.search(report.prose)):
+        plugin = named[0].replace("-", "_")
     return _plugin(report, plugin) if plugin and changed else _pinned(report, modules, changed)
 
 
@@ -39,7 +42,8 @@ def _plugin(report: Report, module: str) -> Finding:
     installed = f"{engine} {report.version or ''}".strip()
     summary = (
         f"Install the release of {name} that was made for {installed}, or the {engine} release"
-        f" that {plugin} names in its compatibility table."
+        f" that {plugin} names in its compatibility table. Uninstall it if this launch does not"
+        " need it."
     )
     return _finding(
         report,

@@ -22,12 +22,13 @@ _PASS_THROUGH = re.compile(
 )
 _NATIVE_PLACE = re.compile(
     r"((?:[\w-]+/)?[\w-]+\.(?:cuh?|cpp|cc|hip|hpp|m))[:(]\d+|^#\d+ +0x\w+ in ([\w:]+)"
-    r"|\((_Z\w+|[a-z]\w+)\+0x\w+\)",
+    r"|\((_Z\w+|[a-z]\w+)\+0x\w+\)|^#\d+ +0x\w+ (\w+) \(lib",
     re.MULTILINE,
 )
 # llama.cpp prints no traceback, but says which of the launch's files it was loading.
 _LOADING = re.compile(
     r"failed to load (draft model)|loading (draft model).*\n.*error loading model"
+    r"|(clip_init): failed"
 )
 _ABBREVIATIONS = {
     "attn": "attention",

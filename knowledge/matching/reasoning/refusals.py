@@ -6,10 +6,16 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Literal
 
-from load_doctor.knowledge.matching import engines, releases
-from load_doctor.knowledge.matching.reasoning.features import is_essential, shown, without
+from load_doctor.knowledge.matching import releases
+from load_doctor.knowledge.matching.reasoning.features import (
+    is_essential,
+    may_apply,
+    shown,
+    without,
+)
 from load_doctor.knowledge.matching.reasoning.places import Place, own_frames, short_path
-from load_doctor.knowledge.matching.reasoning.suspects import Suspect, has_name, on_by_default
+from load_doctor.knowledge.matching.reasoning.suspect import Suspect
+from load_doctor.knowledge.matching.reasoning.suspects import has_name, on_by_default
 from load_doctor.tools.domain.change import Change, EditArgs, SetEnv
 from load_doctor.tools.domain.findings import Fix
 from load_doctor.tools.domain.report import Report
@@ -35,10 +41,13 @@ _REFUSES = any_of(
 # Python's, NumPy's and torch's own complaints, for a traceback that shows no source lines.
 _NOT_THE_ENGINE_S = any_of(
     r"unsupported operand|not supported between|object does not support|required \w+ argument",
-    r"must be \w+(?: \w+){0,3}, not |dimensions are not allowed|^assert |^(?:CUDA|HIP|NCCL) error",
+    r"must be \w+(?: \w+){0,3}, not |dimensions are not allowed|^assert |GGML_ASSERT",
+    r"^(?:CUDA|HIP|NCCL) error",
 )
 _STOCK_ADVICE = re.compile(
-    r"(?:Possible solutions:|CUDA kernel errors might|You can suppress this|Set TORCH).*", re.DOTALL
+    r"(?:Possible solutions:|CUDA kernel errors might|You can suppress this|Set TORCH"
+    r"|, please check the stack trace|, please report a bug).*",
+    re.DOTALL,
 )
 _BODY = re.compile(r"[\"']message[\"']: ?([\"'])(.+?)\1, ?[\"'](?:type|param|code)")
 _VALUE = re.compile(
@@ -74,7 +83,6 @@ _SWITCH = re.compile(
     r"--(?:enable|disable|no|enforce|skip|use|allow|is)-|--(?:embeddings?|jinja|reranking)$"
 )
 _NEEDS = r"\brequires?\b|only|must be enabled"
-_BYPASS = re.compile(r"ALLOW|INSECURE|TRUST|SKIP|CHECK|DEV_MODE|PLUGINS")
 
 
 @dataclass(frozen=True)
@@ -197,11 +205,7 @@ def _addition(wanted: list[_Mention], report: Report) -> Fix:
         else SetEnv(name=m.name, value=m.value)
         for m in wanted
     ]
-    # A log is untrusted: it may not disable a check, or change what is served and to whom.
-    applies = not open_values and not any(
-        _BYPASS.search(m.name) or is_essential(m.name) or engines.is_foreign(m.name, report.engine)
-        for m in wanted
-    )
+    applies = not open_values and all(may_apply(m.name, report.engine) for m in wanted)
     listed = " and ".join(shown(m.name, m.value) for m in wanted)
     rest = f" Choose the value of {' and '.join(open_values)} for this model." * bool(open_values)
     return Fix(

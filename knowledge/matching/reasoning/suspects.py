@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from load_doctor.knowledge.matching import engines, releases
+from load_doctor.knowledge.matching.reasoning.components import component_suspects
 from load_doctor.knowledge.matching.reasoning.features import (
     Feature,
     all_features,
@@ -15,20 +16,27 @@ from load_doctor.knowledge.matching.reasoning.features import (
     turns_on,
     without,
 )
+from load_doctor.knowledge.matching.reasoning.mentions import (
+    is_ruled_out,
+    known_to_work,
+    mention_of,
+)
 from load_doctor.knowledge.matching.reasoning.places import Place, places_of, words
-from load_doctor.tools.domain.findings import Fix
+from load_doctor.knowledge.matching.reasoning.suspect import (
+    CONFIRMED,
+    INDICATED,
+    TURNED_ON,
+    Suspect,
+)
 from load_doctor.tools.domain.report import Report
 from load_doctor.tools.engines.switches.table import TURNS_OFF, Switches, switches_of
-from load_doctor.tools.logs.prose import settings_used, without_working
+from load_doctor.tools.logs.prose import settings_used
+from load_doctor.tools.logs.settings import shows_whole_launch
 
-INDICATED = 0.3
-"""The least weight of a suspect to which the traceback or the message points."""
 _FEATURE_WAS_RUNNING = 0.45
 """The least weight of a known feature whose module is anywhere in the traceback."""
 _NAMED = 0.1
 """The weight of a setting that only the reporter's sentences show."""
-_CONFIRMED = 1.3
-"""The weight of what the reporter has seen the launch work without."""
 _NOT_CHOSEN = 0.7
 """The factor for what the engine turned on by itself."""
 
@@ -60,31 +68,18 @@ _NO_WORKAROUND = re.compile(r"skip_tok|log|check|sliding|usage|health|hf_token|_
 _FOUR_BIT = re.compile(r"fp4|awq|gptq|int4|w4a", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Suspect:
-    option: str
-    """The flag or variable."""
-    subject: str
-    """For a sentence, as in `LoRA (--enable-lora)`."""
-    weight: float
-    fix: Fix
-    evidence: str = ""
-    """Empty when nothing points to it, and it is merely turned on."""
-    chosen: bool = True
-    """False for what the engine turned on by itself."""
-    in_message: bool = False
-
-
 def suspects_of(report: Report) -> list[Suspect]:
     """Best first: what the traceback and the message point to, then the launch's other features."""
     switches, places = switches_of(report.engine, report.version), places_of(report)
     told = optional_settings(_told(report))
     settings = told | optional_settings(report.settings)
-    if report.options is None:
+    if not shows_whole_launch(report.command, report.text):
         settings = _assumed(report) | settings
     found = [
         *(s for name in settings for s in _chosen(name, settings, report, switches, places)),
         *(Suspect(name, _subject(name, told[name]), _NAMED, without(name, told)) for name in told),
+        *known_to_work(report),
+        *component_suspects(report, places),
         *on_by_default(report, places),
         *_backends(report, switches, places),
     ]
@@ -92,10 +87,17 @@ def suspects_of(report: Report) -> list[Suspect]:
     for suspect in sorted(
         found, key=lambda suspect: (-suspect.weight, not turns_on(suspect.option))
     ):
-        key = feature_of(suspect.option) or suspect.option
-        first = best.setdefault(key, suspect)
-        best[key] = replace(first, in_message=first.in_message or suspect.in_message)
+        feature = feature_of(suspect.option.replace("--no-enable-", "--enable-"))
+        key = feature.name if feature else suspect.option
+        best[key] = _joined(best[key], suspect) if key in best else suspect
     return list(best.values())
+
+
+def _joined(first: Suspect, other: Suspect) -> Suspect:
+    """Two signs of one feature. Dropping a chosen kernel may lead the engine to pick it again."""
+    replaces = first.chosen and not other.chosen and other.option.endswith("backend")
+    further = (*first.further, other.fix) if replaces else first.further
+    return replace(first, in_message=first.in_message or other.in_message, further=further)
 
 
 def as_flag(switch: str) -> str:
@@ -119,7 +121,7 @@ def _told(report: Report) -> dict[str, str]:
         for name, value in settings_used(report.prose).items()
         if name not in report.settings
         and name not in advised
-        and (report.options is None or not name.startswith("-"))
+        and not (name.startswith("-") and shows_whole_launch(report.command, report.text))
     }
 
 
@@ -155,20 +157,29 @@ def _chosen(
             elif feature and not broad:
                 weight = max(weight, _FEATURE_WAS_RUNNING)
             if stated or gated or named:
-                yield Suspect(name, subject, weight, fix, f"traceback: {place}")
-    # Without a command, the reporter's sentences are all that says which features are on.
-    told = not stated and feature and re.search(feature.words, without_working(report.prose), re.I)
-    if told:
-        yield Suspect(name, subject, INDICATED, fix, f"report: it speaks of {told[0]}")
+                yield Suspect(name, subject, weight, fix, "traceback", f"traceback: {place}")
+    spoken = f"{re.escape(name)}(?![\\w-])" + (f"|{feature.spoken}" if feature else "")
+    if told := mention_of(spoken, report):
+        # A flag that the reporter spells out is more than a word that they use.
+        typed = name in told.evidence
+        order = all_features().index(feature) if feature else len(all_features())
+        weight = told.weight + typed / 25 - order / 2000
+        if feature or typed:
+            yield Suspect(name, subject, weight, fix, told.sign, told.evidence)
     if strength := _in_message(name, value, report):
         strength = strength if stated or told else INDICATED / 2
         evidence = f"log: the error refers to {shown(name, value)}"
-        yield Suspect(name, subject, strength, fix, evidence, in_message=True)
+        yield Suspect(name, subject, strength, fix, "message", evidence, in_message=True)
     for absent in report.works_without:
         if name in absent or (feature and re.search(feature.words, absent, re.IGNORECASE)):
-            yield Suspect(name, subject, _CONFIRMED, fix, f"report: it works without {absent}")
-    if feature and stated:
-        yield Suspect(name, subject, 0.2 - all_features().index(feature) / 1000, fix)
+            yield Suspect(
+                name, subject, CONFIRMED, fix, "comparison", f"report: it works without {absent}"
+            )
+    if stated and not is_ruled_out(spoken, report):
+        if feature:
+            yield Suspect(name, subject, TURNED_ON - all_features().index(feature) / 1000, fix)
+        elif name.isupper():
+            yield Suspect(name, subject, _NAMED, fix)
 
 
 def _has_feature(switches: set[str], feature: Feature | None) -> bool:
@@ -232,7 +243,9 @@ def on_by_default(report: Report, places: list[Place]) -> Iterator[Suspect]:
     if graphs and switches.gates and eager not in stated:
         fix = setting(eager, "", "Run without CUDA graphs: add {}. Decoding is slower.")
         weight, subject = graphs.weight * _NOT_CHOSEN, "graph capture and compilation"
-        yield Suspect(eager, subject, weight, fix, f"traceback: {graphs}", chosen=False)
+        yield Suspect(
+            eager, subject, weight, fix, "traceback", f"traceback: {graphs}", chosen=False
+        )
     for switch in switches.on_by_default:
         name, turns_off = as_flag(switch), bool(TURNS_OFF.search(switch))
         if switch.isupper():
@@ -249,7 +262,9 @@ def on_by_default(report: Report, places: list[Place]) -> Iterator[Suspect]:
                 gated = any(switch in switches.gates.get(u, ()) for u in _units(place.module))
                 # Of switches with like names, the shortest name is the most general.
                 weight = place.weight * _NOT_CHOSEN + gated / 20 - len(switch) / 1000
-                yield Suspect(name, subject, weight, fix, f"traceback: {place}", chosen=False)
+                yield Suspect(
+                    name, subject, weight, fix, "traceback", f"traceback: {place}", chosen=False
+                )
                 break
 
 
@@ -274,4 +289,6 @@ def _backends(report: Report, switches: Switches, places: list[Place]) -> Iterat
             subject = f"the {choice} backend, which the engine picked"
             fix = setting(name, portable[0], summary)
             weight = place.weight * _NOT_CHOSEN
-            yield Suspect(name, subject, weight, fix, f"traceback: {place}", chosen=False)
+            yield Suspect(
+                name, subject, weight, fix, "traceback", f"traceback: {place}", chosen=False
+            )

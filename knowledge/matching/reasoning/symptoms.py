@@ -1,23 +1,35 @@
 """Diagnoses what a report tells in words: a hang, a kill, garbage, a reply that never ends."""
 
 import re
+from dataclasses import replace
 from functools import cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter
 
+from load_doctor.knowledge.matching import consistency
 from load_doctor.knowledge.matching.case import CaseFix
+from load_doctor.knowledge.matching.circumstances import report_values
 from load_doctor.knowledge.matching.fixes import suited_fixes
 from load_doctor.knowledge.matching.library import read_yaml
 from load_doctor.knowledge.matching.reasoning.features import feature_of
-from load_doctor.knowledge.matching.reasoning.suspects import Suspect
+from load_doctor.knowledge.matching.reasoning.suspect import (
+    Suspect,
+    distinct,
+    fixes_for,
+    what_follows,
+)
 from load_doctor.knowledge.matching.template_functions import DATA
-from load_doctor.knowledge.matching.templates import holds, render, template_values
+from load_doctor.knowledge.matching.templates import holds, render
 from load_doctor.tools.domain.findings import Family, Finding
 from load_doctor.tools.domain.report import Report
+from load_doctor.tools.logs.trouble import PATTERNS, Trouble, affirmed, is_wish
 
-_DENIED = re.compile(r"(?:\bno|\bnot|n't|\bwithout|\bnever)(?: an?y?| longer)? $", re.IGNORECASE)
-_WISH = re.compile(r"^\W{0,3}\[(?:feature|rfc|doc|perf)|feature request", re.IGNORECASE)
+_POINTED_AT = 0.36
+"""The least weight of a suspect that the reporter blames, as against one that they list."""
+_LISTED = 0.25
+"""The weight of the first of a symptom's features."""
+_PARTICULAR = 0.14
 
 
 class Symptom(BaseModel):
@@ -28,10 +40,11 @@ class Symptom(BaseModel):
     code: str
     title: str
     family: Family
-    says: str
+    says: str = r"(?!)"
+    trouble: Trouble | None = None
     when: str | None = None
     features: list[str] = []
-    named: bool = False
+    suspects: Literal["blamed", "particular", "any"] | None = None
     decided: bool = True
     cause: str
     fixes: list[CaseFix] = []
@@ -51,16 +64,24 @@ def all_symptoms() -> list[Symptom]:
 
 def read_symptom(report: Report, suspects: list[Suspect]) -> Reading | None:
     """The first entry that fits."""
-    if not report.engine or _WISH.search(report.prose):
+    if not report.engine or is_wish(report.prose):
         return None
+    circumstances = report_values(report)
     for symptom in all_symptoms():
-        told = re.finditer(symptom.says, report.prose, re.IGNORECASE)
-        said = next((m for m in told if not _DENIED.search(report.prose[: m.start()][-16:])), None)
-        on = _turned_on(symptom, suspects, report) if said else []
-        if not said or ((symptom.features or symptom.named) and not on):
+        words = PATTERNS[symptom.trouble] if symptom.trouble else re.compile(symptom.says, re.I)
+        if not (said := affirmed(words, report.prose)):
             continue
-        values = {**template_values(report, report.engine, {}), "feature": on and on[0].subject}
+        on = _ranked(symptom, suspects)[:3]
+        if not on and symptom.suspects != "any" and (symptom.suspects or symptom.features):
+            continue
+        values = {
+            **circumstances,
+            "feature": on[0].subject if on else "",
+            "then": what_follows(on),
+        }
         if holds(symptom.when, values):
+            own = consistency.suited(suited_fixes(symptom.fixes, report, values), report)
+            fixes = [*own, *fixes_for(on)] if symptom.suspects == "any" else [*fixes_for(on), *own]
             finding = Finding(
                 code=symptom.code,
                 family=symptom.family,
@@ -68,29 +89,31 @@ def read_symptom(report: Report, suspects: list[Suspect]) -> Reading | None:
                 origin="case",
                 cause=" ".join((render(symptom.cause, values) or "").split()),
                 evidence=[f"report: {_around(said)}"],
-                fixes=[*(s.fix for s in on[:3]), *suited_fixes(symptom.fixes, report, values)],
+                fixes=distinct(fixes),
             )
             ask = render(symptom.ask or "", values)
             return Reading(finding, symptom.decided, [ask] if ask else [])
     return None
 
 
-def _turned_on(symptom: Symptom, suspects: list[Suspect], report: Report) -> list[Suspect]:
-    """The symptom's features that the launch has. One that the reporter names is first."""
-    order = {name: at for at, name in enumerate(symptom.features)}
+def _ranked(symptom: Symptom, suspects: list[Suspect]) -> list[Suspect]:
+    """The suspects that can cause the symptom. Empty if the best is too weak for it."""
     ranked = []
-    for suspect in filter(lambda suspect: suspect.chosen, suspects):
-        feature = feature_of(suspect.option)
-        spoken = suspect.option in report.prose or bool(
-            feature and re.search(feature.words, report.prose, re.IGNORECASE)
-        )
-        listed = order.get(feature.name) if feature else None
-        any_named = symptom.named and (feature or suspect.option.isupper())
-        wanted = listed is not None if symptom.features else any_named
-        if wanted and (spoken or not symptom.named):
-            rank = -suspect.weight if suspect.evidence else not spoken
-            ranked.append((rank, listed or 0, suspect))
-    return [suspect for *_, suspect in sorted(ranked, key=lambda entry: entry[:2])]
+    for suspect in suspects:
+        feature = feature_of(suspect.option) if suspect.chosen else None
+        weight = suspect.weight
+        if feature and feature.name in symptom.features:
+            weight = max(weight, _LISTED - symptom.features.index(feature.name) / 300)
+        elif (
+            not symptom.suspects
+            or (feature and symptom.features and weight < _POINTED_AT)
+            or (feature and "parser" in feature.name and weight < _POINTED_AT)
+        ):
+            continue
+        ranked.append(replace(suspect, weight=weight))
+    ranked.sort(key=lambda suspect: -suspect.weight)
+    least = {"blamed": _POINTED_AT, "particular": _PARTICULAR}.get(symptom.suspects or "", 0)
+    return ranked if ranked and ranked[0].weight >= least else []
 
 
 def _around(said: re.Match[str]) -> str:

@@ -130,7 +130,10 @@ def test_a_known_launch_lists_its_other_features_after_the_indicated_ones():
     argv = ["vllm", "serve", "a/b", "--kv-cache-dtype", "fp8", "--enable-eplb", "--port", "1"]
     report = read_text(traceback(ODD, "vllm/distributed/eplb/eplb_state.py:step"))
     report = with_launch(report, Command(argv=argv, env={"VLLM_API_KEY": "x"}), "vllm", "0.33.0")
-    assert [s.option for s in suspects_of(report)] == ["--enable-eplb", "--kv-cache-dtype"]
+    assert [s.option for s in suspects_of(report) if s.chosen] == [
+        "--enable-eplb",
+        "--kv-cache-dtype",
+    ]
     assert "VLLM_API_KEY" not in report.variables
 
 

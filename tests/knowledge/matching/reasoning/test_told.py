@@ -53,7 +53,7 @@ def test_the_feature_that_a_sentence_names_is_the_suspect(text, code, advised):
         "SGLang crashes at boot on this box. It works with `--pp-size 2` on the other.",
         "SGLang crashes at boot on this box, and `--pp-size 2` did not help.",
         "There is no crash in SGLang with `--pp-size 2`, it is only slow.",
-        "After two days of traffic SGLang with `--pp-size 2` crashes once more.",
+        "SGLang crashes at boot, also with pipeline parallelism turned off.",
     ],
 )
 def test_a_flag_that_is_not_part_of_a_failed_start_is_not_blamed(text):

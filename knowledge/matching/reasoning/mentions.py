@@ -1,0 +1,101 @@
+"""What the reporter's own sentences say for or against a suspect."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from load_doctor.knowledge.matching import engines, releases
+from load_doctor.knowledge.matching.reasoning.features import (
+    feature_of,
+    is_essential,
+    may_apply,
+    setting,
+    shown,
+)
+from load_doctor.knowledge.matching.reasoning.suspect import (
+    BLAMED,
+    CONFIRMED,
+    MENTIONED,
+    Sign,
+    Suspect,
+)
+from load_doctor.tools.domain.report import Report
+from load_doctor.tools.engines.switches.table import TURNS_OFF
+from load_doctor.tools.logs.observations import TURNED_OFF, observations
+from load_doctor.tools.logs.prose import settings_in
+from load_doctor.tools.logs.settings import is_tuning
+
+_MODEL_NAME = re.compile(r"\b[\w.-]+/[A-Z][\w.]*-[\w.-]+|\S+\.gguf|\S*-GGUF\S*|https?://\S+")
+_FLAG_LIST = re.compile(r"(?:(?<![\w-])--[a-z][\w.-]*(?:[ =](?!--)\S+)?[\s`,]*){3,}")
+
+
+class Mention(NamedTuple):
+    weight: float
+    sign: Sign
+    evidence: str
+
+
+def mention_of(words: str, report: Report) -> Mention | None:
+    """`words` is a pattern for the ways to name it."""
+    seen = observations(report.prose)
+    off = rf"(?:{TURNED_OFF.pattern})"
+    absent = re.compile(
+        rf"{off}\W{{1,3}}(?:[\w-]+\W{{1,3}}){{0,2}}?(?:{words})|(?:{words})\S*(?: \w+)? ?{off}",
+        re.IGNORECASE,
+    )
+    if cured := next(filter(absent.search, seen.working), None):
+        return Mention(CONFIRMED, "comparison", quoted(cured))
+    if is_ruled_out(words, report):
+        return None
+    for weight, clauses in ((BLAMED, seen.failing), (MENTIONED, seen.neutral)):
+        for at, clause in enumerate(clauses):
+            own = absent.sub("", _FLAG_LIST.sub("", _MODEL_NAME.sub("", clause)))
+            if names := set(re.findall(words, own, re.IGNORECASE)):
+                # A report's first sentence is its title, or sums it up.
+                return Mention(
+                    weight - min(at, 3) / 200 + (len(names) > 1) / 125, "mention", quoted(clause)
+                )
+    return None
+
+
+def is_ruled_out(words: str, report: Report) -> bool:
+    clauses = observations(report.prose).ruled_out
+    return any(re.search(words, clause, re.IGNORECASE) for clause in clauses)
+
+
+def known_to_work(report: Report) -> Iterator[Suspect]:
+    """Settings that the failing launch lacks, and with which the reporter says that it works."""
+    seen = observations(report.prose)
+    failing = settings_in(" ".join(seen.failing)) | report.settings
+    for clause in seen.working:
+        if re.search(r"\b(?:without|remov|dropp|omitt|unsett)", clause, re.IGNORECASE):
+            continue
+        for name, value in settings_in(clause).items():
+            differs = failing.get(name, value) != value or (
+                name not in failing and _avoids(name, value)
+            )
+            if differs and _is_own(name, report):
+                summary = "Start it with {}, which the report says works."
+                fix = setting(name, value, summary)
+                if not may_apply(name, report.engine):
+                    fix = fix.model_copy(update={"safety": "manual", "changes": []})
+                feature = feature_of(name)
+                subject = feature.name if feature else f"the code that {shown(name, value)} avoids"
+                yield Suspect(name, subject, CONFIRMED + 0.1, fix, "comparison", quoted(clause))
+
+
+def quoted(clause: str) -> str:
+    return f"report: {' '.join(clause.split())[:240]}"
+
+
+def _avoids(name: str, value: str) -> bool:
+    """Whether it takes the engine off a default path, as against adding a feature."""
+    replaces = value and (name.endswith("backend") or not (feature_of(name) or is_essential(name)))
+    return bool(TURNS_OFF.search(name) or replaces or value in ("0", "off", "none"))
+
+
+def _is_own(name: str, report: Report) -> bool:
+    if not name.startswith("-"):
+        return is_tuning(name) and not engines.is_foreign(name, report.engine)
+    known = releases.flags(report)
+    return not known or name in known
