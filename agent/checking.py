@@ -87,7 +87,7 @@ class Checker:
                     note = mask(f"{os.path.relpath(path)} cannot be read: {error}.")
                     yield Result(status="unknown", notes=[note], location=Location(path=str(path)))
                 continue
-            forms = [form for form in forms if named or not discovery.is_other_config(form)]
+            forms = [form for form in forms if named or not discovery.is_doubtful(form)]
             # A script that only calls another one reaches the same launches.
             keys = [(form.launch.location, form.command.model_dump_json()) for form in forms]
             for form in (form for form, key in zip(forms, keys, strict=True) if key not in seen):

@@ -40,6 +40,11 @@ def to_repair(
     from load_doctor.tools.launchers.trials import learn
 
     form, *others = forms_of(command)
+    if form and form.launch.partial:
+        if form.contained or form.launch.wording or form.launch.starter is None:
+            missing = units.some(unknown.what for unknown in form.unknown if unknown.matters)
+            raise DoctorError(f"cannot repair this launch without knowing {missing}")
+        form = None
     if form is None:
         if options.branch:
             raise DoctorError("--branch needs a launch that is written in a file; give --file")

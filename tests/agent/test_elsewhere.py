@@ -47,6 +47,7 @@ def errors(result):
     [
         ("job.sh", "#SBATCH -N 1\nvllm serve /no/such/model --chat-template /no/such.jinja\n"),
         ("pod.yaml", POD),
+        ("Modelfile", "FROM ./no-such.gguf\n"),
         ("compose.yaml", COMPOSE % "/no/such/folder"),
         ("compose.yaml", COMPOSE.replace("gpus:", "networks: [n], ports: ['1:1'], gpus:") % "v"),
         ("run.sh", "docker run --gpus all vllm/vllm-openai org/chat\n"),

@@ -89,8 +89,11 @@ def may_launch(path: Path) -> bool:
     return is_launch_kind(path) and names_an_engine(path)
 
 
-def is_other_config(form: Form) -> bool:
-    """Any YAML with a `model` key reads as an engine's config. A real one has mostly flags."""
+def is_doubtful(form: Form) -> bool:
+    """Whether it counts as a launch only in a file that the user named."""
+    if form.launch.partial:
+        return True
+    # Any YAML with a `model` key reads as an engine's config. A real one has mostly flags.
     if (form.launch.starter or ())[-2:] != ("--config", "{}"):
         return False
     flags = [argument.name for argument in form.written(Abilities()).arguments if argument.typed]

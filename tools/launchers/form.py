@@ -16,7 +16,7 @@ from load_doctor.tools.engines.base import Engine
 from load_doctor.tools.engines.catalog import all_engines
 from load_doctor.tools.engines.invocation import Invocation
 from load_doctor.tools.engines.syntax import Setting
-from load_doctor.tools.launchers.launch import Launch, Mount, Site, Unknown
+from load_doctor.tools.launchers.launch import UNNAMED, Launch, Mount, Site, Unknown
 from load_doctor.tools.launchers.preparation import downloads, installed, joins_ray_cluster
 from load_doctor.tools.launchers.read import launches
 from load_doctor.tools.launchers.syntax.text import LaunchFiles
@@ -205,7 +205,7 @@ class Form:
         found += [Unknown(w.unknown) for w in self.launch.words[: call.start] if w.unknown]
         for argument in call.arguments:
             for at, word in enumerate(self.launch.words[argument.start : argument.end]):
-                if word.unknown and at < 2 and argument.typed.strip("-"):
+                if word.unknown and at < 2 and argument.typed.strip("-") and word.value != UNNAMED:
                     found.append(
                         Unknown(f"{word.unknown} in {argument.typed}", argument not in harmless)
                     )

@@ -6,6 +6,7 @@ from load_doctor.tools.domain.findings import Finding, Location
 from load_doctor.tools.launchers.form import Form
 
 _HOLD_WITH_ANY_FLAGS = ("heads-not-divisible",)
+_MANUAL: dict[str, object] = {"safety": "manual", "changes": []}
 
 
 def judged(form: Form, finding: Finding) -> Finding:
@@ -18,7 +19,8 @@ def judged(form: Form, finding: Finding) -> Finding:
     # A flag whose value is unknown was left out, so the rules saw its default.
     incomplete = form.has_unknown_flags and finding.code not in _HOLD_WITH_ANY_FLAGS
     if (
-        (finding.family == "memory" and defaulted)
+        (form.launch.partial and finding.severity == "error")
+        or (finding.family == "memory" and defaulted)
         or (finding.code == "model-gated" and (token or form.elsewhere))
         or (incomplete and finding.family in ("memory", "parallelism"))
     ):
@@ -27,9 +29,10 @@ def judged(form: Form, finding: Finding) -> Finding:
 
 
 def _reworded(form: Form, finding: Finding) -> Finding:
-    if (say := form.launch.wording) is None:
+    if form.launch.wording is None and form.launch.editable:
         return finding
-    manual = {} if form.launch.editable else {"safety": "manual", "changes": []}
+    say = form.launch.wording or str
+    manual = {} if form.launch.editable else _MANUAL
     fixes = [f.model_copy(update={"summary": say(f.summary), **manual}) for f in finding.fixes]
     evidence = [say(line) for line in finding.evidence]
     return finding.model_copy(

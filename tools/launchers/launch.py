@@ -12,6 +12,8 @@ from load_doctor.tools.domain.findings import Location
 from load_doctor.tools.launchers.syntax.text import Edit, Text
 from load_doctor.tools.launchers.syntax.words import Word
 
+UNNAMED = "(unnamed)"
+"""Stands for the model of a command that names none."""
 RENDERED = "(rendered "
 """How the name of a `Rendering.output` starts."""
 
@@ -154,6 +156,10 @@ class Launch:
     wording: Callable[[str], str] | None = None
     """Where the words only stand for a file's settings: rewords a message about them."""
     editable: bool = True
+    partial: bool = False
+    """Whether it was found without following all that leads to it. Then no fault is proven."""
+    embeds: bool = False
+    """Whether the words are those of a server that embeds the engine, and has more flags."""
     earlier: tuple[tuple[str, ...], ...] = ()
     """The commands that run first, which may fetch the model or install the engine."""
     rendering: Rendering | None = None
@@ -198,6 +204,9 @@ class Launch:
 
     def with_unknown(self, what: str, matters: bool = True) -> "Launch":
         return replace(self, unknown=(*self.unknown, Unknown(what, matters)))
+
+    def in_part(self, unknown: str) -> "Launch":
+        return replace(self.with_unknown(unknown), partial=True)
 
     def running(self, words: Sequence[Word]) -> "Launch":
         return replace(self, words=tuple(words))

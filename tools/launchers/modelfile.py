@@ -11,7 +11,7 @@ from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Location
 from load_doctor.tools.engines.arguments import is_flag
 from load_doctor.tools.engines.ollama.modelfile import REPEATED, instruction, quoted, reworded
-from load_doctor.tools.launchers.launch import Launch
+from load_doctor.tools.launchers.launch import UNNAMED, Launch
 from load_doctor.tools.launchers.syntax.options import last, split_options
 from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles, Text
 from load_doctor.tools.launchers.syntax.words import Span, Syntax, Word, implied
@@ -34,15 +34,26 @@ def from_command(launch: Launch, files: LaunchFiles) -> Iterator[Launch]:
         launch.argv[1:2],
         {ran[2:3] for ran in launch.earlier if ran[1:2] == ("create",)},
     )
+    if launch.site and verb in (["create"], ["run"]):
+        launch = launch.in_part("the store of the Ollama server there")
     if verb == ["create"]:
         named = last(options, "-f", "--file")
-        path = Path(launch.cwd, named.text if named else "Modelfile")
+        path = launch.on_host(name := named.text if named else "Modelfile")
         # A script may write the file first.
-        if path.is_file() or not launch.location:
+        if path and (path.is_file() or not (launch.location or launch.site)):
             yield from_file(files.open(path), launch)
+        else:
+            yield _without_model(launch, f"the model in {name}")
+    elif verb in (["serve"], ["start"]):
+        yield _without_model(launch, "the model, which the server's clients choose")
     elif verb == ["run"] and rest and (rest[0].value,) not in created:
         words = (*implied(*launch.argv[:2], "--FROM"), replace(rest[0], span=None, origin=None))
         yield replace(launch, words=words, wording=reworded, editable=False)
+
+
+def _without_model(launch: Launch, unknown: str) -> Launch:
+    words = (*implied(*launch.argv[:2], "--FROM"), Word(UNNAMED, unknown=unknown))
+    return replace(launch, words=words, wording=reworded, partial=True)
 
 
 def from_file(text: Text, launch: Launch) -> Launch:

@@ -18,10 +18,12 @@ from load_doctor.tools.launchers.clusters import slurm
 from load_doctor.tools.launchers.containers.docker_run import RUNTIMES, from_run
 from load_doctor.tools.launchers.containers.images import inferred
 from load_doctor.tools.launchers.launch import Launch, Rendering, Variable
+from load_doctor.tools.launchers.partial import excerpts, nearby, programs
+from load_doctor.tools.launchers.partial.completion import completed
 from load_doctor.tools.launchers.shell import saving
 from load_doctor.tools.launchers.shell.wrappers import unwrapped
 from load_doctor.tools.launchers.syntax.options import last, split_options
-from load_doctor.tools.launchers.syntax.text import LaunchFiles, Text
+from load_doctor.tools.launchers.syntax.text import LaunchFiles, Text, Unfollowed
 from load_doctor.tools.launchers.syntax.words import Span, Syntax, Word, implied
 
 MAX_DEPTH = 24
@@ -38,10 +40,51 @@ def launches(given: Command, files: LaunchFiles) -> list[Launch]:
     launch = typed(given)
     try:
         if path := _launch_file(launch):
-            return list(_from_file(path, launch.running(launch.words[1:]), files, 0))
-        return list(_resolve(launch, files, 0))
+            found = _in_file(path, launch.running(launch.words[1:]), files)
+        else:
+            found = list(_resolve(launch, files, 0))
     except RecursionError as error:
         raise DoctorError("the launch is nested too deeply to read") from error
+    return [each for each in found if not each.partial] or _completed(found)
+
+
+def _in_file(path: Path, launch: Launch, files: LaunchFiles) -> list[Launch]:
+    """What following the file finds, or else what its parts say by themselves."""
+    found, problem = list[Launch](), None
+    try:
+        found += _from_file(path, launch, files, 0)
+    except Unfollowed as error:
+        problem, launch = error, launch.with_unknown(f"the rest, since {error}")
+        found = [each.in_part(f"the rest, since {error}") for each in found]
+    for some in () if _says_much(found) else _in_parts(path, launch, files):
+        if _says_much(other := list(_each(some, files, 1))):
+            return other
+        found = found or other
+    if problem and not found:
+        raise problem
+    return found
+
+
+def _says_much(found: Iterable[Launch]) -> bool:
+    """More than that some image holds an engine."""
+    return any(not each.partial or each.wording or each.words[3:] for each in found)
+
+
+def _in_parts(path: Path, launch: Launch, files: LaunchFiles) -> Iterator[Iterable[Launch]]:
+    if path.suffix.lower() in _YAML:
+        from load_doctor.tools.launchers.clusters.manifests import in_parts
+
+        yield from in_parts(path, launch, files)
+    if path.suffix != ".py":
+        yield excerpts.launches(files.open(path), launch)
+
+
+def _completed(found: Iterable[Launch]) -> list[Launch]:
+    distinct = {(launch.location, *launch.argv): launch for launch in found}
+    return [
+        completed(launch, next(e for e in all_engines() if e.syntax.find(launch.argv)))
+        for launch in distinct.values()
+    ]
 
 
 def _launch_file(launch: Launch) -> Path | None:
@@ -70,8 +113,26 @@ def typed(given: Command) -> Launch:
 
 
 def _resolve(launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch]:
-    if not launch.words or depth > MAX_DEPTH:
+    if depth > MAX_DEPTH:
         return
+    found = False
+    for inner in _followed(launch, files, depth) if launch.words else ():
+        found = True
+        yield inner
+    if not found:
+        attempts = (list(_resolve(each, files, depth + 4)) for each in _guesses(launch))
+        yield from next(filter(None, attempts), [])
+
+
+def _guesses(launch: Launch) -> Iterator[Launch]:
+    """What a command may stand for, if following it leads to no engine."""
+    if launch.words and not unwrapped(launch):
+        yield from filter(None, [nearby.relocated(launch)])
+        yield from programs.candidates(launch)
+    yield from filter(None, [programs.of_image(launch)])
+
+
+def _followed(launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch]:
     if inner := unwrapped(launch):
         yield from _resolve(inner, files, depth + 1)
     elif span := _engine_span(launch):
@@ -80,7 +141,7 @@ def _resolve(launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch]
         yield from _resolve(inner, files, depth + 1)
     elif launch.program.removesuffix("-compose") in RUNTIMES:
         yield from _composed(launch, files, depth)
-    elif launch.program == "ollama" and launch.site is None:
+    elif launch.program == "ollama":
         yield from modelfile.from_command(launch, files)
     elif launch.program in ("srun", "sbatch"):
         yield from _in_job(launch, files, depth)
@@ -98,7 +159,9 @@ def _resolve(launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch]
         options, rest = split_options(launch.words[1:], ("-W", "-X", "-m", "-c").__contains__)
         path = launch.on_host(rest[0].value) if rest and not last(options, "-m", "-c") else None
         if path and (path.is_file() or not depth):
-            yield from _python(files.open(path), launch, len(launch.words) - len(rest))
+            yield from _python(
+                files.open(path), launch, len(launch.words) - len(rest), files, depth
+            )
     elif path := _script(launch):
         yield from _from_file(path, launch.running(launch.words[1:]), files, depth + 4)
     elif launch.site and launch.site.image and launch.program.endswith(".sh"):
@@ -180,10 +243,13 @@ def _shell_script(text: Text, launch: Launch, files: LaunchFiles, depth: int) ->
     yield from _each(script.commands(text, launch, launch.words, files), files, depth)
 
 
-def _python(text: Text, launch: Launch, at: int) -> Iterator[Launch]:
+def _python(
+    text: Text, launch: Launch, at: int, files: LaunchFiles, depth: int
+) -> Iterator[Launch]:
     from load_doctor.tools.launchers.python import calls
 
-    return calls.commands(text, launch, at)
+    for found in calls.with_imports(text, launch, at, files):
+        yield from [found] if found.script else _resolve(found, files, depth + 8)
 
 
 def _composed(launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch]:
@@ -201,6 +267,8 @@ def _composed(launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch
     for name in others:
         launch = launch.with_unknown(f"what {name} overrides")
     services = [word.value for word in rest[1:] if not is_flag(word.value)]
+    if depth and not Path(launch.cwd, first).is_file():
+        return
     for root in documents(files.open(Path(launch.cwd, first)))[:1]:
         yield from _each(commands(root, launch, files, services), files, depth)
 
@@ -215,7 +283,8 @@ def _from_file(path: Path, launch: Launch, files: LaunchFiles, depth: int) -> It
     if python or path.suffix == ".py":
         python = python or ("python" if shutil.which("python") else "python3")
         launch = launch if runs or depth else replace(launch, starter=(python, "{}"))
-        yield from _python(text, launch.running([*implied(python, str(path)), *launch.words]), 1)
+        launch = launch.running([*implied(python, str(path)), *launch.words])
+        yield from _python(text, launch, 1, files, depth)
     elif re.search(r"^\[Service\]", text.value, re.M) and not interpreter and path.suffix != ".sh":
         from load_doctor.tools.launchers.shell import systemd
 

@@ -36,7 +36,7 @@ def runs_here(form: Form | None, model: str, installed: bool) -> bool:
     """A script whose engine and model are both missing here was written for another machine."""
     if form is None or form.site:
         return not (form and form.elsewhere)
-    if installed or form.launch.location is None or form.launch.wording:
+    if installed or form.launch.location is None:
         return True
     command = form.command
     absent = Source(model, Hub.of(command.environ()))

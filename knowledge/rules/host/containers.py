@@ -70,6 +70,8 @@ def _address(facts: Facts, site: Site) -> Iterator[Finding]:
     call, engine, env = facts.call, facts.engine, facts.call.command.env
     if not site.ports or facts.form is None or facts.form.launch.script:
         return
+    if facts.form.launch.partial or not engine.server.default_port:
+        return
     if any(unknown.what.endswith(("--host", "--port")) for unknown in facts.form.unknown):
         return
     host = call.get("host") or env.get("LLAMA_ARG_HOST") or engine.server.default_host

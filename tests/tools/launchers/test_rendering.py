@@ -104,3 +104,40 @@ def test_an_overlay_is_patched_and_its_base_is_not(folder):
 def test_a_remote_base_is_not_downloaded(folder):
     with pytest.raises(DoctorError, match="nothing is downloaded"):
         folder.forms("kustomization.yaml", "resources: ['https://example.com/base']\n")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        '# {{ required "give a token" .Values.token }}',
+        '{{ if not .Values.token }}{{ fail "give a token" }}{{ end }}',
+        '# {{ include "dashboards.labels" . }}',
+    ],
+)
+def test_a_chart_that_needs_more_is_read_in_part(folder, chart, line):
+    (extra := chart / "templates/extra.yaml").write_text(line)
+    form = folder.typed(str(chart / "Chart.yaml"))
+    assert form.launch.partial
+    assert form.command.argv[2:5] == ["org/chat", "--tensor-parallel-size", "2"]
+    assert extra.read_text() == line
+
+
+def test_a_dependency_in_a_nearby_folder_is_rendered(folder, chart):
+    needs = "dependencies: [{name: llm, version: 1.0.0, repository: file://../chart}]"
+    folder.write("app/values.yaml", "llm: {model: org/other}")
+    form = folder.form("app/Chart.yaml", f"apiVersion: v2\nname: app\nversion: 1.0.0\n{needs}")
+    assert (form.command.argv[2], form.launch.partial) == ("org/other", False)
+
+
+def test_values_find_the_chart_that_has_their_keys(folder, chart):
+    (folder.path / ".git").mkdir()
+    form = folder.form("envs/prod.yaml", "cards: 4\nengine: {shards: 4}")
+    assert (form.command.argv[4], form.gpus, form.launch.partial) == ("4", 4, True)
+    assert folder.forms("envs/other.yaml", "cards: 4\nplayers: 2") == []
+
+
+def test_an_overlay_with_a_remote_base_is_read_in_part(folder):
+    pod = "kind: Pod\nspec: {containers: [{image: vllm/vllm-openai, args: [org/chat]}]}"
+    folder.write("pod.yaml", pod)
+    form = folder.form("kustomization.yaml", "resources: [pod.yaml, 'https://example.invalid/a']")
+    assert (form.command.argv[2], form.launch.partial) == ("org/chat", True)

@@ -1,20 +1,23 @@
 """From a manifest, a chart, a kustomization or the command that deploys one, to its pods."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.launchers.clusters import kubernetes, rendering
+from load_doctor.tools.launchers.clusters.charts import CHART, VALUES
 from load_doctor.tools.launchers.clusters.kinds import workloads
 from load_doctor.tools.launchers.launch import Launch, Rendering
+from load_doctor.tools.launchers.partial import mappings, nearby
 from load_doctor.tools.launchers.syntax.options import split_options
-from load_doctor.tools.launchers.syntax.text import LaunchFiles
+from load_doctor.tools.launchers.syntax.text import LaunchFiles, Unfollowed
 from load_doctor.tools.launchers.syntax.words import Word
-from load_doctor.tools.launchers.syntax.yaml_nodes import documents
+from load_doctor.tools.launchers.syntax.yaml_nodes import Yaml, documents
 
+MAX_CHARTS = 3
 _HELM_SETTERS = ("--set", "--set-string", "--set-json", "--set-literal")
 _VALUED = re.compile(
     r"-[fkn]|--(set.*|values|filename|kustomize|namespace|version|timeout|repo|kubeconfig|.*context)"
@@ -26,12 +29,41 @@ def from_file(path: Path, launch: Launch, files: LaunchFiles) -> list[Launch]:
         launch = replace(launch, starter=("kubectl", "apply", "-k", str(path.parent)))
         return _rendered(rendering.kustomize(path.parent, files), launch, files)
     chart = rendering.chart_of(path)
-    is_values = chart == path.parent and path.name != rendering.CHART
+    is_values = chart == path.parent and path.name != CHART
     if chart is None or (is_values and any(root["kind"] for root in documents(files.open(path)))):
         return _plain(path, replace(launch, starter=("kubectl", "apply", "-f", "{}")), files)
     starter = ("helm", "upgrade", "--install", chart.name, str(chart))
     launch = replace(launch, starter=(*starter, "--values", "{}") if is_values else starter)
     return _chart(chart, [path] if is_values else [], [], launch, files)
+
+
+def in_parts(path: Path, launch: Launch, files: LaunchFiles) -> Iterator[Iterable[Launch]]:
+    """Other ways to read YAML that gives no launch as it stands, the most complete first."""
+    with suppress(DoctorError):
+        roots = [root for root in documents(files.open(path)) if root.is_mapping]
+        if len(roots) == 1 and not rendering.chart_of(path):
+            for chart in _charts_for(roots[0], path, files):
+                paired = launch.in_part(f"whether these are values of the chart {chart.name}")
+                with suppress(DoctorError):
+                    yield _chart(chart, [path], [], replace(paired, starter=None), files)
+        if path.name == CHART and (own := path.with_name(VALUES)).is_file():
+            roots = documents(files.open(own))
+        yield mappings.launches(roots, launch)
+    if path.name in rendering.KUSTOMIZATIONS:
+        for source in [source for source in files.read if source.suffix in (".yaml", ".yml")]:
+            with suppress(DoctorError):
+                yield _plain(source, launch.in_part("what the kustomization changes"), files)
+                yield mappings.launches(documents(files.open(source)), launch)
+
+
+def _charts_for(root: Yaml, path: Path, files: LaunchFiles) -> Iterator[Path]:
+    """The project's closest charts whose own values have most of this file's keys."""
+    keys = {key.value for key, _ in root.pairs()}
+    for chart in [] if root["kind"] else nearby.named(CHART, path)[:MAX_CHARTS]:
+        with suppress(DoctorError):
+            own = documents(files.open(chart.with_name(VALUES)))
+            if sum(any(d[key].node for d in own) for key in keys) >= 0.75 * len(keys) > 0:
+                yield chart.parent
 
 
 def from_command(launch: Launch, files: LaunchFiles) -> Iterator[Launch]:
@@ -71,17 +103,22 @@ def _chart(
 ) -> list[Launch]:
     """Values of a chart that is not at hand, or cannot be rendered, are read by themselves."""
     problem = None
-    if (chart / rendering.CHART).is_file():
+    if (chart / CHART).is_file():
         try:
             return _rendered(rendering.helm(chart, values, settings, files), launch, files)
         except DoctorError as error:
             problem = error
+    plain = launch
     for what in [*settings, *([f"what the chart adds, since {problem}"] if problem else [])]:
         launch = launch.with_unknown(what)
     alone: list[Launch] = []
     for path in values:
         with suppress(DoctorError):
             alone += _plain(path, launch, files)
+    if problem and not alone and isinstance(problem, Unfollowed):
+        with suppress(DoctorError):
+            result = rendering.helm(chart, values, settings, files, lenient=True)
+            alone = _rendered(result, plain.in_part(f"some values, since {problem}"), files)
     if problem and not alone:
         raise problem
     return alone

@@ -1,7 +1,6 @@
 """Manifests as Helm and Kustomize render them, from the user's files with any pending edits."""
 
 import hashlib
-import json
 import os
 import re
 import shutil
@@ -11,12 +10,13 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from load_doctor.tools.domain.errors import DoctorError
+from load_doctor.tools.launchers.clusters import charts
+from load_doctor.tools.launchers.clusters.charts import CHART, VALUES
 from load_doctor.tools.launchers.launch import RENDERED, Rendering
-from load_doctor.tools.launchers.syntax.text import LaunchFiles
+from load_doctor.tools.launchers.syntax.text import LaunchFiles, Unfollowed
 from load_doctor.tools.launchers.syntax.yaml_nodes import documents
 
 SECONDS = 60
-CHART, VALUES = "Chart.yaml", "values.yaml"
 KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _REMOTE = re.compile(r"\w+://|git@|github\.com[/:]")
 
@@ -28,39 +28,27 @@ def chart_of(path: Path) -> Path | None:
 
 
 def helm(
-    chart: Path, values: Sequence[Path], options: Sequence[str], files: LaunchFiles
+    chart: Path,
+    values: Sequence[Path],
+    options: Sequence[str],
+    files: LaunchFiles,
+    lenient: bool = False,
 ) -> Rendering:
     own = [chart / VALUES] if (chart / VALUES).is_file() else []
     values = [path for path in values if path not in own]
 
     def command(scratch: Path) -> list[str]:
-        (copy := scratch / "chart").mkdir()
-        for entry in chart.iterdir():
-            if entry in own:
-                (copy / VALUES).write_text(files.open(entry).value, "utf-8")
-            elif entry.name == CHART:
-                (copy / CHART).write_text(_without_unfetched(chart, files), "utf-8")
-            else:
-                (copy / entry.name).symlink_to(entry)
+        charts.copy(chart, copy := scratch / "chart", files)
+        if lenient:
+            charts.relax(copy)
         argv = ["helm", "template", "release", str(copy)]
         for index, path in enumerate(values):
             (scratch / f"{index}-{path.name}").write_text(files.open(path).value, "utf-8")
             argv += ["--values", str(scratch / f"{index}-{path.name}")]
         return [*argv, *options]
 
-    output = _render(chart, [*map(str, values), *options], command, files)
+    output = _render(chart, [*map(str, values), *options, *["lenient"] * lenient], command, files)
     return Rendering(output, (*reversed(values), *own), own[0] if own and values else None)
-
-
-def _without_unfetched(chart: Path, files: LaunchFiles) -> str:
-    """Chart.yaml without the dependencies that are not in charts/, such as a monitoring stack."""
-    text, fetched = files.open(chart / CHART), [path.name for path in chart.glob("charts/*")]
-    listed = [item for root in documents(text) for item in root["dependencies"]]
-    kept = [item for item in listed if any(name.startswith(item["name"].value) for name in fetched)]
-    if kept == listed:
-        return text.value
-    pairs = {key.value: value.value or value.data() for key, value in documents(text)[0].pairs()}
-    return json.dumps(pairs | {"dependencies": [item.data() for item in kept]})
 
 
 def kustomize(folder: Path, files: LaunchFiles) -> Rendering:
@@ -86,13 +74,6 @@ def _collect(folder: Path, files: LaunchFiles, found: dict[Path, None]) -> None:
         return
     found[path], bases = None, []
     for root in documents(files.open(path)):
-        for key in ("resources", "bases", "components"):
-            if remote := next(
-                (item.value for item in root[key] if _REMOTE.match(item.value)), None
-            ):
-                raise DoctorError(
-                    f"{path} needs {remote}, and nothing is downloaded; render it first"
-                )
         for node in (node for _, _, node in root.walk() if node.value[:1] not in ("", "/")):
             named = Path(os.path.normpath(folder / node.value.rpartition("=")[2]))
             if os.path.isfile(named):  # noqa: PTH113
@@ -101,6 +82,9 @@ def _collect(folder: Path, files: LaunchFiles, found: dict[Path, None]) -> None:
                 found[named] = None
             elif os.path.isdir(named):  # noqa: PTH112
                 bases.append(named)
+        listed = (item.value for key in ("resources", "bases", "components") for item in root[key])
+        if remote := next(filter(_REMOTE.match, listed), None):
+            raise Unfollowed(f"{path} needs {remote}, and nothing is downloaded; render it first")
     for base in bases:
         _collect(base, files, found)
 
@@ -123,6 +107,6 @@ def _render(
             raise DoctorError(f"{argv[0]} did not render {folder} in {SECONDS} s") from error
     if done.returncode:
         said = done.stderr.decode(errors="replace").replace(scratch, "").rpartition("Error: ")[2]
-        raise DoctorError(f"{argv[0]} cannot render {folder}: {' '.join(said.split())[:300]}")
+        raise Unfollowed(f"{argv[0]} cannot render {folder}: {' '.join(said.split())[:300]}")
     files.read[output] = done.stdout
     return output

@@ -25,6 +25,9 @@ _ENTRY_POINTS = (
     ("vllm(?!.*(router|sim|bench))", "--gpu[-_]memory[-_]utilization", ("vllm", "serve")),
     (r"llama[.-]?(cpp|server)", "--n-gpu-layers|--ctx-size", ("llama-server",)),
 )
+_BESIDE_AN_ENGINE = re.compile(
+    r"router|proxy|gateway|exporter|operator|controller|client|bench|agent|(\b|web)(g?ui|rag|bot)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -53,10 +56,22 @@ def known_image(reference: str) -> Image | None:
         return Image(entrypoint, (), "/vllm-workspace", {}, version, own, own and on_cuda)
     if "lmsysorg/sglang" in reference:
         return Image((), (), "/sgl-workspace/sglang", {}, version, True, on_cuda)
+    if name == "ollama" and "ollama/ollama" in reference:
+        return Image(("ollama",), ("serve",), "/", {"OLLAMA_HOST": "0.0.0.0:11434"}, version)
     if name == "llama.cpp" and tag.startswith("server"):
         build, env = re.search(r"-b(\d+)", tag), {"LLAMA_ARG_HOST": "0.0.0.0"}
         return Image(("/app/llama-server",), (), "/app", env, build[1] if build else None, True)
     return None
+
+
+def program_in(reference: str) -> tuple[str, ...]:
+    """The engine that an image or a chart is named after, as its usual command."""
+    name = re.sub(r"\$\{\w+:?-|[:@][^/]*$", "", reference).rpartition("/")[2].lower()
+    if _BESIDE_AN_ENGINE.search(name):
+        return ()
+    if re.search(r"(?<![a-z])ollama", name):
+        return ("ollama", "serve")
+    return next((program for engine, _, program in _ENTRY_POINTS if re.search(engine, name)), ())
 
 
 def _inspected(runtime: Sequence[str], reference: str) -> Image | None:

@@ -12,14 +12,23 @@ from pathlib import Path
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Location
 from load_doctor.tools.launchers.launch import Launch, Script, Variable
+from load_doctor.tools.launchers.python import subprocesses
 from load_doctor.tools.launchers.python.values import Unknowable, Values, as_words, literal
-from load_doctor.tools.launchers.syntax.text import Edit, Text
+from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles, Text
 from load_doctor.tools.launchers.syntax.words import Span, Syntax, Word, double_quote, implied
 
+_VLLM = ("vllm.entrypoints.openai.api_server", "model")
+_SGLANG = ("sglang.launch_server", "model_path")
 _SERVERS = {
-    r"vllm(\.\w+)*\.LLM": ("vllm.entrypoints.openai.api_server", "model"),
-    r"sglang(\.\w+)*\.Engine": ("sglang.launch_server", "model_path"),
+    r"vllm(\.\w+)*\.(LLM|(Async)?EngineArgs)": _VLLM,
+    r"sglang(\.\w+)*\.(Engine|Runtime|ServerArgs)": _SGLANG,
 }
+# These take settings that were made elsewhere.
+_STARTERS = {
+    r"vllm\..*(from_engine_args|from_cli_args|from_vllm_config|run_server)": _VLLM,
+    r"sglang\..*\.(launch|run)_server": _SGLANG,
+}
+_IMPORT = re.compile(r"^[ \t]*(?:from|import) \.?(\w[\w.]*)", re.M)
 # SGLang's keywords are the short forms of its flags.
 _SGLANG_KEYWORDS = {
     "model": "model_path",
@@ -33,6 +42,17 @@ _SGLANG_KEYWORDS = {
 }
 
 
+def with_imports(text: Text, launch: Launch, at: int, files: LaunchFiles) -> Iterator[Launch]:
+    """The script's launches. If it calls no engine itself, also those of the modules beside it."""
+    own = list(commands(text, launch, at))
+    yield from own
+    for name in () if any(found.script for found in own) else _IMPORT.findall(text.value):
+        module = (text.path or Path()).parent / f"{name.replace('.', '/')}.py"
+        with suppress(DoctorError):
+            inner = launch.in_part(f"how the script uses {module.name}")
+            yield from commands(files.open(module), inner, at)
+
+
 def commands(text: Text, launch: Launch, at: int) -> Iterator[Launch]:
     """`at` is the index of the script among the launch's words."""
     path = text.path or Path()
@@ -43,21 +63,34 @@ def commands(text: Text, launch: Launch, at: int) -> Iterator[Launch]:
             raise DoctorError(f"{path.name} is not valid Python: {error}") from error
         return
     values = Values(tree, launch.words[at].value, launch, launch.words[at:])
-    for node in values.nodes:
-        for pattern, (module, first) in _SERVERS.items():
-            if isinstance(node, ast.Call) and re.fullmatch(pattern, values.dotted(node.func)):
-                script = _Reader(text, tree, values, _SGLANG_KEYWORDS if "sglang" in module else {})
-                values.launch = script.with_variables(launch)
-                words, disabled = script.flags(node, first)
-                yield replace(
-                    values.launch,
-                    words=(*implied(launch.argv[0], "-m", module), *words),
-                    disabled=tuple(disabled),
-                    declare=script.declare,
-                    script=Script(at, node.lineno, node.col_offset),
-                    outer=launch.command(),
-                    location=Location(path=str(path), line=node.lineno),
-                )
+    yield from subprocesses.launches(values, launch, path)
+    for node, (module, first) in _calls(values, _SERVERS) or _calls(values, _STARTERS)[:1]:
+        script = _Reader(text, tree, values, _SGLANG_KEYWORDS if "sglang" in module else {})
+        values.launch = script.with_variables(launch)
+        words, disabled = script.flags(node, first)
+        # A trial can watch only the two classes that load a model when they are made.
+        direct = values.dotted(node.func).endswith(("LLM", "Engine"))
+        doubt = f"what the program does with the settings on line {node.lineno}"
+        yield replace(
+            values.launch if direct else values.launch.in_part(doubt),
+            words=(*implied(launch.argv[0], "-m", module), *words),
+            disabled=tuple(disabled),
+            declare=script.declare,
+            script=Script(at, node.lineno, node.col_offset),
+            outer=launch.command(),
+            location=Location(path=str(path), line=node.lineno),
+        )
+
+
+def _calls(
+    values: Values, table: Mapping[str, tuple[str, str]]
+) -> list[tuple[ast.Call, tuple[str, str]]]:
+    return [
+        (node, server)
+        for node in values.nodes
+        for pattern, server in table.items()
+        if isinstance(node, ast.Call) and re.fullmatch(pattern, values.dotted(node.func))
+    ]
 
 
 @dataclass

@@ -8,13 +8,12 @@ from dataclasses import dataclass, field, replace
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
-from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Location
 from load_doctor.tools.launchers.launch import Flaw, Launch, Variable
 from load_doctor.tools.launchers.shell.expansion import Expander
 from load_doctor.tools.launchers.shell.saving import flaws_of
 from load_doctor.tools.launchers.shell.scope import Scope, builtin
-from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles, Text
+from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles, Text, Unfollowed
 from load_doctor.tools.launchers.syntax.words import SHELL, SHELL_ARRAY, Span, Word
 
 MAX_DEPTH = 6
@@ -78,7 +77,7 @@ class _ScriptReader:
     def _walk(self, node: Node, scope: Scope) -> Iterator[Launch]:
         self.steps += 1
         if self.steps > MAX_STEPS:
-            raise DoctorError(f"the script has more than {MAX_STEPS} steps")
+            raise Unfollowed(f"the script has more than {MAX_STEPS} steps")
         children = node.named_children
         if node.type == "command":
             yield from self._command(node, scope)
@@ -140,7 +139,8 @@ class _ScriptReader:
                 exported = outcome.launch.env.get(name) is not before.launch.env.get(name)
                 if exported or outcome.variables.get(name) is not before.variables.get(name):
                     doubt = f"${name}, which depends on the condition on line {line}"
-                    scope.bind(name, [Word(f"${name}", unknown=doubt)], exported)
+                    held = [each.variables.get(name, []) for each in (before, *outcomes)]
+                    scope.bind(name, _either(held, Word(f"${name}", unknown=doubt)), exported)
             if (outcome.launch.cwd, outcome.launch.unknown) != (
                 before.launch.cwd,
                 before.launch.unknown,
@@ -217,7 +217,7 @@ class _ScriptReader:
             yield from self._nested(line.as_text(), scope)
         elif name in ("source", ".") and len(words) > 1:
             yield from self._include(words[1], scope)
-        elif not builtin(words, scope):
+        elif not builtin(words, scope) or name == "eval":
             for assignment in assignments:
                 key, value = self._assigned(assignment, scope)
                 place = Span(self.text, assignment.start_byte, assignment.end_byte, SHELL)
@@ -292,6 +292,17 @@ class _ScriptReader:
                 Location(path=str(self.text.path), line=line),
                 lost[1].rstrip(" \\"),
             )
+
+
+def _either(values: Sequence[list[Word]], rest: Word) -> list[Word]:
+    """A command to which branches only add keeps its start, as an array or as a string."""
+    first = values[0]
+    if len(first) > 1 and all(value[: len(first)] == first for value in values):
+        return first if first[-1].value == rest.value else [*first, rest]
+    start = first[0].value if len(first) == 1 else ""
+    if " " in start and all(len(v) == 1 and v[0].value.startswith(start) for v in values):
+        return [replace(rest, value=f"{start.removesuffix(rest.value).rstrip()} {rest.value}")]
+    return [rest]
 
 
 def _is_test(node: Node) -> bool:

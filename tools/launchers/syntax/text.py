@@ -12,6 +12,10 @@ from load_doctor.tools.text import encodings_of
 MAX_BYTES = 2 << 20
 
 
+class Unfollowed(DoctorError):
+    """A file that may well be sound, and that cannot be read from start to end here."""
+
+
 @dataclass(frozen=True)
 class Edit:
     path: Path | None

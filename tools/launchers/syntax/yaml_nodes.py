@@ -15,7 +15,7 @@ from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Location
-from load_doctor.tools.launchers.syntax.text import Edit, Text
+from load_doctor.tools.launchers.syntax.text import Edit, Text, Unfollowed
 from load_doctor.tools.launchers.syntax.words import Span, Syntax, Word, double_quote
 
 MAX_NODES = 100_000
@@ -44,6 +44,8 @@ FLOW_LIST = Syntax(quote, ", ", ",")
 @lru_cache(maxsize=8)
 def _composed(value: str) -> tuple[Any, ...]:
     """Several readers look at one file before it is known whose it is."""
+    # YAML allows a tab before a comment or a line's end, and this parser does not.
+    value = re.sub(r"(?m)(?<![ \t])[ \t]+(?=#|$)", lambda found: " " * len(found[0]), value)
     return tuple(YAML(typ="safe", pure=True).compose_all(value))
 
 
@@ -53,7 +55,7 @@ def documents(text: Text) -> list["Yaml"]:
         return [Yaml(text, node) for node in _composed(text.value)]
     except (YAMLError, RecursionError) as error:
         if "{{" in text.value:
-            raise DoctorError(f"{name} is a template; render it first") from error
+            raise Unfollowed(f"{name} is a template; render it first") from error
         mark = getattr(error, "problem_mark", None)
         where = f" on line {mark.line + 1}" if mark else ""
         problem = getattr(error, "problem", None) or "unreadable characters or nesting"
