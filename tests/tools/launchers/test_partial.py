@@ -42,6 +42,7 @@ TEMPLATE = """
         ("a.yml", "llm: {image: vllm/vllm-openai, command: --model org/m}", "--model org/m"),
         ("a.yml", TEMPLATE, f"{VLLM} --enforce-eager"),
         ("a.py", "M = 'org/m'\nPopen(['vllm', 'serve', M])", VLLM),
+        ("a.py", "F = ['-tp', '2']\nPopen(['vllm', 'serve', 'org/m'] + F)", f"{VLLM} -tp 2"),
         ("a.py", "M = 'org/m'\nos.system(f'vllm serve {M} &')", VLLM),
         ("a.py", "from vllm import AsyncEngineArgs as A\nA(model='org/m')", "--model org/m"),
     ],
@@ -63,6 +64,8 @@ def test_finds_the_command(folder, name, text, command):
         ("a.sh", '"$LLAMA_BENCH" -m a.gguf -ngl 9'),
         ("a.yml", "services: {a: {image: me/ollama-webui}, b: {image: me/vllm-router}}"),
         ("a.yml", "services: {a: {image: me/vllm-tuned, command: sleep infinity}}"),
+        ("a.txt", "{{a}}" * 50 + " 'is not vllm serve org/m'"),
+        ("a.txt", "a=$(b) " * 40 + "echo then vllm serve org/m"),
         ("a.yml", "description: vllm serve org/m"),
         ("a.yml", "llm: {enabled: false, image: {repository: vllm/vllm-openai}}"),
         ("a.py", "'''\nvllm serve org/m\n'''\nprint('ollama serve')\nx = ['llama-server', 'b']"),
@@ -110,8 +113,9 @@ def test_but_not_if_it_could_be_either_of_two(folder):
 
 
 def test_an_imported_module_is_read(folder):
-    folder.write("engine.py", "from vllm import LLM\nllm = LLM('org/m')")
-    assert folder.form("main.py", "import os\nfrom engine import llm").launch.partial
+    folder.write("app/engine.py", "from vllm import LLM\nllm = LLM('org/m')")
+    for module in ("engine", "app.engine"):
+        assert folder.form("app/main.py", f"import os\nfrom {module} import llm").launch.partial
 
 
 def test_a_tab_may_end_a_line_of_yaml(folder):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from load_doctor.tools.domain.findings import Location
 from load_doctor.tools.engines.arguments import is_flag
@@ -19,7 +20,7 @@ ONLY_MENTIONS = re.compile(
     re.I,
 )
 """Programs, functions and keys that may quote a command, and do not run it."""
-MAX_LENGTH = 20_000
+MAX_LENGTH, MAX_LAUNCHES = 20_000, 200
 _COMMAND = re.compile(
     r"""(?P<python>-m[ \t]+(?:vllm\.entrypoints\.|sglang\.launch_server|dynamo\.(?:vllm|sglang)))
     |\b(?:vllm|sglang)["']?[ \t]+serve(?=[ \t]+\S|\s*\n\s*[-$\{])
@@ -31,8 +32,8 @@ _COMMAND = re.compile(
 # What may stand between the start of a line, a key or a shell operator, and a program.
 _LEAD = re.compile(
     r"""(?:^\s*(?:-\s+)?(?:["']?(?P<key>[\w.-]+)["']?(?::\s|\s?\+?=)\s*)?|&&|;|\s-l?c\s)[\s"'(@]*
-    (?:(?:exec|nohup|sudo|env|local|then|do|srun|uv[ ]run|\w+=(?:\$\([^)]*\))?\S*|-\S+)\s+)*
-    (?P<program>(?:\{\{.*?\}\}|\S)*?)(?P<gap>\s+(?:-u\s+)?)?$""",
+    (?>(?:exec|nohup|sudo|env|local|then|do|srun|uv[ ]run|\w+=(?:\$\([^)]*\))?\S*|-\S+)\s+)*
+    (?P<program>(?>\{\{.*?\}\}|\S)*?)(?P<gap>\s+(?:-u\s+)?)?$""",
     re.X,
 )
 _CONTINUED = re.compile(r"(?:.*(?:\\[ \t]*\n|\n(?=\s*(?:--?[a-zA-Z]|\{\{|\$\{))))*.*")
@@ -50,9 +51,9 @@ def launches(text: Text, outside: Launch) -> Iterator[Launch]:
         launch = outside.in_part(f"what surrounds the launch on line {line}")
         return replace(launch, location=Location(path=str(text.path), line=line), starter=None)
 
-    commands = list(commands_in(text.value))
+    commands = list(islice(commands_in(text.value), MAX_LAUNCHES))
     yield from (at(offset).running(words) for offset, words in commands)
-    images = list(_IMAGE.finditer(text.value))
+    images = list(islice(_IMAGE.finditer(text.value), MAX_LAUNCHES))
     for found, following in zip(images, [*images[1:], None], strict=False):
         below = text.value[found.end() : following.start() if following else None]
         command, arguments = _listed("command", below), _listed("args", below)

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -47,7 +48,9 @@ def with_imports(text: Text, launch: Launch, at: int, files: LaunchFiles) -> Ite
     own = list(commands(text, launch, at))
     yield from own
     for name in () if any(found.script for found in own) else _IMPORT.findall(text.value):
-        module = (text.path or Path()).parent / f"{name.replace('.', '/')}.py"
+        # A module of a package is imported from the folder above it.
+        places = [up / f"{name.replace('.', '/')}.py" for up in (text.path or Path()).parents[:2]]
+        module = next(filter(os.path.isfile, places), Path())
         with suppress(DoctorError):
             inner = launch.in_part(f"how the script uses {module.name}")
             yield from commands(files.open(module), inner, at)

@@ -25,15 +25,26 @@ def launches(values: Values, outside: Launch, path: Path) -> Iterator[Launch]:
 
 
 def _commands(values: Values) -> Iterator[tuple[int, list[Word]]]:
+    starts = {id(node.left) for node in values.nodes if isinstance(node, ast.BinOp)}
     for node in values.nodes:
-        if isinstance(node, ast.List | ast.Tuple) and node.elts[1:]:
-            first, *rest = (_word(values, item) for item in node.elts)
+        if not isinstance(node, ast.stmt | ast.expr):
+            continue
+        if id(node) not in starts and len(items := _items(values, node)) > 1:
+            first, *rest = (_word(values, item) for item in items)
             if any(is_flag(word.value) or word.value in _VERBS for word in rest):
                 program = [first] if first.unknown else map(Word, first.value.split())
                 yield node.lineno, [*program, *rest]
         elif text := _command_line(node):
             for _, words in commands_in(_word(values, text).value):
                 yield text.lineno, words
+
+
+def _items(values: Values, node: ast.AST) -> list[ast.expr]:
+    """The items of a list, with those of the lists that are added to it."""
+    if isinstance(node, ast.BinOp) and (start := _items(values, node.left)):
+        added = values.bound(node.right)
+        return [*start, *(added.elts if isinstance(added, ast.List) else [node.right])]
+    return list(node.elts) if isinstance(node, ast.List | ast.Tuple) else []
 
 
 def _command_line(node: ast.AST) -> ast.expr | None:
@@ -60,4 +71,7 @@ def _word(values: Values, node: ast.expr) -> Word:
     except Unknowable:
         pass
     written = ast.unparse(node.value if isinstance(node, ast.FormattedValue) else node)
-    return Word("${" + re.sub(r"^str\(|[^\w.]", "", written)[:60] + "}", unknown=written[:60])
+    return Word(
+        "${" + ".".join(re.findall(r"\w+", written.removeprefix("str("))[:4]) + "}",
+        unknown=written[:60],
+    )
