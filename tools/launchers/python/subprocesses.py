@@ -71,7 +71,5 @@ def _word(values: Values, node: ast.expr) -> Word:
     except Unknowable:
         pass
     written = ast.unparse(node.value if isinstance(node, ast.FormattedValue) else node)
-    return Word(
-        "${" + ".".join(re.findall(r"\w+", written.removeprefix("str("))[:4]) + "}",
-        unknown=written[:60],
-    )
+    name = ".".join(re.findall(r"\w+", written.removeprefix("str("))[:4])
+    return Word(f"${{{name}}}", unknown=written[:60])
