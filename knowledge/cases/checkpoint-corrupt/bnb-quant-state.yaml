@@ -15,8 +15,6 @@ fixes:
   - summary: If the source has the same damage, quantize again from the original weights. Rebuilding the quant_state is lossless only without double quantization and with intact weights.
     kind: checkpoint
     safety: manual
-sources:
-  - https://github.com/bitsandbytes-foundation/bitsandbytes/blob/0.42.0/bitsandbytes/utils.py
 example: |2
     File "/opt/env/bitsandbytes/utils.py", line 193, in unpack_tensor_to_dict
       unpacked_dict = json.loads(json_str)

@@ -22,7 +22,6 @@ fixes:
     safety: risky
     command: '{{ upgrade }}'
 sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/requirements/cuda.txt
   - https://github.com/vllm-project/vllm/issues/22297
 example: |
   ImportError: cannot import name 'fp4_quantize' from 'flashinfer' (/srv/env/flashinfer/__init__.py)

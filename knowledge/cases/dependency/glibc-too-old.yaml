@@ -13,6 +13,6 @@ fixes:
     kind: package
     safety: risky
 sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/docs/usage/usage_stats.md
+  - https://github.com/vllm-project/vllm/issues/41103
 example: |
   ImportError: /lib64/libc.so.6: version `GLIBC_2.34' not found (required by /srv/env/vllm/_C.abi3.so)

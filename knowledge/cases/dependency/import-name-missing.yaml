@@ -17,7 +17,5 @@ fixes:
     safety: risky
     command: uv venv fresh && uv pip install --python fresh {{ engine_package }}
       --torch-backend=auto
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/docs/usage/troubleshooting.md
 example: |
   ImportError: cannot import name 'Int4WeightOnlyConfig' from 'torchao.quantization'

@@ -19,7 +19,5 @@ fixes:
     kind: package
     safety: risky
     command: '{{ upgrade }}'
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/docs/usage/troubleshooting.md
 example: |
   ModuleNotFoundError: No module named 'blobfile'

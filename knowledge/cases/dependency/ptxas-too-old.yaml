@@ -15,6 +15,6 @@ fixes:
     kind: package
     safety: risky
 sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/docs/usage/troubleshooting.md
+  - https://github.com/vllm-project/vllm/issues/29469
 example: |
   ptxas fatal   : Value 'sm_121a' is not defined for option 'gpu-name'

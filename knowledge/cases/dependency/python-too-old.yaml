@@ -19,7 +19,5 @@ fixes:
       release that supports this Python.
     kind: package
     safety: risky
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/docs/getting_started/quickstart.md
 example: |
   TypeError: unsupported operand type(s) for |: 'type' and 'NoneType'

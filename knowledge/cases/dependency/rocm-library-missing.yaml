@@ -13,7 +13,5 @@ fixes:
     kind: env
     safety: manual
     command: export LD_LIBRARY_PATH=/opt/rocm/lib:$LD_LIBRARY_PATH
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/docs/deployment/k8s.md
 example: |
   llama-server: error while loading shared libraries: libhipblas.so.2: cannot open shared object file: No such file or directory

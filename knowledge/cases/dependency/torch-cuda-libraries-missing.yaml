@@ -13,8 +13,5 @@ fixes:
   - summary: With no GPU, install the engine's CPU build (VLLM_TARGET_DEVICE=cpu).
     kind: package
     safety: risky
-sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/requirements/cuda.txt
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/docs/contributing/README.md
 example: |
   ImportError: libtorch_cuda.so: cannot open shared object file: No such file or directory

@@ -19,7 +19,6 @@ fixes:
     kind: package
     safety: risky
 sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/requirements/cuda.txt
   - https://github.com/huggingface/transformers/issues/27534
 example: |
   AttributeError: module 'torch' has no attribute 'float8_e8m0fnu'

@@ -16,6 +16,6 @@ fixes:
     safety: risky
     command: pip uninstall -y torchaudio
 sources:
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/requirements/cuda.txt
+  - https://github.com/pytorch/pytorch/issues/85647
 example: |
   OSError: /srv/env/site-packages/torchaudio/lib/libtorchaudio.so: undefined symbol: _ZN2at4_ops9fft_irfft4callE

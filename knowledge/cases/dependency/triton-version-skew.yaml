@@ -23,6 +23,5 @@ fixes:
 sources:
   - https://github.com/sgl-project/sglang/issues/881
   - https://github.com/vllm-project/vllm/issues/6987
-  - https://github.com/vllm-project/vllm/blob/v0.33.0/docs/usage/troubleshooting.md
 example: |
   ImportError: cannot import name 'triton_key' from 'triton.compiler.compiler'
