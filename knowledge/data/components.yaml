@@ -165,7 +165,7 @@
 
 - name: the prefix cache
   engines: [vllm, sglang]
-  words: '(?:prefix|radix).cach|shared.prefix|cache.hit|(?:second|repeated|identical) (?:request|prompt)|\bapc\b'
+  words: '(?:prefix|radix).cach|(?:shared|same).prefix|cache.hit|(?:second|repeated|identical) (?:request|prompt)|\bapc\b'
   code: 'radix_cache'
   strength: 0.9
   fixes:
@@ -181,7 +181,7 @@
 
 - name: the model's image and audio encoder
   engines: [vllm, sglang]
-  words: '(?:vision|audio|visual|mm).(?:tower|encoder|embedder|attention)|\bvit\b|multi.?modal (?:profil|warm|process|encoder)'
+  words: '(?:vision|audio|visual|mm).(?:tower|encoder|embedder|attention)|\bvit\b|encoder.cache|multi.?modal (?:profil|warm|process|encoder)'
   code: 'vision.(?:tower|model|embed)|\bvisual\.|audio.tower|embed_multimodal|mm_encoder|vit_attn|multimodal\.(?:profiling|processing|encoder_budget)|attention\.vision'
   fixes:
     - {summary: 'Serve text only with --language-model-only, which skips the encoder.', kind: args, safety: tradeoff, engines: [vllm], args: {--language-model-only: true}}
@@ -200,6 +200,7 @@
 - name: the split across GPUs
   engines: [vllm, sglang]
   when: several_gpus
+  words: '(?:only|when|at|with) (?:\w+ )?(?:tp|tensor.parallel\S*) ?> ?1'
   spared: &one-gpu '(?:single|one|1)[ -](?:gpu|card|device)|\btp\W{0,2}1\b|parallel.size\W{1,2}1\b'
   strength: 0.7
   fixes:

@@ -4,7 +4,7 @@
 #   words    how an error message or a file's name refers to it
 #   told     further ways in which a reporter names it
 #   keep     values with which the option turns nothing on
-#   switch   its flag in an engine for which the release tables list no flags
+#   switch   its flag, where the release tables do not show it to be the feature's own switch
 # The conditions that lead into each module are derived from the source: tools/engines/switches.
 
 - name: speculative decoding
@@ -49,7 +49,7 @@
   words: 'kv.?(?:cache.?)?(?:d|data.?)?type|(?:fp8|fp4|quantized|int8)\w* (?:kv|[kv] cache)|kv.?cache.{0,20}(?:fp8|fp4|quant)|cache quantization|turboquant|fp8_ds_mla|fattn'
   told: '\bq[458]_[01]\W+(?:kv|[kv] cache|cache)|kv\W+(?:quant|q[458]_|fp8)|cache.type'
   keep: 'auto|b?f16|bfloat16|f32'
-  switch: {llama.cpp: --cache-type-k}
+  switch: {llama.cpp: --cache-type-k, vllm: --kv-cache-dtype, sglang: --kv-cache-dtype}
   cost: The cache then holds about half as many tokens.
 
 - name: context parallelism
@@ -94,6 +94,7 @@
 - name: the chosen kernel backend
   options: '--(?:moe(?:-runner)?|linear|fp[48]-gemm|mamba|linear-attn\S*|[dn]sa-\w+|gdn-\w+)-backend|VLLM_USE_FLASHINFER_MOE_\w+|VLLM_NVFP4_GEMM_BACKEND'
   words: '(?:moe|linear|gemm).(?:runner.)?backend'
+  told: 'moe.runner'
   keep: 'auto'
   cost: The engine then picks the kernel, which may be slower.
 
@@ -140,6 +141,7 @@
   words: 'load.format'
   told: 'fastsafetensors|instanttensor|run.?ai|tensorizer|sharded.state'
   keep: 'auto|safetensors'
+  switch: {vllm: --load-format, sglang: --load-format}
   cost: The default loader may be slower.
 
 - name: the forced quantization method

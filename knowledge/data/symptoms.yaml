@@ -54,6 +54,17 @@
     - {summary: 'Name the adapter as the model in each request.', kind: other, safety: manual, engines: [vllm, sglang]}
   ask: Send the output of `doctor check -- COMMAND`, which compares the adapter's tensors with the model's layers.
 
+- code: images-ignored
+  title: The model does not see images
+  family: tokenizer
+  says: '(?:ignores?|ignoring|drops?|(?:not|n''t|cannot) see|answered without) (?:the |any |my )?images?|(?:images?|vision) (?:input )?(?:is |are )?(?:silently )?(?:ignored|dropped)'
+  cause: The image does not reach the model, because its processor was not loaded or the prompt has no place for it.
+  fixes:
+    - {summary: 'Pass the projector that was published with this GGUF, by --mmproj.', kind: args, safety: manual, engines: [llama.cpp]}
+    - {summary: 'Install a version of transformers that has this model''s processor, and copy the original''s preprocessor_config.json if the checkpoint lacks it.', kind: package, safety: manual, engines: [vllm, sglang]}
+    - {summary: 'Use the model''s own chat template, which writes the image''s placeholder.', kind: args, safety: manual}
+  ask: Send the number of prompt tokens of one request with and without its image.
+
 - code: feature-corrupts-output
   title: Garbage from a launch with a feature that is known to cause it
   family: engine-bug
@@ -101,6 +112,19 @@
     - {summary: 'Rule out the attention kernel with --flash-attn off, and then the GPU backend with --device none.', kind: args, safety: tradeoff, engines: [llama.cpp], args: {--flash-attn: 'off'}}
     - {summary: 'Serve the unquantized checkpoint, or a quantization from another publisher.', kind: other-model, safety: manual}
   ask: *deep
+
+- code: schema-not-followed
+  title: Structured output is invalid or does not end
+  family: engine-bug
+  says: 'white.?space|(?:trailing|endless|infinite) (?:space|newline)|(?:invalid|malformed|broken) json|(?:ignor|violat)\w+ (?:the )?(?:schema|grammar)|not (?:enforced|followed)|until (?:it \w+ )?max_tokens'
+  when: engine in ("vllm", "sglang") and says("json.schema|structured.output|response_format|guided.(?:json|decod)|grammar")
+  features: [speculative decoding]
+  cause: The grammar that enforces the schema falls out of step with {{ feature }}, which proposes several tokens at once.
+  fixes:
+    - {summary: 'Forbid free white space in the grammar with --structured-outputs-config ''{"backend":"xgrammar","disable_any_whitespace":true}''.', kind: args, safety: manual, engines: [vllm], when: 'says("space|newline|max_tokens")'}
+    - {summary: 'Forbid free white space in the grammar with --constrained-json-disable-any-whitespace.', kind: args, safety: manual, engines: [sglang], when: 'says("space|newline|max_tokens")'}
+    - {summary: 'Enforce the schema with another library: --structured-outputs-config ''{"backend":"guidance"}''.', kind: args, safety: manual, engines: [vllm]}
+    - {summary: 'Enforce the schema with another library: --grammar-backend llguidance.', kind: args, safety: manual, engines: [sglang]}
 
 - code: turn-never-ends
   title: A reply that does not stop
@@ -211,6 +235,18 @@
     - {summary: 'Lower {{ flag("memory_fraction") }}: on this machine the GPU and the host share one memory.', kind: args, safety: manual, engines: [vllm, sglang], when: 'logged("GB10|DGX Spark|Jetson|Strix Halo|unified memory")'}
     - {summary: 'Raise the container''s memory limit or add RAM, or serve a smaller quantization with a shorter context ({{ flag("context") }}).', kind: hardware, safety: manual}
   ask: *dmesg
+
+- code: gpu-memory-told
+  title: A shortage of GPU memory, told in words
+  family: memory
+  says: '(?:out of|not enough|insufficient|exceeds? (?:the )?(?:available )?) ?(?:vram|gpu memory)|\bOOMs?\b'
+  when: report.kind == "failure" and not report.worked_in and not regressed
+  suspects: any
+  cause: The launch needs more GPU memory than is free.{% if feature %} Besides the context and the batch, look at {{ feature }}.{% endif %}
+  fixes:
+    - {summary: 'Lower --ctx-size or --n-gpu-layers, or make the automatic fit leave more room with a higher --fit-target.', kind: args, safety: manual, engines: [llama.cpp]}
+    - {summary: 'Leave more room outside the KV cache with a lower {{ flag("memory_fraction") }}, and lower {{ flag("context") }} and {{ flag("max_seqs") }}.', kind: args, safety: manual, engines: [vllm, sglang]}
+  ask: Send the output of `doctor check -- COMMAND`, which adds up what the launch needs.
 
 - code: feature-stalls-compilation
   title: A hang in the compilation that the command asks for
@@ -334,6 +370,16 @@
   fixes:
     - {summary: 'Start it with --host 0.0.0.0, and with --api-key if others can reach that network.', kind: args, safety: manual}
 
+- code: template-fails
+  title: A failure of the chat template, told in words
+  family: tokenizer
+  says: '(?:jinja|chat.template|template pars\w+)\W(?:\S+ ){0,4}(?:rais|throw|fail|error|exception|reject|crash)'
+  cause: The model's chat template refuses these messages, or uses something that the engine's Jinja lacks.
+  fixes:
+    - {summary: 'Give a corrected copy of the template with {{ "--chat-template-file" if engine == "llama.cpp" else "--chat-template" }}.', kind: args, safety: manual, engines: [vllm, sglang, llama.cpp]}
+    - {summary: 'Send the messages in the order that the template expects, with one system message at the start.', kind: other, safety: manual}
+  ask: Send the request's messages and the template's error.
+
 - code: feature-crashes
   title: A failure, told in words, with a feature that the reporter names
   family: engine-bug
@@ -384,3 +430,14 @@
   cause: The engine fails while it captures CUDA graphs, and the report does not show in which kernel.
   fixes: [*eager]
   ask: *first-error
+
+- code: kernel-faults
+  title: A fault on the GPU, told in words, that nothing places
+  family: engine-bug
+  says: 'illegal (?:memory|address)|access fault|device.side assert|\bXid \d'
+  when: report.kind == "failure" and report.stage != "serving" and engine in ("vllm", "sglang")
+  suspects: any
+  decided: false
+  cause: A GPU kernel reads or writes outside its memory, and the report does not show which.
+  fixes: [*eager]
+  ask: Send the traceback of a start with {{ "AMD_SERIALIZE_KERNEL=3" if platform == "rocm" else "CUDA_LAUNCH_BLOCKING=1" }} and {{ flag("eager") }}, which ends in that kernel.

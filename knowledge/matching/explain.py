@@ -37,7 +37,13 @@ _SAME_IN_EVERY_RELEASE = {
 }
 """Faults of the files or the command, which a release that works with both calls into doubt."""
 
-_VAGUE_SYMPTOMS = {"engine-hangs", "launch-fails", "crash-in-capture"}
+_VAGUE_SYMPTOMS = {
+    "engine-hangs",
+    "launch-fails",
+    "crash-in-capture",
+    "kernel-faults",
+    "gpu-memory-told",
+}
 
 _NOTES = {
     "speed": "This is about speed, not about a model that will not load.",

@@ -17,15 +17,16 @@ TURNED_OFF = any_of(
 _SENTENCES = re.compile(
     r"\n|(?<=[.;!?])\**\s+|,? (?:but|whereas|yet|although|though)\b|, while ", re.IGNORECASE
 )
-_PARTS = re.compile(r"(?<=,) | (?=[—–(]|while |-- )|(?<=\)) ")  # noqa: RUF001
+_PARTS = re.compile(r"(?<=,) | (?=[—–(]|while |and |-- )|(?<=\)) ")  # noqa: RUF001
 _WORKS = any_of(
     r"(?<!not )(?<!n't )(?<!longer )(?<!stopped )(?<!never )(?<![\w-])"
     r"(?:works?|worked|working|fine(?![- ]?tun)|ok(?:ay)?|correct(?:ly)?|clean(?:ly)?|coherent"
     r"|normally|stable(?! release)|passes|succe\w+|unaffected|healthy)\b(?!-)",
-    r"\b(?:fixes|avoids|resolves|solves|restores)\b|goes away|disappears|✅",
+    r"\b(?:fixes|avoids|resolves|solves|restores)\b|✅",
     r"(?:not|n't) (?:\w+ )?(?:reproduc|happen|occur|affected|crash|hang|have this)",
     r"\bno (?:such )?(?:issues?|problems?|crash\w*)\b",
 )
+_ENDS = any_of(r"(?<!not )(?<!n't )(?<!never )\b(?:go(?:es)? away|went away|disappear|is gone)")
 _ONLY_STARTS = any_of(
     r"\b(?:loads?|loaded|starts?|started|boots?|launch\w*|builds?|compiles?|comes up|startup)\b"
 )
@@ -78,9 +79,10 @@ def _verdict(part: str, at_start: bool) -> Verdict | None:
     turned_off = TURNED_OFF.search(_REGARDLESS.sub("", part))
     if _UNRELATED.search(part) or (_REGARDLESS.search(part) and turned_off):
         return "works" if _WORKS.search(part) and not trouble_in(part) else "ruled-out"
-    if trouble_in(part):
+    if trouble_in(part) and not _ENDS.search(part):
         return "fails"
     # That a launch gets as far as its start says nothing for it, if it then goes wrong.
-    if _WORKS.search(part) and (at_start or turned_off or not _ONLY_STARTS.search(part)):
+    good = _WORKS.search(part) or _ENDS.search(part)
+    if good and (at_start or turned_off or not _ONLY_STARTS.search(part)):
         return "works"
     return None

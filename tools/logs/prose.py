@@ -25,6 +25,7 @@ _NOT_A_SENTENCE = any_of(
 _NUMBER = r"(?:v?(?:[01]\.\d{1,2}(?:\.\d{1,2})?(?:\.?(?:post|rc)\d)?)|b\d{4,5})(?![\w-]|\.\d)"
 _NAME = (
     r"(?:the )?(?:(?:vllm|sglang|llama\.cpp|ollama|version|release|build|image|tag)\W{1,3}){0,2}"
+    r"(?:(?:vllm/)?vllm-openai:|lmsysorg/sglang:)?"
 )
 _RELEASE = rf"[`*]{{0,2}}{_NAME}(?P<release>{_NUMBER})[`*]{{0,2}}"
 _WORKS = (
@@ -39,6 +40,7 @@ _WORKED_IN = [
         rf"{_RELEASE}{_CLAUSE}{_WORKS}",
         rf"\b(?:downgrad|roll|revert|go)\w* (?:back to|(?<!ing )(?<!go )to) {_RELEASE}",
         rf"\bdowngrading to {_RELEASE}",
+        rf"{_RELEASE} ?(?:\(|: |= |-> )(?:work(?:s|ing)|good|ok)\b",
         rf"\b(?:regress\w+ (?:from|vs\.?)|last (?:known )?(?:good|working)(?: \w+)?:?"
         rf"(?: is| was)?) {_RELEASE}",
         rf"\b(?:upgrad|updat|mov|bump|migrat|switch)\w+ {_NAME}from {_RELEASE} (?:to|->)",
@@ -105,7 +107,9 @@ _NARRATION = any_of(
     r"^\W*(?:eval |misc\. )?bug",
     r"\b(?:crash(?:es|ing)|fails|hangs|produces|returns|works|we|our)\b",
 )
-_LOGGED = any_of(r"^\S+: (?:error|failed)|^\W*error\b|^\w+_\w+: |\.(?:cpp|cu|c):\d+|\{[\"']")
+_LOGGED = any_of(
+    r"^\S+: (?:error|failed)|^\W*error\b|^\w+_\w+: |\.(?:cpp|cu|c):\d+|\{[\"']|GGML_ASSERT\("
+)
 
 _NVIDIA = re.compile(r"NVIDIA|Tesla|Quadro|GeForce|[RG]TX|^(?:G?[ABH]|[LVPT])\d")
 _PLATFORMS: dict[Platform, re.Pattern[str]] = {

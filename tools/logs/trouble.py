@@ -48,6 +48,9 @@ PATTERNS: dict[Trouble, re.Pattern[str]] = {
         r"illegal (?:memory|instruction|address)|access (?:fault|violation)|segmentation fault",
         r"\bSIG(?:SEGV|ABRT|ILL|BUS|FPE)\b|0xc0000\w{3}|\bXid \d|device.?lost|core dump",
         r"\b(?:raises?|throws?|asserts|errors out|exits|aborted)\b|\bOOMs?\b|报错|失败",
+        r"\berrors? (?:out )?(?:after|when|while|with)\b|HTTP 500|internal server error",
+        r"(?:shape|size|dtype) mismatch|no longer fits|returns (?:an? )?(?:error|500)",
+        r"acceptance(?: rate)?\W+(?:\w+ ){0,2}(?:zero|0(?:\.0+)?%?(?![.\d]))",
         r"^\W*(?:eval |misc\. )?bug\b|\bis (?:wrong|lost|ignored|rejected)\b|\brefuses to\b",
     ),
 }

@@ -46,7 +46,7 @@ _NOT_THE_ENGINE_S = any_of(
 )
 _STOCK_ADVICE = re.compile(
     r"(?:Possible solutions:|CUDA kernel errors might|You can suppress this|Set TORCH"
-    r"|, please check the stack trace|, please report a bug).*",
+    r"|, please check the stack trace|,? [Pp]lease (?:report|(?:file|open|submit) an? )).*",
     re.DOTALL,
 )
 _BODY = re.compile(r"[\"']message[\"']: ?([\"'])(.+?)\1, ?[\"'](?:type|param|code)")

@@ -74,7 +74,7 @@ def suspects_of(report: Report) -> list[Suspect]:
     told = optional_settings(_told(report))
     settings = told | optional_settings(report.settings)
     if not shows_whole_launch(report.command, report.text):
-        settings = _assumed(report) | settings
+        settings = _assumed(report, places) | settings
     found = [
         *(s for name in settings for s in _chosen(name, settings, report, switches, places)),
         *(Suspect(name, _subject(name, told[name]), _NAMED, without(name, told)) for name in told),
@@ -104,13 +104,19 @@ def as_flag(switch: str) -> str:
     return switch if switch.isupper() else f"--{switch.replace('_', '-')}"
 
 
-def _assumed(report: Report) -> dict[str, str]:
+def _assumed(report: Report, places: list[Place]) -> dict[str, str]:
     """Without a command, the frames or the message alone show that an opt-in feature was on."""
     main = [flag.name for flag in releases.flags(report).values() if turns_on(flag.name)]
     shortest = {feature_of(name): name for name in sorted(main, key=len, reverse=True)}
     listed = [name for feature, name in shortest.items() if feature and not feature.instead]
     written = [f.switch[report.engine] for f in all_features() if report.engine in f.switch]
-    return dict.fromkeys([*listed, *written], "")
+    modules = {"".join(words(place.module.rpartition("/")[2])) for place in places[:3]}
+    own_module = [
+        name
+        for name in main
+        if not feature_of(name) and len(own := words(name)[1:]) > 1 and "".join(own) in modules
+    ]
+    return dict.fromkeys([*listed, *written, *own_module], "")
 
 
 def _told(report: Report) -> dict[str, str]:

@@ -95,10 +95,52 @@ def test_an_update_does_not_lead_for_a_gguf_of_an_unknown_model():
         ("With my LoRA the replies are identical to the base model.", "adapter-ignored"),
         ("The whole machine freezes during the start.", "killed-for-memory"),
         ("It writes gibberish.\nParameter up.scale not found in params_dict", "weights-skipped"),
+        ("The model ignores the image that I send.", "images-ignored"),
+        ("It needs too much and OOMs at the start.", "gpu-memory-told"),
+        ("The start fails, since the chat template throws on a filter.", "template-fails"),
+        ("The first prompt ends in an access fault.", "kernel-faults"),
+        ("With MTP, a json schema gives endless spaces.", "schema-not-followed"),
     ],
 )
 def test_further_symptoms(sentence, code):
-    assert first(vllm("", before=sentence)).code == code
+    assert first(f"vLLM 0.30.0 is installed.\n{sentence}").code == code
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "The model does see the image that I send.",
+        "It starts with no OOM.",
+        "The chat template is the model's own.",
+        "With MTP, a json schema gives the right fields.",
+    ],
+)
+def test_the_same_words_without_the_trouble_are_no_symptom(sentence):
+    assert not explain(f"vLLM 0.30.0 is installed.\n{sentence}").findings
+
+
+@pytest.mark.parametrize(
+    ("text", "advised"),
+    [
+        ("SGLang is correct at TP=1 and writes nonsense at TP=2.", "one GPU"),
+        ("vLLM with an FP8 KV cache writes nonsense.", "--kv-cache-dtype"),
+        ("vLLM writes nonsense when the RunAI streamer loads the model.", "--load-format"),
+        ("llama-server crashes in b9200. The last builds: b9100 (works), b9150.", "b9100"),
+    ],
+)
+def test_a_sentence_without_a_command_is_enough(text, advised):
+    assert advised in advice(text)[0]
+
+
+@pytest.mark.parametrize(("module", "found"), [("prefill_delayer", True), ("prefill", False)])
+def test_without_a_command_a_module_shows_its_switch(module, found):
+    log = traceback(ODD, f"sglang/srt/managers/{module}.py:__init__")
+    assert ("--enable-prefill-delayer" in advice(log)[0]) is found
+
+
+def test_a_plea_to_report_it_is_no_refusal():
+    log = "RuntimeError: The table lost a row. Please file an issue."
+    assert first(vllm("", log)).code != "setting-refused"
 
 
 def test_a_setting_without_effect_is_no_ignored_adapter():
