@@ -224,7 +224,7 @@
   title: Killed with no error
   family: memory
   says: *killed
-  when: not says("CUBLAS|illegal (?:memory|address)|assert")
+  when: not says("CUBLAS|illegal (?:memory|address)|assert") and not (says("\\bwindows\\b") and not says("\\bRAM\\b|memory|wsl"))
   cause: The engine needs more RAM than the host or the container has. The kernel then ends it without an error, or the machine freezes.
   fixes:
     - {summary: 'Remove --mlock and --no-mmap, so that the weights can stay on disk.', kind: args, safety: tradeoff, args: {--mlock: false, --no-mmap: false}, when: 'option("--mlock", "--no-mmap") is not none'}
@@ -392,7 +392,7 @@
 - code: release-regression
   title: It worked with an earlier release
   family: engine-bug
-  says: '\b(?:fail|crash|broke|break|regress)\w*|no longer|stopped working|(?:not|n''t) (?:start|load|work)|hang|freez|garb|gibberish'
+  says: '\b(?:fail|crash|broke|break|regress|abort|segfault|exits|dies)\w*|no longer|stopped working|(?:not|n''t) (?:start|load|work)|hang|freez|garb|gibberish'
   when: (report.worked_in or regressed) and report.topic != "speed"
   suspects: any
   cause: The same launch works with {{ engine_name }} {{ report.worked_in or "of an earlier date" }}, so a change in the engine since then broke it.
@@ -425,9 +425,9 @@
   title: A crash, told in words, while graphs are captured
   family: engine-bug
   trouble: failure
-  when: report.kind == "failure" and report.stage == "start" and says("captur|cuda.?graph")
+  when: report.kind == "failure" and report.stage == "start" and says("captur|cuda.?graph|torch.compile|dynamo|inductor")
   suspects: any
-  cause: The engine fails while it captures CUDA graphs, and the report does not show in which kernel.
+  cause: The engine fails while it compiles or captures CUDA graphs, and the report does not show in which kernel.
   fixes: [*eager]
   ask: *first-error
 

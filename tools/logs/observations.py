@@ -24,13 +24,19 @@ _WORKS = any_of(
     r"|normally|stable(?! release)|passes|succe\w+|unaffected|healthy)\b(?!-)",
     r"\b(?:fixes|avoids|resolves|solves|restores)\b|✅",
     r"(?:not|n't) (?:\w+ )?(?:reproduc|happen|occur|affected|crash|hang|have this)",
+    r"\bit (?:starts|loads|runs)\W*$",
     r"\bno (?:such )?(?:issues?|problems?|crash\w*)\b",
 )
-_ENDS = any_of(r"(?<!not )(?<!n't )(?<!never )\b(?:go(?:es)? away|went away|disappear|is gone)")
+_ENDS = any_of(
+    r"(?<!not )(?<!n't )(?<!never )\b(?:go(?:es)?|went) away",
+    r"\b(?:crash|error|problem|issue|hang|garbage|failure|corruption|bug)\w* (?:disappear|is gone)",
+)
 _ONLY_STARTS = any_of(
     r"\b(?:loads?|loaded|starts?|started|boots?|launch\w*|builds?|compiles?|comes up|startup)\b"
 )
-_START_FAILS = any_of(r"(?:fails?|failed|unable) to (?:load|start|boot)|(?:at|during|when) load")
+_START_FAILS = any_of(
+    r"(?:(?:fails?|failed|unable) to|not|n't) (?:load|start|boot)|(?:at|during|when) load"
+)
 _REGARDLESS = any_of(
     r"(?:not|n't) (?:help|fix|change|matter)|no (?:effect|difference|change|luck)|regardless",
     r"\b(?:still|also|even|persists?|unchanged)\b|reproduc\w+ with|same (?:error|result|crash)",

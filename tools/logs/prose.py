@@ -40,6 +40,7 @@ _WORKED_IN = [
         rf"{_RELEASE}{_CLAUSE}{_WORKS}",
         rf"\b(?:downgrad|roll|revert|go)\w* (?:back to|(?<!ing )(?<!go )to) {_RELEASE}",
         rf"\bdowngrading to {_RELEASE}",
+        rf"{_RELEASE} (?:is|was) the last (?:good|working|\w+ that (?:start|load|run|work))",
         rf"{_RELEASE} ?(?:\(|: |= |-> )(?:work(?:s|ing)|good|ok)\b",
         rf"\b(?:regress\w+ (?:from|vs\.?)|last (?:known )?(?:good|working)(?: \w+)?:?"
         rf"(?: is| was)?) {_RELEASE}",

@@ -27,6 +27,7 @@ PATTERNS: dict[Trouble, re.Pattern[str]] = {
         rf"\b{_REPLY} (?:corruption|degrad\w+|collapses?)|corrupts (?:[\w-]+ ){{0,2}}{_REPLY}",
         r"silent(?:ly)? (?:\w+ )?(?:corrupt|wrong|incorrect)|repetition loop|loops? (?:for ?ever"
         r"|endlessly)|(?:endless|infinite) (?:repetition|\w+ing loop)",
+        r"stops after (?:one|a single|a few|the first|\d) tokens?|immediate(?:ly)? (?:\w+ )?EOS",
         r"(?:one|single|same) (?:token|word|phrase|character) (?:is |gets )?(?:repeated|over and)",
         r"\brepeat(?:s|ing) (?:a|the|one|itself)\b|\b(?:emits?|outputs?|prints?|produces?"
         r"|generates?|returns?) (?:only|nothing but|repeated)\b",

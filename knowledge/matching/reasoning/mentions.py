@@ -19,6 +19,7 @@ from load_doctor.knowledge.matching.reasoning.suspect import (
     Sign,
     Suspect,
 )
+from load_doctor.tools.domain.findings import Fix
 from load_doctor.tools.domain.report import Report
 from load_doctor.tools.engines.switches.table import TURNS_OFF
 from load_doctor.tools.logs.observations import TURNED_OFF, observations
@@ -27,6 +28,14 @@ from load_doctor.tools.logs.settings import is_tuning
 
 _MODEL_NAME = re.compile(r"\b[\w.-]+/[A-Z][\w.]*-[\w.-]+|\S+\.gguf|\S*-GGUF\S*|https?://\S+")
 _FLAG_LIST = re.compile(r"(?:(?<![\w-])--[a-z][\w.-]*(?:[ =](?!--)\S+)?[\s`,]*){3,}")
+_NEIGHBOUR = re.compile(
+    r"(?<![\w/-])(transformers|tokenizers|torch|triton|flashinfer(?:-python)?|xgrammar|ray|numpy"
+    r"|nvidia-(?:nccl-cu1\d|cutlass-dsl)|apache-tvm-ffi|huggingface[-_]hub|compressed-tensors|lmcache"
+    r"|nixl|fastapi|starlette|mistral[-_]common|driver|mesa|rocm|cuda(?: toolkit)?)"
+    r"(?:==| v?| version | (?:back )?to )(\d+(?:\.\d+)+(?:\.post\d)?)",
+    re.IGNORECASE,
+)
+_OF_THE_SYSTEM = ("driver", "mesa", "rocm", "cuda")
 
 
 class Mention(NamedTuple):
@@ -82,6 +91,25 @@ def known_to_work(report: Report) -> Iterator[Suspect]:
                 feature = feature_of(name)
                 subject = feature.name if feature else f"the code that {shown(name, value)} avoids"
                 yield Suspect(name, subject, CONFIRMED + 0.1, fix, "comparison", quoted(clause))
+
+
+def versions_that_work(report: Report) -> Iterator[Suspect]:
+    """Packages and drivers of which the reporter names one version that works, and another."""
+    named = _NEIGHBOUR.findall(report.prose)
+    for clause in observations(report.prose).working:
+        for name, version in _NEIGHBOUR.findall(clause):
+            stem = re.split(r"[-_ ](?:python|toolkit)", name.lower())[0]
+            if not any(n.lower().startswith(stem) and v != version for n, v in named):
+                continue
+            package = "flashinfer-python" if stem == "flashinfer" else stem
+            fix = Fix(
+                kind="package",
+                safety="manual",
+                summary=f"Use {name} {version}, which the report says works.",
+                command=None if stem in _OF_THE_SYSTEM else f"pip install {package}=={version}",
+            )
+            subject = f"this version of {'the driver' if stem == 'driver' else name}"
+            yield Suspect(stem, subject, CONFIRMED, fix, "comparison", quoted(clause))
 
 
 def quoted(clause: str) -> str:

@@ -20,6 +20,7 @@ from load_doctor.knowledge.matching.reasoning.mentions import (
     is_ruled_out,
     known_to_work,
     mention_of,
+    versions_that_work,
 )
 from load_doctor.knowledge.matching.reasoning.places import Place, places_of, words
 from load_doctor.knowledge.matching.reasoning.suspect import (
@@ -79,6 +80,7 @@ def suspects_of(report: Report) -> list[Suspect]:
         *(s for name in settings for s in _chosen(name, settings, report, switches, places)),
         *(Suspect(name, _subject(name, told[name]), _NAMED, without(name, told)) for name in told),
         *known_to_work(report),
+        *versions_that_work(report),
         *component_suspects(report, places),
         *on_by_default(report, places),
         *_backends(report, switches, places),

@@ -77,3 +77,8 @@ def test_llamacpp_s_other_ways_to_give_options(launch):
 
 def test_the_engine_is_the_first_that_is_named():
     assert read_text("In SGLang it loops. vLLM is fine, and so is an old vLLM.").engine == "sglang"
+
+
+@pytest.mark.parametrize(("gone", "works"), [("crash", True), ("worker", False)])
+def test_only_a_trouble_that_is_gone_counts_as_working(gone, works):
+    assert bool(observations(f"With -fa off the {gone} is gone.").working) is works

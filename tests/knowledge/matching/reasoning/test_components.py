@@ -138,6 +138,13 @@ def test_without_a_command_a_module_shows_its_switch(module, found):
     assert ("--enable-prefill-delayer" in advice(log)[0]) is found
 
 
+@pytest.mark.parametrize(("failing", "pinned"), [("transformers 5.15.0", True), ("A100", False)])
+def test_a_version_that_works_is_advised_only_if_another_fails(failing, pinned):
+    text = f"vLLM crashes with {failing}. On another machine it works with transformers 5.12.1."
+    fixes = [fix for finding in explain(text).findings for fix in finding.fixes[:1]]
+    assert any(fix.command == "pip install transformers==5.12.1" for fix in fixes) is pinned
+
+
 def test_a_plea_to_report_it_is_no_refusal():
     log = "RuntimeError: The table lost a row. Please file an issue."
     assert first(vllm("", log)).code != "setting-refused"
