@@ -3,6 +3,7 @@
 import re
 
 from load_doctor.knowledge.models.tensor_names import LAYER, parse
+from load_doctor.tools.checkpoint.comparison import same_values
 from load_doctor.tools.facts import Facts
 
 IGNORED = re.compile(
@@ -18,6 +19,8 @@ TRAINING = re.compile(
     r"(\.|$)"
 )
 LORA = re.compile(r"\.lora_(A|B|embedding_[AB]|magnitude_vector)\b|\.modules_to_save\.")
+TOO_MANY = "wrong number of tensors"
+"""llama.cpp's words for a file with tensors that it did not read."""
 _PACKED = ("Qidxs", "qweight", "weight_packed", "codes")
 
 
@@ -37,6 +40,7 @@ def unread(facts: Facts) -> set[str]:
     """The stored tensors that can be dropped without changing what the model computes."""
     tensors, rehearsal = facts.checkpoint.tensors, facts.rehearsal
     names = {*filter(is_leftover, tensors), *placeholders(facts), *idle_adapter(facts)}
+    names |= _inert_in_gguf(facts)
     # While a tensor is missing, a stray one may be that tensor under another name.
     strays = set() if rehearsal.missing else {*rehearsal.unexpected, *rehearsal.ignored}
     stacks = {parse(name).module.partition(LAYER)[0] for name in tensors.keys() - strays}
@@ -49,6 +53,23 @@ def unread(facts: Facts) -> set[str]:
         attached = stack in stacks and (parsed.layer not in predicting or not inside)
         if not attached or (parsed.leaf == ".bias" and is_zero(facts, name)):
             names.add(name)
+    return names
+
+
+def _inert_in_gguf(facts: Facts) -> set[str]:
+    """Biases of zeros, and an output matrix that is a copy of the embeddings."""
+    checkpoint, refusal = facts.checkpoint, facts.rehearsal.refusal
+    if checkpoint.format != "gguf" or not refusal or TOO_MANY not in refusal.message:
+        return set()
+    names = {name for name in checkpoint.tensors if name.endswith(".bias") and is_zero(facts, name)}
+    head, embedding = map(checkpoint.tensors.get, ("output.weight", "token_embd.weight"))
+    if head and embedding:
+        files = checkpoint.files
+        names |= (
+            {"output.weight"}
+            if same_values(files[head.file], head, files[embedding.file], embedding)
+            else set()
+        )
     return names
 
 

@@ -80,7 +80,8 @@ class Lora:
 
     def is_redundant(self, file: str, name: str) -> bool:
         """Whether a tensor is a trainer's leftover, or a copy of one of the model's own."""
-        if is_leftover(name):
+        # llama.cpp computes with the base model's RoPE factors, whatever an adapter holds.
+        if is_leftover(name) or name.startswith("rope_"):
             return True
         tensor, model = self.stored.header(file).tensors[name], self.facts.checkpoint
         place = _place(_WHOLE_COPY.sub("", name).removesuffix(".weight"))

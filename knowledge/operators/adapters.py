@@ -17,6 +17,7 @@ from load_doctor.tools.domain.change import (
     CheckpointChange,
     EditCompanion,
     EditMetadata,
+    EditTensors,
     LinkFile,
     PlainAdapter,
     Recipe,
@@ -123,9 +124,9 @@ def _to_gguf(facts: Facts, modules: set[str]) -> AdapterToGguf:
 
 
 def _relabelled(lora: Lora) -> tuple[str, list[CheckpointChange]]:
-    """For a GGUF adapter whose matrices fit the model, and whose metadata does not say so."""
+    """For a GGUF adapter whose matrices fit the model, and whose file llama.cpp refuses."""
     model, stated = GgufModel.of(lora.facts), lora.weights.metadata
-    if not model or not lora.file or not lora.modules or lora.others or any(lora.misfits()):
+    if not model or not lora.file or not lora.modules or any(lora.misfits()):
         raise DoctorError("it is not this model's adapter")
     wanted: dict[str, str | float] = {"general.type": "adapter", "adapter.type": "lora"}
     # An adapter that names an architecture of its own was made for another model.
@@ -136,7 +137,9 @@ def _relabelled(lora: Lora) -> tuple[str, list[CheckpointChange]]:
     differing = {
         key: value for key, value in wanted.items() if repr(stated.get(key)) != repr(value)
     }
-    if not differing:
-        raise DoctorError("its metadata is right")
-    change = EditMetadata(file=lora.file, set=dict(differing))
-    return "Write the metadata of a LoRA adapter into a copy", [change]
+    spare = [name for name in lora.others if lora.is_redundant(lora.file, name)]
+    changes: list[CheckpointChange] = [EditTensors(drop=spare)] if spare else []
+    changes += [EditMetadata(file=lora.file, set=dict(differing))] if differing else []
+    if not changes:
+        raise DoctorError("nothing in it can be corrected")
+    return "Write a copy with only a LoRA adapter's metadata and matrices", changes

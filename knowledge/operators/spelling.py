@@ -3,9 +3,11 @@
 import difflib
 import re
 import shlex
+from itertools import takewhile
 
 from load_doctor.knowledge.operators import operator
 from load_doctor.knowledge.operators.options import drop_option, edit_args, rename_option
+from load_doctor.knowledge.operators.values import as_json
 from load_doctor.tools.domain.change import Change, EditArgs, SetEnv, SetModel
 from load_doctor.tools.domain.findings import Fix, FixKind, Safety
 from load_doctor.tools.engines.arguments import Argument, is_flag
@@ -99,6 +101,27 @@ def place_word(facts: Facts, word: str) -> list[Fix]:
         return [edit_args("Drop what a broken line continuation left behind", [word])]
     summary = f"Remove {word!r}, or quote it together with the value that it belongs to"
     return [Fix(kind="args", safety="manual", summary=summary)]
+
+
+def rejoin_value(facts: Facts, start: Argument) -> list[Fix]:
+    """Join a flag's value with the stray words after it, in the form that the flag declares."""
+    flag, arguments = start.flag, facts.call.arguments
+    later = takewhile(lambda a: not a.typed, arguments[arguments.index(start) + 1 :])
+    words = [a.values[0] for a in later if a is not facts.call.argument("model")]
+    if not flag or flag.takes != "one" or len(start.values) != 1 or not words:
+        return []
+    value = start.values[0]
+    if flag.type == "json" or value.startswith("{"):
+        value = as_json(" ".join([value, *words])) or ""
+    elif not flag.joins:
+        return []
+    else:
+        for word in words:
+            # The separator that the last item still lacks, or else the one between items.
+            lacking = (mark for mark in flag.joins if mark not in value.rpartition(",")[2])
+            value = value.rstrip(",") + next(lacking, ",") + word
+    summary = f"Write {shlex.join([start.typed, value])}"
+    return [edit_args(summary, [start.typed, *words], [start.typed, value])] if value else []
 
 
 def retype(facts: Facts, argument: Argument, words: list[str]) -> list[Fix]:

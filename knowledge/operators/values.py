@@ -43,7 +43,7 @@ def respell_value(facts: Facts, flag: str, choices: Sequence[str] = ()) -> list[
     elif choices or declared.type == "text":
         meant = nearest_choice(argument.values[0], choices or declared.choices)
     elif declared.type == "json":
-        meant = _json(argument.values[0])
+        meant = as_json(argument.values[0])
     else:
         meant = _number(argument.values[0], declared)
     typed = argument.typed
@@ -80,7 +80,7 @@ def _number(value: str, flag: Flag) -> str | None:
     return f"{number:g}" if flag.type == "float" else str(int(number))
 
 
-def _json(value: str) -> str | None:
+def as_json(value: str) -> str | None:
     meant = None
     with suppress(ValueError, SyntaxError, TypeError):
         meant = ast.literal_eval(value)

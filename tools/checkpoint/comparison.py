@@ -11,7 +11,8 @@ def same_values(
     file: CheckpointFile, one: Tensor, other_file: CheckpointFile, other: Tensor
 ) -> bool:
     floats = one.dtype in FLOATS and other.dtype in FLOATS
-    if one.shape != other.shape or not one.shape or not floats or file.remote or other_file.remote:
+    comparable = one.shape and one.shape == other.shape and (floats or one.dtype == other.dtype)
+    if not comparable or file.remote or other_file.remote:
         return False
     left, right = (
         LazyTensor(tensor.dtype, tensor.shape, entry.cut(tensor.start, tensor.end - tensor.start))
@@ -19,6 +20,7 @@ def same_values(
     )
     # From the end, where the rows of added tokens lie.
     starts = reversed(range(0, one.shape[0], _ROWS))
-    return all(
-        (left.rows(at, _ROWS).floats() == right.rows(at, _ROWS).floats()).all() for at in starts
-    )
+    blocks = ((left.rows(at, _ROWS), right.rows(at, _ROWS)) for at in starts)
+    if one.dtype == other.dtype:
+        return all(a.content.read() == b.content.read() for a, b in blocks)
+    return all((a.floats() == b.floats()).all() for a, b in blocks)

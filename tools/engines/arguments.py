@@ -30,6 +30,8 @@ class Flag(BaseModel, frozen=True):
     """None unless the source states a number, a word or a boolean."""
     variable: str | None = None
     """The environment variable that gives its value when the command does not."""
+    joins: str = ""
+    """The separators within its one value, in order, as `:,` for FNAME:SCALE,..."""
 
 
 @dataclass(frozen=True)

@@ -37,7 +37,11 @@ def check(facts: Facts) -> Iterator[Finding]:
             if before and switch and argument.values[0].lower() in spelling.TRUTH:
                 yield _valued_switch(before, argument.values[0])
             else:
-                yield _unquoted_path(facts, before) or _stray(facts, argument.values[0])
+                yield (
+                    _unquoted_path(facts, before)
+                    or _split_value(facts, before)
+                    or _stray(facts, argument.values[0])
+                )
         before = argument
     yield from _retired(facts)
 
@@ -81,6 +85,14 @@ def _unquoted_path(facts: Facts, start: Argument | None) -> Finding | None:
         return None
     cause = f"The path {path} has a space, and no quotes"
     return _finding("stray-argument", cause, path, [rejoin_path(start, words)])
+
+
+def _split_value(facts: Facts, start: Argument | None) -> Finding | None:
+    """The parts of one value, given as several words."""
+    if start is None or not (fixes := spelling.rejoin_value(facts, start)):
+        return None
+    cause = f"{start.typed} takes one word, and is followed by several"
+    return _finding("stray-argument", cause, shlex.join([start.typed, *start.values]), fixes)
 
 
 def _stray(facts: Facts, word: str) -> Finding:

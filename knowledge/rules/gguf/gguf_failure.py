@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from load_doctor.knowledge.models.gguf_model import GgufModel
 from load_doctor.knowledge.operators.gguf_reconcile import (
+    cut_gguf_vocabulary,
     pad_gguf_vocabulary,
     restore_gguf_key,
     restore_gguf_settings,
@@ -45,10 +46,9 @@ def check(facts: Facts) -> Iterator[Finding]:
             "gguf-key-type", "model-config", cause, retype_gguf_key(facts, said[1], said[3])
         )
     elif "token_embd.weight' has wrong shape" in error.message:
-        cause = f"The embedding of {model.file} has more rows than the file has tokens"
-        yield from found(
-            "gguf-tensor-shape", "checkpoint-mismatch", cause, pad_gguf_vocabulary(facts)
-        )
+        cause = f"The embedding of {model.file} does not have one row for each token"
+        fixes = [*pad_gguf_vocabulary(facts), *cut_gguf_vocabulary(facts)]
+        yield from found("gguf-tensor-shape", "checkpoint-mismatch", cause, fixes)
     elif error.type == DEGENERATE:
         cause = f"The metadata of {model.file} differs from the config.json beside it"
         yield from found(

@@ -13,6 +13,7 @@ from load_doctor.knowledge.operators.gguf import (
     set_gguf_metadata,
 )
 from load_doctor.knowledge.operators.gguf_reconcile import original_value, restore_gguf_key
+from load_doctor.knowledge.operators.gguf_search import reconcile_gguf
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.tools import units
@@ -63,7 +64,7 @@ def _architecture(model: GgufModel) -> Finding:
     key, name = "general.architecture", model.architecture
     # Every other key begins with the architecture that its converter meant.
     meant = [k.removesuffix(".block_count") for k in model.metadata if k.endswith(".block_count")]
-    fixes = [UPDATE]
+    fixes = [*reconcile_gguf(model.facts), UPDATE]
     if len(meant) == 1 and meant != [name] and not model.build_lacks(meant[0]):
         fixes = [override_metadata(model, {key: meant[0]})]
     elif not meant:

@@ -21,6 +21,7 @@ from load_doctor.knowledge.operators.gguf_reconcile import (
     pad_gguf_vocabulary,
     restore_gguf_key,
 )
+from load_doctor.knowledge.operators.gguf_search import reconcile_gguf
 from load_doctor.knowledge.operators.tensors import leave_out
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.gguf.gguf_metadata import missing_key
@@ -92,14 +93,19 @@ def check(facts: Facts) -> Iterator[Finding]:
         cause = f"{model.file} lacks {units.counted(len(missing), 'tensor')} that it needs"
         evidence = [f"missing: {units.some(missing)}", model.shown(model.key("block_count"))]
         yield finding(
-            "gguf-tensor-missing", "checkpoint-mismatch", cause, evidence, [CONVERT_AGAIN]
+            "gguf-tensor-missing",
+            "checkpoint-mismatch",
+            cause,
+            evidence,
+            [*reconcile_gguf(facts), CONVERT_AGAIN],
         )
     else:
         yield from _unused(model)
     if odd := [n for n in expected if n not in missing and _shape(model, n) != expected[n]]:
         cause = f"{model.file} has {units.counted(len(odd), 'tensor')} of the wrong shape"
         evidence = [f"{n}: {list(_shape(model, n))}, not {list(expected[n])}" for n in odd[:3]]
-        fixes = [*pad_gguf_vocabulary(facts), *cut_gguf_vocabulary(facts), CONVERT_AGAIN]
+        fixes = [*pad_gguf_vocabulary(facts), *cut_gguf_vocabulary(facts)]
+        fixes = [*(fixes or reconcile_gguf(facts)), CONVERT_AGAIN]
         yield finding("gguf-tensor-shape", "checkpoint-mismatch", cause, evidence, fixes)
 
 

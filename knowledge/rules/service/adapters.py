@@ -104,6 +104,9 @@ def _gguf_file(lora: Lora) -> Iterator[Finding]:
     if stated and (stated.get("general.type"), stated.get("adapter.type")) != ("adapter", "lora"):
         evidence = f"{lora.file}: general.type = {stated.get('general.type')}"
         yield fault("adapter-unsupported", lora, "holds no LoRA adapter", [], evidence)
+    if others := [name for name in lora.others if not name.endswith("_norm.weight")]:
+        what = f"holds {units.some(others, 2)}, which llama.cpp refuses as no LoRA matrix"
+        yield fault("adapter-unsupported", lora, what, [])
     alpha = stated.get("adapter.lora.alpha")
     if type(alpha) is not float and (alpha or lora.settings.get("lora_alpha")):
         yield _damaged(lora, "adapter.lora.alpha, which scales it, is missing or no float")

@@ -118,7 +118,9 @@ def _harms(facts: Facts, fix: Fix) -> bool:
 
 
 def _candidates(facts: Facts) -> Iterable[Fix]:
-    operators = (named().get(name) for name in ("align_tensors", "reconcile_config"))
+    operators = (
+        named().get(name) for name in ("align_tensors", "reconcile_config", "reconcile_gguf")
+    )
     return [fix for operator in operators if operator for fix in operator(facts)]
 
 

@@ -81,6 +81,9 @@ def _declared(entry: str) -> tuple[Flag, str]:
         traits["choices"] = tuple(re.findall(r"\w+", listed[1]))
     if hint in ("JSON", "SCHEMA") or "valid json object" in text:
         traits["type"] = "json"
+    lists = "," if "comma-separated" in text or "comma separated" in text else ""
+    if not listed and traits["takes"] == "one":
+        traits["joins"] = "".join(dict.fromkeys([*re.findall(r"(?<=[\w>])[:=,]", hint), *lists]))
     traits |= _PARTICULARS.get(main, {})
     variable = re.search(r"\(env: (\w+)\)", text)
     return Flag(

@@ -2,6 +2,7 @@
 
 import re
 import subprocess
+from contextlib import suppress
 from pathlib import Path
 
 from load_doctor.tools.domain.rehearsal import LoadStage, Refusal, Rehearsal
@@ -20,13 +21,17 @@ _STAGES: dict[LoadStage, str] = {
     "tensors": "",
 }
 """In the order in which it reads a file, each with the words of its errors."""
+_ACTS = re.compile(r"rpc|file$|path$|dir$|device|override-tensor|split$|^--(help|list|cache-list)")
+"""Flags whose parsing connects, writes, ends the program, or depends on files and devices."""
 _NO_GPU = {"CUDA_VISIBLE_DEVICES": "", "HIP_VISIBLE_DEVICES": "", "GGML_VK_VISIBLE_DEVICES": ""}
 # It reports a failure by aborting, which would start a debugger and dump core.
 _QUIETLY = ("sh", "-c", 'ulimit -c 0; GGML_NO_BACKTRACE=1 exec "$@"', "-")
 
 
 def dry_run(call: ParsedCommand, server: Path, model: Path, seconds: float) -> Rehearsal:
-    """Only the model is tried. What happens after it has loaded depends on the devices."""
+    """The flags and the model are tried. What happens after loading depends on the devices."""
+    if error := _parser_error(call, server, seconds):
+        return Rehearsal(checked=("flags",), refusal=Refusal(stage="flags", type="", message=error))
     program = server.resolve().with_name(PROGRAM)
     if not program.is_file():
         return Rehearsal(why_not=f"{PROGRAM} is not installed beside {server.name}")
@@ -55,6 +60,26 @@ def dry_run(call: ParsedCommand, server: Path, model: Path, seconds: float) -> R
         if "failed to load model" not in log:
             break
     return Rehearsal(why_not=f"{PROGRAM} ended with exit code {done.returncode}")
+
+
+def _parser_error(call: ParsedCommand, server: Path, seconds: float) -> str | None:
+    """The server parses its variables, then its flags in order, and ends at `--version`."""
+    harmless = [a for a in call.arguments if a.flag and not _ACTS.search(a.name)]
+    words = [word for a in harmless for word in call.command.argv[a.start : a.end]]
+    acting = {flag.variable for flag in call.abilities.flags if _ACTS.search(flag.name)}
+    environ = {k: v for k, v in call.command.environ().items() if k not in acting}
+    with suppress(subprocess.TimeoutExpired):
+        done = subprocess.run(
+            [*_QUIETLY, str(server), *words, "--version"],
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            cwd=call.command.cwd,
+            env=environ | _NO_GPU,
+            timeout=seconds,
+        )
+        if error := re.search("error while handling .*", done.stderr.decode(errors="replace")):
+            return error[0][:600]
+    return None
 
 
 def _refused(message: str) -> Rehearsal:
