@@ -9,12 +9,30 @@ from load_doctor.knowledge.rules.tensors import rehearsed
 from load_doctor.tools.domain.report import Report, RootError
 from load_doctor.tools.trial.symptoms import SKIPPED, Rejected
 
+QUICK_BYTES = 2 << 30
+_PLAIN = ("tensor-names-wrapped", "flag-misspelt", "flag-replaced", "switch-given-value")
+"""Faults with one repair, which a rehearsal could only confirm."""
+
 
 def start_if_useful(state: State, context: Context) -> None:
     """Once something is known to be wrong, a rehearsal is likely to save a launch."""
     rehearser = context.inspector.rehearser
-    if not rehearser.live and (state.report or state.steps or context.planner_for(state).blockers):
-        rehearser.live, context.planner = True, None
+    if rehearser.live or not (state.report or context.planner_for(state).blockers):
+        return
+    rehearser.live = bool(state.report) or not _better_launched(context.planner_for(state))
+    context.planner = None
+
+
+def _better_launched(planner: Planner) -> bool:
+    """Whether the repair is plain, and the launch takes little longer than importing the engine."""
+    facts = planner.facts
+    size = sum(facts.checkpoint.files[name].size for name in facts.checkpoint.loaded)
+    if not facts.engine.loader.rehearsal_driver or not 0 < size <= QUICK_BYTES:
+        return False
+    planner.repair_proven()
+    return not planner.blockers and all(
+        step.finding.code in _PLAIN and step.fix.safety == "safe" for step in planner.proposal
+    )
 
 
 def start_beside_launch(state: State, context: Context) -> None:

@@ -1,7 +1,7 @@
 """Time a repair against a plain launch of real vLLM, and weigh the rewriting of a 2 GB shard.
 
 Run `.venv/bin/python -m benchmarks.fix` after `make engines`. It exits 1 if a limit is missed.
-With `--one-process`, vLLM runs its worker inside the engine's process, and starts sooner.
+vLLM runs its worker inside the engine's process, which is its quickest start.
 """
 
 import json
@@ -14,19 +14,22 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-import httpx
 import psutil
 
 from load_doctor.evals.demo import ON_A_CPU
 from load_doctor.evals.engines import VLLM_ENV
 from load_doctor.evals.models import smollm
 from load_doctor.evals.models.editable import Copy, Stored
-from tests.support.loopback import free_port, listens, running, wait_until
+from load_doctor.tools.domain.command import Command
+from load_doctor.tools.inspector import Inspector
+from load_doctor.tools.trial.trial import Trial
+from load_doctor.tools.trial.verify import verify
+from tests.support.loopback import free_port
 
 DOCTOR = Path(sys.executable).with_name("doctor")
 VLLM = Path(__file__).parents[1] / ".engines/vllm/bin/vllm"
 ROUNDS = 2
-MOST_RATIO = 1.25
+MOST_RATIO = 1.1
 MOST_MEGABYTES = 500
 VOCABULARY = 1_700_000
 """With so many rows in its embedding, SmolLM2's one shard has 2 GB."""
@@ -37,15 +40,17 @@ def serve(model: Path, port: int) -> list[str]:
 
 
 def plain_launch(model: Path) -> float:
-    """Until it answers its first request."""
-    port, started = free_port(), time.monotonic()
-    with running(serve(model, port), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL):
-        wait_until(lambda: listens(port), 900)
-        request = {"prompt": "Once upon a", "max_tokens": 4}
-        httpx.post(
-            f"http://127.0.0.1:{port}/v1/completions", json=request, timeout=300
-        ).raise_for_status()
-        return time.monotonic() - started
+    """From its start to its end, with the requests of the doctor's verification in between."""
+    facts = Inspector(Command(argv=serve(model, free_port()))).facts()
+    service = facts.service
+    with tempfile.NamedTemporaryFile() as log:
+        trial = Trial(facts.call, Path(log.name), timeout=900)
+        try:
+            trial.wait(lambda stage: None)
+            verify(trial, service, None, False, model).raise_first_failure()
+        finally:
+            trial.stop()
+    return trial.process.seconds
 
 
 def repair(model: Path, *options: str) -> tuple[float, float, int]:
@@ -84,8 +89,6 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         os.environ.update(VLLM_ENV, DOCTOR_HOME=str(folder / "home"))
-        if "--one-process" not in sys.argv:
-            del os.environ["VLLM_ENABLE_V1_MULTIPROCESSING"]
         small = wrapped(folder / "small")
         rounds = [(plain_launch(smollm.snapshot()), repair(small)) for _ in range(ROUNDS)]
         large = wrapped(folder / "large", VOCABULARY)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from load_doctor.agent import api
+from load_doctor.agent import api, rehearsing
 from load_doctor.knowledge.matching import explain
 from load_doctor.knowledge.operators.options import edit_args
 from load_doctor.tools.domain.findings import Finding
@@ -81,3 +81,14 @@ def test_a_refusal_with_no_cure_costs_no_launch(stand_in, script):
     result = api.fix(stand_in("sound", "--max-model-len", "9999"), frontend=Yes())
     assert (result.status, result.attempts) == ("not-fixed", [])
     assert any("zebras" in finding.cause for finding in result.findings)
+
+
+@pytest.mark.parametrize(("limit", "launches"), [(1 << 30, 1), (1, 0)])
+def test_only_a_small_model_with_a_plain_repair_is_launched_beside_its_rehearsal(
+    stand_in, script, model, monkeypatch, limit, launches
+):
+    monkeypatch.setattr(rehearsing, "QUICK_BYTES", limit)
+    model.save({f"_orig_mod.{name}": tensor for name, tensor in model.tensors().items()})
+    script(lambda _: Rehearsal(checked=STAGES, missing={"model.layers.2.mlp.gate.weight": (4, 8)}))
+    result = api.fix(stand_in("sound"), frontend=Yes())
+    assert (result.status, len(result.attempts)) == ("not-fixed", launches)
