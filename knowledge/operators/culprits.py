@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from load_doctor.knowledge.operators.options import edit_args
 from load_doctor.knowledge.operators.paths import resolve_path
-from load_doctor.knowledge.operators.values import respell_value
+from load_doctor.knowledge.operators.values import respell_value, respell_variable
 from load_doctor.tools.domain.change import Change, EditArgs, SetEnv
 from load_doctor.tools.domain.findings import Fix
 from load_doctor.tools.facts import Facts
@@ -45,7 +45,9 @@ def leave_out(facts: Facts, names: Sequence[str]) -> Fix:
 
 
 def mend(facts: Facts, name: str) -> Iterator[Fix]:
-    """Changes of one flag's value that keep more of it than leaving it out would."""
+    """Changes of one setting's value that keep more of it than leaving it out would."""
+    if not name.startswith("-"):
+        yield from respell_variable(facts, name)
     argument = facts.call.named(name)
     if argument is None or len(argument.values) != 1:
         return

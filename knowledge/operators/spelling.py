@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from load_doctor.knowledge.operators import operator
 from load_doctor.knowledge.operators.options import drop_option, edit_args, rename_option
-from load_doctor.knowledge.operators.values import as_json
+from load_doctor.knowledge.operators.values import TRUTH, as_json
 from load_doctor.tools.domain.change import Change, EditArgs, SetEnv, SetModel
 from load_doctor.tools.domain.findings import Fix, FixKind, Safety
 from load_doctor.tools.engines.arguments import Argument, is_flag
@@ -15,8 +15,6 @@ from load_doctor.tools.engines.invocation import Invocation
 from load_doctor.tools.engines.successors import Successor
 from load_doctor.tools.facts import Facts
 
-TRUTH = {"true": True, "yes": True, "on": True, "1": True}
-TRUTH |= {"false": False, "no": False, "off": False, "0": False}
 _CLOSE = 0.82
 
 

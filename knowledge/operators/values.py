@@ -1,14 +1,15 @@
-"""The operator that works out which value a flag was meant to have."""
+"""Operators that work out which value a flag or a variable was meant to have."""
 
 import ast
 import difflib
 import json
 import re
+import shlex
 from collections.abc import Sequence
 from contextlib import suppress
 
 from load_doctor.knowledge.operators import operator
-from load_doctor.knowledge.operators.options import edit_args
+from load_doctor.knowledge.operators.options import edit_args, edit_variables
 from load_doctor.tools.domain.findings import Fix
 from load_doctor.tools.engines.arguments import Flag
 from load_doctor.tools.facts import Facts
@@ -29,6 +30,8 @@ _SYNONYMS = {
     "embed": ("pooling",),
     "embedding": ("embed", "pooling"),
 }
+TRUTH = {"true": True, "yes": True, "on": True, "1": True}
+TRUTH |= {"false": False, "no": False, "off": False, "0": False}
 _SCALES = {"k": 1, "m": 2, "g": 3, "t": 4}
 
 
@@ -48,6 +51,23 @@ def respell_value(facts: Facts, flag: str, choices: Sequence[str] = ()) -> list[
         meant = _number(argument.values[0], declared)
     typed = argument.typed
     return [edit_args(f"Write {typed} {meant}", [typed], [typed, meant])] if meant else []
+
+
+@operator
+def respell_variable(facts: Facts, name: str, choices: Sequence[str] = ()) -> list[Fix]:
+    """Correct a variable's value: without quotes, as a plain number, or as one of the choices."""
+    given = facts.variables.get(name, "")
+    value = given.partition(" #")[0].strip(" \r\"',;")
+    # The unit of such a variable is in its name, and is never bytes.
+    bare = re.sub(r"(?i) ?gi?b?$", "", value) if re.search("SPACE|_GB$|_GIB$", name) else value
+    meant = _number(bare, Flag(name=name, type="int")) or nearest_choice(value, choices)
+    if value.lower() in TRUTH and not value.isdecimal():
+        meant = str(int(TRUTH[value.lower()]))
+    elif name.endswith("_LEVEL") and not meant:
+        meant = value.upper()
+    if not (meant := meant or value) or meant == given:
+        return []
+    return [edit_variables(f"Write {name}={shlex.quote(meant)}", {name: meant})]
 
 
 def nearest_choice(value: str, choices: Sequence[str]) -> str | None:

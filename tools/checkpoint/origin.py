@@ -48,11 +48,14 @@ class Origin:
 
 
 def intact_copy(record: Record, hub: Hub, root: Path | None = None) -> Path | None:
-    """A local file with the recorded content, from the Hub cache or a clone's LFS store."""
+    """A local file with the recorded content, from a Hub cache or a clone's LFS store."""
     digest = record.digest
     copies = list(hub.cache.glob(f"models--*/blobs/{digest}"))
     if root:
         copies.append(root / ".git/lfs/objects" / digest[:2] / digest[2:4] / digest)
+        # A cache folder that was moved or copied may still lie around the snapshot.
+        around = (root, *root.absolute().parents[:2])
+        copies += [folder / "blobs" / digest for folder in around]
     return next((c for c in copies if c.is_file() and digest_of(c, digest) == digest), None)
 
 

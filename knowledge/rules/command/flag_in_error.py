@@ -6,7 +6,7 @@ import shlex
 from collections.abc import Iterator
 
 from load_doctor.knowledge.operators.options import drop_option, unset_variable
-from load_doctor.knowledge.operators.values import respell_value
+from load_doctor.knowledge.operators.values import respell_value, respell_variable
 from load_doctor.knowledge.policy.arguments import is_essential
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import finding
@@ -82,7 +82,9 @@ def _variables(facts: Facts, error: RootError) -> Iterator[Finding]:
             continue
         if _has_word(error.message, name) or (converting and repr(value) in error.message):
             shown = f"{name}={shlex.quote(value)}"
-            yield _suspicion("variable-in-error", shown, error.message, unset_variable(facts, name))
+            offered = sorted(set(re.findall(r"'([\w-]+)'", error.message)) - {value})
+            fixes = [*respell_variable(facts, name, offered), *unset_variable(facts, name)]
+            yield _suspicion("variable-in-error", shown, error.message, fixes)
 
 
 def _suspicion(code: str, shown: str, message: str, fixes: list[Fix]) -> Finding:

@@ -6,6 +6,7 @@ from itertools import takewhile
 
 from load_doctor.knowledge.operators import spelling
 from load_doctor.knowledge.operators.paths import rejoin_path
+from load_doctor.knowledge.operators.values import TRUTH
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.tools.domain.findings import Finding, Fix
@@ -34,7 +35,7 @@ def check(facts: Facts) -> Iterator[Finding]:
             yield _valued_switch(argument, argument.values[0])
         elif not argument.typed and argument is not call.argument("model"):
             switch = before and before.flag and before.flag.takes == "none"
-            if before and switch and argument.values[0].lower() in spelling.TRUTH:
+            if before and switch and argument.values[0].lower() in TRUTH:
                 yield _valued_switch(before, argument.values[0])
             else:
                 yield (

@@ -30,8 +30,8 @@ _QUIETLY = ("sh", "-c", 'ulimit -c 0; GGML_NO_BACKTRACE=1 exec "$@"', "-")
 
 def dry_run(call: ParsedCommand, server: Path, model: Path, seconds: float) -> Rehearsal:
     """The flags and the model are tried. What happens after loading depends on the devices."""
-    if error := _parser_error(call, server, seconds):
-        return Rehearsal(checked=("flags",), refusal=Refusal(stage="flags", type="", message=error))
+    if said := _parser_error(call, server, seconds):
+        return Rehearsal(checked=("flags",), refusal=Refusal(stage="flags", type="", message=said))
     program = server.resolve().with_name(PROGRAM)
     if not program.is_file():
         return Rehearsal(why_not=f"{PROGRAM} is not installed beside {server.name}")

@@ -49,5 +49,5 @@ def test_only_a_variable_that_tunes_the_engine_is_unset(
     command = Patient(model).command.model_copy(update={"env": {name: value}})
     report = Report(error=RootError(message=message, frames=[Frame(path=frame)]))
     found = flag_in_error.check(Inspector(command).facts((), report))
-    changes = [finding.fixes[0].changes for finding in found]
+    changes = [finding.fixes[-1].changes for finding in found]
     assert changes == [[SetEnv(name=name, value=None)]] * suspected

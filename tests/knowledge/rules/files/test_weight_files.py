@@ -193,6 +193,16 @@ def test_an_adapter_beside_its_base_is_not_passed_over(model):
     assert Patient(model).repaired() is None
 
 
+def test_links_that_miss_the_blobs_beside_them(model):
+    tensors, blobs = model.tensors(), model.path.parent / "blobs"
+    blobs.mkdir()
+    for path in list(model.path.iterdir()):
+        digest = hashlib.sha256(path.read_bytes()).hexdigest()
+        path.rename(blobs / digest)
+        path.symlink_to(f"/another/machine/blobs/{digest}")
+    assert Patient(model).repaired().tensors() == tensors
+
+
 @pytest.mark.parametrize("cached", [True, False])
 def test_a_snapshot_that_was_copied_as_links(model, tmp_path, monkeypatch, cached):
     tensors, blobs = model.tensors(), tmp_path / "cache/models--acme--tiny/blobs"
