@@ -21,7 +21,10 @@ _PARTS = re.compile(r"(?<=,) | (?=[—–(]|while |and |-- )|(?<=\)) ")  # noqa:
 _WORKS = any_of(
     r"(?<!not )(?<!n't )(?<!longer )(?<!stopped )(?<!never )(?<![\w-])"
     r"(?:works?|worked|working|fine(?![- ]?tun)|ok(?:ay)?|correct(?:ly)?|clean(?:ly)?|coherent"
-    r"|normally|stable(?! release)|passes|succe\w+|unaffected|healthy)\b(?!-)",
+    r"|normally|stable(?! release)|passes|succe\w+|unaffected|healthy)\b(?!-)"
+    # These senses say nothing about the outcome: it passes a flag, in a clean directory.
+    r"(?! (?:an?|the) (?!test|check|warm)| `| (?:dir|folder|install|v?env|virtual|clone)"
+    r"|(?<=passes) an?$)",
     r"\b(?:fixes|avoids|resolves|solves|restores)\b|✅",
     r"(?:not|n't) (?:\w+ )?(?:reproduc|happen|occur|affected|crash|hang|have this)",
     r"\bit (?:starts|loads|runs)\W*$",

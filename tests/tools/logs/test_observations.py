@@ -82,3 +82,17 @@ def test_the_engine_is_the_first_that_is_named():
 @pytest.mark.parametrize(("gone", "works"), [("crash", True), ("worker", False)])
 def test_only_a_trouble_that_is_gone_counts_as_working(gone, works):
     assert bool(observations(f"With -fa off the {gone} is gone.").working) is works
+
+
+@pytest.mark.parametrize(
+    ("sentence", "works"),
+    [
+        ("Unpack it into a clean directory.", False),
+        ("The script passes a larger limit.", False),
+        ("Change the working directory to the model.", False),
+        ("With one GPU the output is clean.", True),
+        ("With one GPU it passes the test.", True),
+    ],
+)
+def test_only_a_word_about_the_outcome_says_that_it_works(sentence, works):
+    assert bool(observations(sentence).working) == works
