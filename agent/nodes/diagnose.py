@@ -32,7 +32,14 @@ def diagnose(state: State, context: Context) -> Phase:
         suspects = [f for f in state.findings if f.severity == "error"]
         # A mere resemblance is acted on only after the doctor has seen the failure itself.
         guesses = [f for f in suspects if state.attempts or f.confidence != "possible"]
-        if not planner.guess(guesses) and state.attempts and not is_off("rules"):
+        # A known cause whose repair waits for approval makes a blind search a waste of launches.
+        known = any(
+            step.answers == planner.obstacle
+            and step.finding.confidence == "likely"
+            and step.fix.loses
+            for step in state.declined
+        )
+        if not planner.guess(guesses) and state.attempts and not (known or is_off("rules")):
             bisection.by_launch(state, planner)
     while state.unlaunchable and planner.guess(
         [f for f in planner.findings if f.severity == "error"]

@@ -55,7 +55,7 @@ def is_mistyped(argument: Argument, call: Invocation) -> bool:
 def check(before: Facts, after: Invocation) -> None:
     """A protected flag may be respelt, or pointed at the file that was meant, and no more."""
     removed, added = only_in(before.call, after), only_in(after, before.call)
-    written = " ".join(word for a in removed for word in (a.typed, *a.values))
+    written = " ".join(word for a in removed for word in (a.typed, *a.values) if word)
     respelt = any(is_mistyped(argument, before.call) for argument in removed)
     for argument in added:
         meant = all(v in written or _was_meant(before, argument, v) for v in argument.values)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
+from dataclasses import replace
 
 from load_doctor.knowledge.models import chat
 from load_doctor.knowledge.policy import arguments, identity
@@ -31,7 +32,10 @@ def judge(
     identity.check_tensors(before, after)
     identity.check_companions(before, after)
     traded = [*filter(None, [fix.gives_up]), *given_up(before, after)]
-    lost = [*before.service.lost_in(after.service), *_lost_template(before, after)]
+    # A file that is yet to be fetched cannot be read, and its hash proves that it is the same file.
+    unread = any(entry.awaited for entry in after.checkpoint.files.values())
+    served = replace(after, checkpoint=before.checkpoint) if unread else after
+    lost = [*before.service.lost_in(served.service), *_lost_template(before, after)]
     # The proposer's own grade can be raised here, and is never lowered.
     safety = "tradeoff" if (traded or lost) and fix.safety == "safe" else fix.safety
     graded = fix.model_copy(

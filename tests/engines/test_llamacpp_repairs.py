@@ -1,5 +1,6 @@
 """`doctor fix` from the command line, on real llama-server."""
 
+import hashlib
 import json
 import shutil
 import socket
@@ -18,8 +19,8 @@ pytestmark = pytest.mark.engine
 DOCTOR = Path(sys.executable).with_name("doctor")
 
 
-def fix(model, *flags, options=(), program=LLAMA_SERVER):
-    command = [program, "-m", model, "-t", "1", "--port", str(free_port()), *flags]
+def fix(model, *flags, options=(), program=LLAMA_SERVER, words=()):
+    command = [program, "-m", model, *words, "-t", "1", "--port", str(free_port()), *flags]
     done = subprocess.run(
         [DOCTOR, "fix", "--yes", "--json", *options, "--", *command], capture_output=True, text=True
     )
@@ -198,3 +199,23 @@ def test_plain_slices_are_joined_if_none_is_lost(tmp_path, given, lost):
     result = fix(f"{model}{given}", options=["--untrained"])
     assert result["status"] == ("not-fixed" if lost else "fixed")
     assert lost or Path(result["command"][2]).read_bytes() == whole
+
+
+def test_a_path_with_a_space_and_no_quotes(tmp_path):
+    (tmp_path / "My Models").mkdir()
+    (tmp_path / "My Models/m.gguf").symlink_to(smollm.as_gguf())
+    result = fix(tmp_path / "My", "-c", "256", words=["Models/m.gguf"])
+    assert result["status"] == "fixed"
+    assert str(tmp_path / "My Models/m.gguf") in result["command"]
+
+
+def test_fetching_a_damaged_chat_model_again_loses_nothing(tmp_path, monkeypatch):
+    data = smollm.as_gguf().read_bytes()
+    digest, blobs = hashlib.sha256(data).hexdigest(), tmp_path / "hub/models--acme--chat/blobs"
+    blobs.mkdir(parents=True)
+    (blobs / digest).write_bytes(data)
+    (tmp_path / "m.gguf").write_bytes(data[: len(data) // 2])
+    (tmp_path / "SHA256SUMS").write_text(f"{digest}  m.gguf\n")
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
+    result = fix(tmp_path / "m.gguf", "-c", "256")
+    assert (result["status"], result["findings"][0]["fixes"][0]["safety"]) == ("fixed", "safe")

@@ -6,3 +6,4 @@ model: tiny-qwen3.gguf
 faults:
   - add_projector: patch_mixer_v9
 command: "{serve} --mmproj model/mmproj-f16.gguf"
+allow: [loss]
