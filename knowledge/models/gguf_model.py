@@ -85,6 +85,13 @@ class GgufModel:
         return self.facts.checkpoint.tensors
 
     @property
+    def tokenizer_kind(self) -> str | None:
+        """By its arrays: only BPE has merges, and only SentencePiece has scores."""
+        kinds = {"gpt2": "tokenizer.ggml.merges", "llama": "tokenizer.ggml.scores"}
+        meant = [kind for kind, needs in kinds.items() if needs in self.metadata]
+        return meant[0] if len(meant) == 1 else None
+
+    @property
     def parts(self) -> int:
         count = self.stored.metadata.get("split.count")
         return count if type(count) is int and count > 0 else 1

@@ -19,6 +19,7 @@ TRAINING = re.compile(
     r"(\.|$)"
 )
 LORA = re.compile(r"\.lora_(A|B|embedding_[AB]|magnitude_vector)\b|\.modules_to_save\.")
+ENCODER = re.compile(r"^(v|a|mm)\.|(^|\.)(vision_(tower|model)|visual|multi_modal_projector)\.")
 TOO_MANY = "wrong number of tensors"
 """llama.cpp's words for a file with tensors that it did not read."""
 _PACKED = ("Qidxs", "qweight", "weight_packed", "codes")
@@ -57,11 +58,16 @@ def unread(facts: Facts) -> set[str]:
 
 
 def _inert_in_gguf(facts: Facts) -> set[str]:
-    """Biases of zeros, and an output matrix that is a copy of the embeddings."""
-    checkpoint, refusal = facts.checkpoint, facts.rehearsal.refusal
-    if checkpoint.format != "gguf" or not refusal or TOO_MANY not in refusal.message:
+    """An encoder that only --mmproj could load, biases of zeros, and a copy of the embeddings."""
+    checkpoint = facts.checkpoint
+    if checkpoint.format != "gguf":
         return set()
-    names = {name for name in checkpoint.tensors if name.endswith(".bias") and is_zero(facts, name)}
+    names, refusal = set(filter(ENCODER.search, checkpoint.tensors)), facts.rehearsal.refusal
+    if not refusal or TOO_MANY not in refusal.message:
+        return names
+    names |= {
+        name for name in checkpoint.tensors if name.endswith(".bias") and is_zero(facts, name)
+    }
     head, embedding = map(checkpoint.tensors.get, ("output.weight", "token_embd.weight"))
     if head and embedding:
         files = checkpoint.files

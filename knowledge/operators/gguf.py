@@ -68,8 +68,9 @@ def set_gguf_metadata(facts: Facts, values: dict[str, JsonValue]) -> list[Fix]:
     """Correct metadata values of a GGUF model, such as llama.block_count. Null removes a key."""
     if not (model := GgufModel.of(facts)) or not values:
         return []
-    # --override-kv takes short scalars, and for a per-layer key only if the file has that key.
-    absent = any(k.endswith(PER_LAYER) and k not in model.stored.metadata for k in values)
+    # --override-kv takes short scalars, and for a per-layer key only if the file has a scalar.
+    types = model.stored.metadata_types
+    absent = any(k.endswith(PER_LAYER) and types.get(k) in (None, "arr") for k in values)
     if not absent and all(
         re.fullmatch(r"[^,\[{]{1,127}", str(v)) and v is not None for v in values.values()
     ):

@@ -64,7 +64,11 @@ def retype_gguf_key(facts: Facts, key: str, wanted: str) -> list[Fix]:
             )
         if wanted.startswith("f"):
             return set_gguf_metadata(facts, {key: float(stored)})
-        if wanted.startswith(("u", "i")) and float(stored).is_integer():
+        if (
+            wanted.startswith(("u", "i"))
+            and float(stored).is_integer()
+            and 0 <= float(stored) < 1 << 32
+        ):
             return set_gguf_metadata(facts, {key: int(float(stored))})
     return []
 

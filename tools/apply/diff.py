@@ -119,6 +119,7 @@ def _change(before: Facts, after: Facts, change: Change) -> Iterator[str]:
             yield from (f"- {key}" for key in change.remove)
             yield from (f"+ {key} = {value!r}"[:200] for key, value in change.set.items())
             yield from [f"+ the vocabulary of {change.tokenizer}"] if change.tokenizer else []
+            yield from ["+ one text, type and score for each token"] * change.tidy_vocabulary
             if change.control_tokens:
                 yield f"+ the type control, for the tokens {units.some(change.control_tokens)}"
             if change.vocabulary_size:

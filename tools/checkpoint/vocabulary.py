@@ -98,6 +98,29 @@ def with_control(entry: CheckpointFile, header: WeightFile, ids: list[int]) -> d
     return {TYPES: field(TYPES, kinds, "i32")}
 
 
+def tidied(entry: CheckpointFile, header: WeightFile) -> dict[str, bytes]:
+    if not isinstance(header.metadata.get(TOKENS), gguf.Array):
+        raise DoctorError("the file has no vocabulary")
+    tokens, stored = gguf.strings(entry, TOKENS), gguf.encoded_fields(entry)
+    first = {token: number for number, token in reversed(list(enumerate(tokens)))}
+    fields = {}
+    if len(first) < len(tokens):
+        names = [t if first[t] == n else f"{PLACEHOLDER}{n}]" for n, t in enumerate(tokens)]
+        fields[TOKENS] = field(TOKENS, names, "str")
+    for key in stored.keys() & {TYPES, SCORES}:
+        held = header.metadata[key]
+        rest = tokens[held.length if isinstance(held, gguf.Array) else len(held) :]
+        # Tokens are added at the end. The types of more than a few cannot be told from their text.
+        if not is_padding(len(tokens), len(tokens) - len(rest)):
+            raise DoctorError(f"{key} lacks {len(rest)} entries")
+        kinds = [
+            UNUSED if t.startswith(PLACEHOLDER) else _CONTROL if t[:1] in "<[" else NORMAL
+            for t in rest
+        ]
+        fields[key] = extended(stored[key], kinds if key == TYPES else [-1000.0] * len(rest))
+    return fields
+
+
 def is_padding(rows: int, tokens: int) -> bool:
     """Whether the rows beyond the tokens can be those that round an embedding up."""
     return 0 <= rows - tokens <= max(512, rows // 100)

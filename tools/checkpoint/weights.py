@@ -86,4 +86,6 @@ def placeholder(entry: CheckpointFile) -> Damage | None:
         return Damage("lfs-pointer", "is a Git LFS pointer, not the file that it stands for")
     if not entry.remote and entry.read(0, 64).lstrip().lower().startswith((b"<!doc", b"<html")):
         return Damage("malformed", "is a web page that was saved in the file's place")
+    if not entry.remote and entry.read(0, 3) == b"\x1f\x8b\x08" and entry.read(8, 1) != b"{":
+        return Damage("malformed", "is compressed with gzip, and must be unpacked")
     return None

@@ -216,6 +216,8 @@ class EditMetadata(BaseModel, frozen=True):
     """A tokenizer.json that supplies the tokens or merges that the file lacks."""
     control_tokens: list[NonNegativeInt] = []
     """Tokens to mark as special, so that their text is not split."""
+    tidy_vocabulary: bool = False
+    """Rename the later copies of a token, and give a type and a score to tokens that lack them."""
     vocabulary_size: int | None = None
     """Add unused tokens up to this number, or cut the few beyond it."""
 

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from zlib import crc32
 
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint
 from load_doctor.tools.checkpoint.files import CheckpointFile
@@ -118,9 +119,20 @@ class Launch:
 
     @cached_property
     def tensors_key(self) -> str:
-        metadata = [file.metadata for file in self.checkpoint.weights.values()]
-        gguf = (self.checkpoint.source.file, metadata) if self.checkpoint.format == "gguf" else ()
-        return digest(self.tensors, gguf)
+        checkpoint = self.checkpoint
+        if checkpoint.format != "gguf":
+            return digest(self.tensors, ())
+        # The metadata as it is read gives only the length of a vocabulary.
+        headers = [
+            (
+                file.metadata,
+                crc32(checkpoint.read(name, 0, min(t.start for t in file.tensors.values()))),
+            )
+            if file.tensors
+            else file.metadata
+            for name, file in checkpoint.weights.items()
+        ]
+        return digest(self.tensors, checkpoint.source.file, headers)
 
 
 def _is_read_by_engines(name: str) -> bool:

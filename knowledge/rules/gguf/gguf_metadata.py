@@ -12,7 +12,11 @@ from load_doctor.knowledge.operators.gguf import (
     restore_gguf_vocabulary,
     set_gguf_metadata,
 )
-from load_doctor.knowledge.operators.gguf_reconcile import original_value, restore_gguf_key
+from load_doctor.knowledge.operators.gguf_reconcile import (
+    original_value,
+    restore_gguf_key,
+    retype_gguf_key,
+)
 from load_doctor.knowledge.operators.gguf_search import reconcile_gguf
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import advice, finding
@@ -83,12 +87,10 @@ def _keys(model: GgufModel) -> Iterator[Finding]:
         fix = override_metadata(model, {key: context}, summary, "tradeoff", "context")
         yield missing_key(model, key, *restore_gguf_key(model.facts, key), fix, CONVERT_AGAIN)
     for key in map(model.key, _COUNTS):
-        kind, value = model.type_of(key), model.metadata.get(key)
-        if kind not in (None, "u32", "arr"):
-            whole = isinstance(value, int | float) and 0 <= value < 1 << 32 and value == int(value)
-            fix = override_metadata(model, {key: int(value or 0)}) if whole else CONVERT_AGAIN
+        if (kind := model.type_of(key)) not in (None, "u32", "arr"):
+            fixes = retype_gguf_key(model.facts, key, "u32") or [CONVERT_AGAIN]
             cause = f"{key} is stored as {kind}, and llama.cpp reads it only as u32"
-            yield finding("gguf-key-type", "model-config", cause, [model.shown(key)], [fix])
+            yield finding("gguf-key-type", "model-config", cause, [model.shown(key)], fixes)
 
 
 def missing_key(model: GgufModel, key: str, *fixes: Fix) -> Finding:
@@ -118,10 +120,8 @@ def _tokenizer(model: GgufModel) -> Iterator[Finding]:
 
 def _vocabulary(model: GgufModel, key: str) -> list[Fix]:
     if key.endswith(".model") and "tokenizer.ggml.tokens" in model.metadata:
-        # Only BPE has merges, and only SentencePiece has scores.
-        kinds = {"gpt2": "tokenizer.ggml.merges", "llama": "tokenizer.ggml.scores"}
-        meant = [kind for kind, needs in kinds.items() if needs in model.metadata]
-        return set_gguf_metadata(model.facts, {key: meant[0]}) if len(meant) == 1 else []
+        kind = model.tokenizer_kind
+        return set_gguf_metadata(model.facts, {key: kind}) if kind else []
     return restore_gguf_vocabulary(model.facts)
 
 

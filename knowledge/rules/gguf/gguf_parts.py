@@ -9,6 +9,7 @@ from load_doctor.knowledge.operators.gguf import (
     part_ending,
     rename_parts,
     separate_parts,
+    set_gguf_metadata,
     slices_of,
     use_file,
 )
@@ -45,6 +46,9 @@ def check(facts: Facts) -> Iterator[Finding]:
     if fixes := separate_parts(facts):
         cause = f"{file} holds all {count} parts end to end, and llama.cpp reads only the first"
         yield _mismatch(cause, stated, fixes)
+    elif not number and stored.metadata.get("split.tensors.count") == len(stored.tensors):
+        cause = f"{file} holds every tensor, and still says that it is one of {count} parts"
+        yield _mismatch(cause, stated, set_gguf_metadata(facts, {"split.count": None}))
     elif not file.endswith(ending):
         cause = f"{file} is part {number + 1} of {count}, and llama.cpp finds the parts by name"
         summary = f"Give the parts one name that ends in their numbers: this one's is {ending}"

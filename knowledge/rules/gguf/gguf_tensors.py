@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from load_doctor.knowledge.models.gguf_model import GgufModel
-from load_doctor.knowledge.models.leftovers import is_leftover
+from load_doctor.knowledge.models.leftovers import ENCODER, is_leftover
 from load_doctor.knowledge.models.misfit import Misfit
 from load_doctor.knowledge.operators.align import alignments
 from load_doctor.knowledge.operators.alignment.readings import Heads
@@ -76,7 +76,8 @@ def check(facts: Facts) -> Iterator[Finding]:
         fixes = restore_gguf_key(facts, key)
         yield missing_key(model, key, *fixes, advice("args", summary))
     stated = _stated(model)
-    if fixes := _alignments(model, _expected(model, stated)):
+    sized = stated["attention.head_count"] and stated["embedding_length"]
+    if sized and (fixes := _alignments(model, _expected(model, stated))):
         cause = f"{model.file} has tensors under another name or shape than llama.cpp reads"
         yield finding("tensors-misaligned", "checkpoint-mismatch", cause, fixes=fixes)
         return
@@ -163,7 +164,9 @@ def _measured(model: GgufModel) -> dict[str, int]:
     queries, keys = _rows(model, "attn_q"), _rows(model, "attn_k")
     heads, rotary = model.number("attention.head_count"), model.number("rope.dimension_count")
     size = model.number("attention.key_length")
-    if not size and heads and queries == hidden:
+    if not size and not heads:
+        size = rotary
+    elif not size and queries == hidden:
         # The head size can be derived in three ways. Take the value that two of them give.
         by_kv = keys // (model.number("attention.head_count_kv") or heads)
         votes = Counter(filter(None, (hidden // heads, by_kv, rotary)))
@@ -225,10 +228,18 @@ def _unused(model: GgufModel) -> Iterator[Finding]:
     buffers = list(filter(is_leftover, model.tensors))
     stems = {n: re.sub(r"^blk\.\d+|(\.\d+)?\.\w+$", "", n) for n in model.tensors}
     lacking = {stem for stem in set(stems.values()) if model.build_lacks(stem)}
-    unknown = [name for name, stem in stems.items() if stem in lacking and name not in buffers]
+    # Ollama keeps an image encoder in the model's file, and llama.cpp reads one only by --mmproj.
+    encoder = (
+        [] if model.facts.engine.server.importing else list(filter(ENCODER.search, model.tensors))
+    )
+    known = {*buffers, *filter(ENCODER.search, model.tensors)}
+    unknown = [name for name, stem in stems.items() if stem in lacking and name not in known]
+    text_only = leave_out(
+        model.facts, encoder, "Leave the encoder out; images need a --mmproj file", "tradeoff"
+    )
     drop = leave_out(model.facts, buffers, "Leave out these buffers and training state")
     # A tensor that this build has never heard of may be one that the model needs.
-    for names, fix in ((buffers, drop), (unknown, UPDATE)):
+    for names, fix in ((buffers, drop), (encoder, text_only), (unknown, UPDATE)):
         if names:
             cause = f"llama.cpp has no use for {units.counted(len(names), 'tensor')} in this file"
             evidence = [f"{model.file}: {units.some(names)}"]

@@ -10,7 +10,7 @@ from load_doctor.tools.apply.overlay import write_overlay
 from load_doctor.tools.domain.change import EditMetadata, MapTensors, Recipe
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.inspector import Inspector
-from tests.support.ggufs import LLAMA_SERVER, VOCAB, tiny_gguf
+from tests.support.ggufs import LLAMA_SERVER, VOCAB, refusal, tiny_gguf
 from tests.support.loopback import free_port
 
 pytestmark = pytest.mark.engine
@@ -117,6 +117,31 @@ def test_no_weight_is_invented_or_thrown_away(tmp_path, tensors):
     assert repair(healthy(tmp_path, tensors=tensors)) == []
 
 
+@pytest.mark.parametrize(
+    ("metadata", "tensors"),
+    [
+        ({"gemma2.embedding_length": None}, {}),
+        ({"gemma2.feed_forward_length": [96]}, {}),
+        ({"gemma2.expert_used_count": 2}, {}),
+        ({"split.count": 2, "split.tensors.count": 24}, {}),
+        ({"gemma2.rope.scaling.type": "default"}, {}),
+        ({"tokenizer.ggml.model": "bpe"}, {}),
+        ({"tokenizer.ggml.tokens": [*VOCAB[:-1], VOCAB[0]]}, {}),
+        ({"tokenizer.ggml.token_type": [1] * (len(VOCAB) - 1)}, {}),
+        ({}, {"output_norm.weight": (128, 1)}),
+        ({}, {"v.blk.0.attn_q.weight": (8, 8), "mm.0.weight": (8, 8)}),
+        ({}, {"token_embd.weight": None, "output.weight": (len(VOCAB), 128)}),
+    ],
+)
+def test_the_real_server_starts_on_the_repair(tmp_path, metadata, tensors):
+    file = tmp_path / "m.gguf"
+    tiny_gguf(file, architecture="gemma2", tensors=GEMMA2 | tensors, metadata=metadata)
+    changes = repair(file)
+    argv = Inspector(command(file)).facts(changes).call.command.argv
+    argv[2] = str(written(file, changes, tmp_path / "repaired"))
+    assert changes and not refusal(argv, tmp_path / "log")
+
+
 def test_a_qwen3_without_its_norms_is_no_qwen2(tmp_path):
     assert repair(healthy(tmp_path, "qwen3", {})) == []
 
@@ -147,3 +172,8 @@ def test_the_parts_of_one_value_are_joined(tmp_path, monkeypatch, words, value):
     writer.write_tensors_to_file()
     result = api.check(command(healthy(tmp_path), *words.split()))
     assert result.command[-2:] == [words.split()[0], value]
+
+
+def test_a_missing_head_count_follows_from_the_rotary_size(tmp_path):
+    (file,) = tiny_gguf(tmp_path / "m.gguf", metadata={"llama.attention.head_count": None})
+    assert [change.set for change in repair(file)] == [{"llama.attention.head_count": 4}]

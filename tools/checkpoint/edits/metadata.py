@@ -7,7 +7,7 @@ from load_doctor.tools.checkpoint.files import CheckpointFile, Files
 from load_doctor.tools.checkpoint.formats import gguf
 from load_doctor.tools.checkpoint.formats.gguf_writer import field
 from load_doctor.tools.checkpoint.reader import Memo, header_of
-from load_doctor.tools.checkpoint.vocabulary import gguf_vocabulary, resized, with_control
+from load_doctor.tools.checkpoint.vocabulary import gguf_vocabulary, resized, tidied, with_control
 from load_doctor.tools.domain.change import EditMetadata
 from load_doctor.tools.domain.errors import DoctorError
 
@@ -30,6 +30,8 @@ def edit(view: Files, change: EditMetadata, memo: Memo) -> CheckpointFile:
         fields[key] = field(key, value, stored if kept else None)
     if change.tokenizer:
         fields |= gguf_vocabulary(name, entry, header, Path(change.tokenizer))
+    if change.tidy_vocabulary:
+        fields |= tidied(entry, header)
     if change.control_tokens:
         fields |= with_control(entry, header, change.control_tokens)
     if size := change.vocabulary_size:

@@ -1,145 +1,26 @@
-"""Repairs a GGUF file of any architecture, by trying what llama.cpp's own error suggests.
-
-llama.cpp names only its first fault. Each step answers that one, and a chain of steps is offered
-only if the rehearsal then loads the whole file.
-"""
+"""The steps that answer a tensor that is missing, unread or of the wrong shape."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
-from itertools import islice
-from typing import Any, NamedTuple
 
-from load_doctor.knowledge.models.conversion import gguf_recipe
-from load_doctor.knowledge.models.gguf_model import GgufModel
-from load_doctor.knowledge.models.leftovers import TOO_MANY, unread
+from load_doctor.knowledge.models.conversion import Original, gguf_recipe
+from load_doctor.knowledge.models.leftovers import unread
 from load_doctor.knowledge.models.tensor_names import LAYER, parse, roles_of
-from load_doctor.knowledge.operators import operator
-from load_doctor.knowledge.operators.files import edit_files
-from load_doctor.knowledge.operators.gguf import set_gguf_metadata
+from load_doctor.knowledge.operators.gguf_search.attempt import Attempt, Step
 from load_doctor.tools import units
-from load_doctor.tools.checkpoint.formats.gguf import Array
-from load_doctor.tools.checkpoint.weights import Tensor
-from load_doctor.tools.domain.change import Change, EditMetadata, MapTensors, Recipe
+from load_doctor.tools.domain.change import Recipe
 from load_doctor.tools.domain.errors import DoctorError
-from load_doctor.tools.domain.findings import Fix
-from load_doctor.tools.facts import Facts
 
-MOST_REHEARSALS = 40
-_SHAPE = re.compile(r"tensor '(.+?)' has wrong shape; expected ([\d, ]+), got ([\d, ]+)")
-_MISSING = re.compile(r"missing tensor '(.+?)'|tensor '(.+?)' not found")
 _WIDTH = re.compile(
     r"(?<!context)_length$|head_count(_kv)?$|expert_count$|_size$|_rank$|group_count$"
 )
-_SAME_NETWORK = {"mistral": "llama", "mixtral": "llama", "qwen25": "qwen2", "gemma3text": "gemma3"}
 _WITH_MORE_NORMS = {"qwen2": "qwen3", "qwen2moe": "qwen3moe", "gemma2": "gemma3"}
 """Architectures that have the same order of rotary rows, and differ in the norms of q and k."""
 _FUSED = {"attn_qkv": ("attn_q", "attn_k", "attn_v"), "ffn_up": ("ffn_gate", "ffn_up")}
 
 
-class Step(NamedTuple):
-    summary: str
-    values: Mapping[str, Any] = {}
-    recipes: tuple[Recipe, ...] = ()
-    architecture: str = ""
-
-
-@dataclass(frozen=True)
-class Attempt:
-    model: GgufModel
-    steps: tuple[Step, ...] = ()
-
-    @property
-    def architecture(self) -> str:
-        named = (step.architecture for step in reversed(self.steps) if step.architecture)
-        return next(named, self.model.architecture)
-
-    @property
-    def values(self) -> dict[str, Any]:
-        """The corrected keys, without the architecture's name."""
-        return {key: value for step in self.steps for key, value in step.values.items()}
-
-    @property
-    def settings(self) -> dict[str, Any]:
-        prefix, stated = self.model.key(""), self.model.metadata
-        own = {k.removeprefix(prefix): v for k, v in stated.items() if k.startswith(prefix)}
-        return own | self.values
-
-    @property
-    def changes(self) -> list[Change]:
-        model, name = self.model, self.architecture
-        changes: list[Change] = [
-            MapTensors(recipes=list(s.recipes)) for s in self.steps if s.recipes
-        ]
-        if name == model.architecture:
-            fixes = set_gguf_metadata(
-                model.facts, {model.key(k): v for k, v in self.values.items()}
-            )
-            return [*changes, *(change for fix in fixes for change in fix.changes)]
-        if any(isinstance(value, Array) for value in self.settings.values()):
-            raise DoctorError("a long array cannot be renamed")
-        values = {f"{name}.{key}": value for key, value in self.settings.items()}
-        old = [model.key(key) for key in self.settings]
-        renamed = EditMetadata(
-            file=model.file, set={"general.architecture": name, **values}, remove=old
-        )
-        return [*changes, renamed]
-
-    @property
-    def tensors(self) -> Mapping[str, Tensor]:
-        return self.model.facts.checkpoint.after(self.changes).tensors
-
-
-@operator
-def reconcile_gguf(facts: Facts) -> list[Fix]:
-    """Search for the metadata, tensor names and shapes with which llama.cpp loads a GGUF file."""
-    model, refusal = GgufModel.of(facts), facts.rehearsal.refusal
-    if not model or not refusal:
-        return []
-    for attempt in islice(_search(Attempt(model), [refusal.message]), MOST_REHEARSALS):
-        if attempt:
-            summary = "; ".join(dict.fromkeys(step.summary for step in attempt.steps))
-            changes, summary = attempt.changes, f"{summary}. llama.cpp then loads the file"
-            fix = edit_files(summary[0].upper() + summary[1:], changes, "tradeoff")
-            return [fix]
-    return []
-
-
-def _search(attempt: Attempt, errors: list[str]) -> Iterator[Attempt | None]:
-    """Yields once for each rehearsal: the attempt if it passed, or else None."""
-    further = []
-    for step in _steps(attempt, errors[-1]):
-        tried = replace(attempt, steps=(*attempt.steps, step))
-        with suppress(DoctorError):
-            result = attempt.model.facts.rehearse(tried.changes)
-            yield tried if result.passed else None
-            if result.refusal and _subject(result.refusal.message) not in map(_subject, errors):
-                further.append((tried, result.refusal.message))
-    for tried, error in further:
-        yield from _search(tried, [*errors, error])
-
-
-def _subject(error: str) -> str:
-    """Another wrong shape of the same tensor is no progress."""
-    return error.partition("; expected")[0]
-
-
-def _steps(attempt: Attempt, error: str) -> Iterator[Step]:
-    if shape := _SHAPE.search(error):
-        wanted, stored = ([int(n) for n in shape[group].split(",")] for group in (2, 3))
-        yield from _reshaped(attempt, shape[1], wanted, stored[: len(wanted)])
-    elif missing := _MISSING.search(error):
-        yield from _found(attempt, parse(missing[1] or missing[2]).pattern)
-    elif TOO_MANY in error:
-        yield from _all_read(attempt)
-    elif "unknown model architecture" in error:
-        plain = re.sub(r"forcausallm$|[\W_]", "", attempt.architecture.lower())
-        meant = _SAME_NETWORK.get(plain, plain)
-        yield Step(f"call the architecture {meant}", architecture=meant)
-
-
-def _reshaped(attempt: Attempt, name: str, wanted: list[int], stored: list[int]) -> Iterator[Step]:
+def reshaped(attempt: Attempt, name: str, wanted: list[int], stored: list[int]) -> Iterator[Step]:
     tensors, pattern = attempt.tensors, parse(name).pattern
     if len(wanted) == 2 and wanted == stored[::-1]:
         # A square matrix does not show that it is transposed, so all of them are tried first.
@@ -147,6 +28,9 @@ def _reshaped(attempt: Attempt, name: str, wanted: list[int], stored: list[int])
         for patterns in (sorted(set(every)), [pattern]):
             recipes = tuple(Recipe(read=[p], write=[p], transpose=True) for p in patterns)
             yield Step(f"transpose {units.some(patterns, 1)}", recipes=recipes)
+    if name in tensors and [n for n in tensors[name].shape if n > 1] == wanted[::-1]:
+        recipe = Recipe(read=[pattern], write=[pattern], shape=wanted[::-1])
+        yield Step(f"take the extra axes off {pattern}", recipes=(recipe,))
     yield from _regrouped(attempt, pattern)
     numbers = {key: value for key, value in _dimensions(attempt).items() if _WIDTH.search(key)}
     for need, held in sorted(
@@ -169,7 +53,7 @@ def _dimensions(attempt: Attempt) -> dict[str, int]:
     return {"attention.head_count_kv": heads, **sizes, **stated}
 
 
-def _found(attempt: Attempt, pattern: str) -> Iterator[Step]:
+def found(attempt: Attempt, pattern: str) -> Iterator[Step]:
     """Where a missing tensor may be: under Transformers' name, fused, or under a name like it."""
     from gguf import MODEL_ARCH_NAMES, MODEL_TENSORS, TENSOR_NAMES
 
@@ -200,6 +84,11 @@ def _found(attempt: Attempt, pattern: str) -> Iterator[Step]:
     for plainer, richer in _WITH_MORE_NORMS.items():
         if richer == attempt.architecture and "attn_q_norm" in pattern and _has_biases(attempt):
             yield Step(f"call the architecture {plainer}", architecture=plainer)
+    original = Original.beside(attempt.model)
+    tied = original and original.shape.config.get("tie_word_embeddings")
+    if pattern == "token_embd.weight" and (tied or attempt.architecture.startswith("gemma")):
+        recipe = Recipe(read=["output.weight"], write=[pattern])
+        yield Step("read the tied output matrix as the embeddings", recipes=(recipe,))
     if "ffn_gate." in pattern and (router := attempt.tensors.get("blk.0.ffn_gate_inp.weight")):
         yield Step(f"read expert_count as {router.shape[0]}", {"expert_count": router.shape[0]})
 
@@ -230,7 +119,7 @@ def _regrouped(attempt: Attempt, pattern: str) -> Iterator[Step]:
             yield Step(f"split {fused}", recipes=recipes)
 
 
-def _all_read(attempt: Attempt) -> Iterator[Step]:
+def all_read(attempt: Attempt) -> Iterator[Step]:
     tensors = attempt.tensors
     layers = 1 + max((parse(name).layer or 0 for name in tensors), default=0)
     if layers > attempt.settings.get("block_count", layers):
