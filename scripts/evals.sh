@@ -11,7 +11,7 @@ compare() { .venv/bin/doctor eval --out build/evals/results.json --resume "$@" |
 trap 'exit 130' INT
 
 .venv/bin/doctor eval --suite reports || status=1
-run --suite blind-1
+for round in 1 2 3; do run --suite "blind-$round"; done
 for suite in documented faults; do
   run --suite "$suite"
   for method in relaunch error-message nearest-case no-recall no-inspection; do

@@ -1,13 +1,24 @@
-"""Weight files whose tensors are all there: mislabelled, cut into slices, or with a tail."""
+"""Weight files whose tensors are all there: mislabelled, in slices, with a tail, or big-endian."""
 
 import re
+import sys
 from collections.abc import Iterator
+from contextlib import suppress
 
 from load_doctor.knowledge.operators import operator
 from load_doctor.knowledge.operators.files import edit_files
+from load_doctor.tools.checkpoint.formats.gguf import BIG_ENDIAN
 from load_doctor.tools.checkpoint.gguf_source import slice_order
 from load_doctor.tools.checkpoint.weights import INDEXES
-from load_doctor.tools.domain.change import Change, CutFile, HideFile, JoinFiles, RenameFiles
+from load_doctor.tools.domain.change import (
+    Change,
+    CutFile,
+    HideFile,
+    JoinFiles,
+    RenameFiles,
+    SwapByteOrder,
+)
+from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Fix, Safety
 from load_doctor.tools.facts import Facts
 
@@ -19,7 +30,7 @@ def salvage_weights(facts: Facts) -> list[Fix]:
     """Correct a weight file's suffix, join its slices, or cut off stray bytes at its end."""
     checkpoint = facts.checkpoint
     if checkpoint.source.file:
-        return []
+        return _byte_order(facts)
     views = (
         (checkpoint.after(changes), summary, changes, safety)
         for summary, changes, safety in _ways(facts)
@@ -30,6 +41,17 @@ def salvage_weights(facts: Facts) -> list[Fix]:
         for view, summary, changes, safety in views
         if view.complete and not view.damage
     ]
+
+
+def _byte_order(facts: Facts) -> list[Fix]:
+    names = [
+        name for name, damage in facts.checkpoint.damage.items() if damage.detail == BIG_ENDIAN
+    ]
+    changes = [SwapByteOrder(file=name) for name in names]
+    with suppress(DoctorError):
+        if changes and sys.byteorder == "little" and facts.checkpoint.after(changes).complete:
+            return [edit_files("Write a little-endian copy; no value changes", changes)]
+    return []
 
 
 def _ways(facts: Facts) -> Iterator[tuple[str, list[Change], Safety]]:

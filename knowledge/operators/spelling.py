@@ -10,7 +10,7 @@ from load_doctor.knowledge.operators.options import drop_option, edit_args, rena
 from load_doctor.knowledge.operators.values import TRUTH, as_json
 from load_doctor.tools.domain.change import Change, EditArgs, SetEnv, SetModel
 from load_doctor.tools.domain.findings import Fix, FixKind, Safety
-from load_doctor.tools.engines.arguments import Argument, is_flag
+from load_doctor.tools.engines.arguments import Argument, Flag, is_flag
 from load_doctor.tools.engines.invocation import Invocation
 from load_doctor.tools.engines.successors import Successor
 from load_doctor.tools.facts import Facts
@@ -103,23 +103,35 @@ def place_word(facts: Facts, word: str) -> list[Fix]:
 
 def rejoin_value(facts: Facts, start: Argument) -> list[Fix]:
     """Join a flag's value with the stray words after it, in the form that the flag declares."""
-    flag, arguments = start.flag, facts.call.arguments
-    later = takewhile(lambda a: not a.typed, arguments[arguments.index(start) + 1 :])
-    words = [a.values[0] for a in later if a is not facts.call.argument("model")]
-    if not flag or flag.takes != "one" or len(start.values) != 1 or not words:
+    flag = start.flag
+    if not flag or flag.takes != "one" or not _strays_after(facts.call, start):
         return []
-    value = start.values[0]
-    if flag.type == "json" or value.startswith("{"):
-        value = as_json(" ".join([value, *words])) or ""
-    elif not flag.joins:
+    # A change replaces every use of a flag, so each of them is written again.
+    uses = [(a, _strays_after(facts.call, a)) for a in facts.call.arguments if a.name == start.name]
+    values = [_joined(flag, [*use.values, *words]) for use, words in uses]
+    if not all(values):
         return []
-    else:
-        for word in words:
-            # The separator that the last item still lacks, or else the one between items.
-            lacking = (mark for mark in flag.joins if mark not in value.rpartition(",")[2])
-            value = value.rstrip(",") + next(lacking, ",") + word
-    summary = f"Write {shlex.join([start.typed, value])}"
-    return [edit_args(summary, [start.typed, *words], [start.typed, value])] if value else []
+    values = [",".join(values)] if "," in flag.joins else values
+    added = [word for value in values for word in (start.typed, value)]
+    strays = [word for _, words in uses for word in words]
+    return [edit_args(f"Write {shlex.join(added)}", [start.typed, *strays], added)]
+
+
+def _strays_after(call: Invocation, start: Argument) -> list[str]:
+    later = takewhile(lambda a: not a.typed, call.arguments[call.arguments.index(start) + 1 :])
+    return [a.values[0] for a in later if a is not call.argument("model")]
+
+
+def _joined(flag: Flag, words: list[str]) -> str:
+    """Empty if the flag declares no way to join them."""
+    value, *rest = words or [""]
+    if rest and (flag.type == "json" or value.startswith("{")):
+        return as_json(" ".join(words)) or ""
+    for word in rest:
+        # The separator that the last item still lacks, or else the one between items.
+        lacking = (mark for mark in flag.joins if mark not in value.rpartition(",")[2])
+        value = value.rstrip(",") + next(lacking, ",") + word
+    return value if flag.joins or not rest else ""
 
 
 def retype(facts: Facts, argument: Argument, words: list[str]) -> list[Fix]:

@@ -33,6 +33,7 @@ from load_doctor.tools.domain.change import (
     RenameFiles,
     SetProgram,
     SplitFile,
+    SwapByteOrder,
     WriteFile,
 )
 from load_doctor.tools.engines.invocation import Invocation
@@ -89,6 +90,8 @@ def _change(before: Facts, after: Facts, change: Change) -> Iterator[str]:
             yield from (*(f"- {name}" for name in change.slices), f"+ {change.file}")
         case SplitFile():
             yield from (f"- {change.file}", *(f"+ {name}" for name in change.sizes))
+        case SwapByteOrder():
+            yield from (f"- {change.file}, big-endian", f"+ {change.file}, little-endian")
         case CutFile():
             yield f"- {change.file}, after byte {change.size:,}"
         case FetchFile():

@@ -11,7 +11,15 @@ from pathlib import Path
 from typing import Any
 
 from load_doctor.tools.checkpoint.content import Content
-from load_doctor.tools.checkpoint.edits import adapter, lora, metadata, recipes, shards, to_gguf
+from load_doctor.tools.checkpoint.edits import (
+    adapter,
+    byte_order,
+    lora,
+    metadata,
+    recipes,
+    shards,
+    to_gguf,
+)
 from load_doctor.tools.checkpoint.files import CheckpointFile, Files, dump_json
 from load_doctor.tools.checkpoint.reader import Memo, read_weights
 from load_doctor.tools.checkpoint.training import saves
@@ -34,6 +42,7 @@ from load_doctor.tools.domain.change import (
     PlainAdapter,
     RenameFiles,
     SplitFile,
+    SwapByteOrder,
     WriteFile,
 )
 from load_doctor.tools.domain.errors import DoctorError
@@ -65,6 +74,8 @@ def edited(files: Files, loaded: Sequence[str], change: CheckpointChange, memo: 
         case CutFile() if change.file in view:
             start = view[change.file].cut(0, min(change.size, view[change.file].size))
             view[change.file] = CheckpointFile(start.size, content=start)
+        case SwapByteOrder() if change.file in view:
+            view[change.file] = byte_order.little_endian(view[change.file])
         case EditTensors():
             return shards.rewrite(view, loaded, memo, lambda tensors: recipes.edit(tensors, change))
         case MapTensors():

@@ -107,6 +107,13 @@ class SplitFile(BaseModel, frozen=True):
     sizes: dict[str, PositiveInt] = Field(min_length=1)
 
 
+class SwapByteOrder(BaseModel, frozen=True):
+    """Write a big-endian GGUF file as little-endian, in the overlay."""
+
+    op: Literal["byte-order"] = "byte-order"
+    file: str
+
+
 class CutFile(BaseModel, frozen=True):
     """Leave out what follows the first `size` bytes of a file, in the overlay."""
 
@@ -267,6 +274,7 @@ CheckpointChange = (
     | JoinFiles
     | SplitFile
     | CutFile
+    | SwapByteOrder
     | TensorChange
     | FetchFile
     | EditMetadata

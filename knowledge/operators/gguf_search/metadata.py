@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from load_doctor.knowledge.operators.gguf_search.attempt import Attempt, Step
+from load_doctor.knowledge.operators.gguf_search.tensors import per_layer
 from load_doctor.tools.domain.change import EditMetadata
 
 _UNSCALED = ("", "default", "llama3")
@@ -25,6 +26,8 @@ def corrected(attempt: Attempt, error: str) -> Iterator[Step]:
         if isinstance(items, list) and key.endswith("sections"):
             # A rotary section that a model does not use has no dimensions.
             yield Step(f"pad {key} with zeros", {key: items + [0] * (int(wrong[2]) - len(items))})
+        elif measured := per_layer(attempt, key):
+            yield measured
         elif isinstance(items, list) and len(set(items)) == 1:
             yield Step(f"read {key} as {items[0]} in each layer", {key: items[0]})
     elif "n_expert" in error:

@@ -17,6 +17,11 @@ _WIDTH = re.compile(
 )
 _WITH_MORE_NORMS = {"qwen2": "qwen3", "qwen2moe": "qwen3moe", "gemma2": "gemma3"}
 """Architectures that have the same order of rotary rows, and differ in the norms of q and k."""
+_SHOWN_BY = {
+    "feed_forward_length": "ffn_down",
+    "attention.head_count": "attn_q",
+    "attention.head_count_kv": "attn_k",
+}
 _FUSED = {"attn_qkv": ("attn_q", "attn_k", "attn_v"), "ffn_up": ("ffn_gate", "ffn_up")}
 
 
@@ -41,6 +46,34 @@ def reshaped(attempt: Attempt, name: str, wanted: list[int], stored: list[int]) 
                 keys = [key, *["attention.value_length"] * (key == "attention.key_length")]
                 right = held * value // need
                 yield Step(f"read {key} as {right}", dict.fromkeys(keys, right))
+    yield from filter(
+        None, (per_layer(attempt, key) for key, part in _SHOWN_BY.items() if part[:4] in name)
+    )
+
+
+def per_layer(attempt: Attempt, key: str) -> Step | None:
+    """A dimension as each layer's own tensor shows it. A layer without that tensor has none."""
+    if not (part := _SHOWN_BY.get(key)):
+        return None
+    tensors, sizes = attempt.tensors, _dimensions(attempt)
+    unit = sizes.get("attention.key_length", 0) if "head" in key else 1
+    stored = [
+        tensors.get(f"blk.{n}.{part}.weight") for n in range(min(sizes.get("block_count", 0), 512))
+    ]
+    # Only a list that already has empty layers shows that an absent tensor is not a lost one.
+    stated = attempt.settings.get(key)
+    if (
+        not unit
+        or not any(stored)
+        or (None in stored and not (isinstance(stated, list) and 0 in stated))
+    ):
+        return None
+    axis = -1 if part == "ffn_down" else 0
+    values = [tensor.shape[axis] // unit if tensor and tensor.shape else 0 for tensor in stored]
+    return Step(
+        f"read each layer's {key} from its tensors",
+        {key: values if len(set(values)) > 1 else values[0]},
+    )
 
 
 def _dimensions(attempt: Attempt) -> dict[str, int]:

@@ -1,5 +1,10 @@
 """Architectures that no table describes. Real llama.cpp judges each candidate, and the result."""
 
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
 import gguf
 import numpy as np
 import pytest
@@ -123,6 +128,7 @@ def test_no_weight_is_invented_or_thrown_away(tmp_path, tensors):
         ({"gemma2.embedding_length": None}, {}),
         ({"gemma2.feed_forward_length": [96]}, {}),
         ({"gemma2.expert_used_count": 2}, {}),
+        ({"gemma2.feed_forward_length": [96, 64, 96]}, {}),
         ({"split.count": 2, "split.tensors.count": 24}, {}),
         ({"gemma2.rope.scaling.type": "default"}, {}),
         ({"tokenizer.ggml.model": "bpe"}, {}),
@@ -156,6 +162,8 @@ def test_the_servers_own_parser_finds_the_variable_at_fault(tmp_path):
     [
         ("--lora-scaled a.gguf 0.5", "a.gguf:0.5"),
         ("--lora-scaled a.gguf 0.5 a.gguf 2", "a.gguf:0.5,a.gguf:2"),
+        ("--lora-scaled a.gguf 0.5 --lora-scaled a.gguf 2", "a.gguf:0.5,a.gguf:2"),
+        ("--lora-scaled a.gguf:1 --lora-scaled a.gguf 2", "a.gguf:1,a.gguf:2"),
         ("--lora a.gguf a.gguf", "a.gguf,a.gguf"),
         ("--chat-template-kwargs {enable_thinking: false}", '{"enable_thinking": false}'),
     ],
@@ -177,3 +185,13 @@ def test_the_parts_of_one_value_are_joined(tmp_path, monkeypatch, words, value):
 def test_a_missing_head_count_follows_from_the_rotary_size(tmp_path):
     (file,) = tiny_gguf(tmp_path / "m.gguf", metadata={"llama.attention.head_count": None})
     assert [change.set for change in repair(file)] == [{"llama.attention.head_count": 4}]
+
+
+def test_a_big_endian_file_gets_back_every_value(tmp_path):
+    original, file = tmp_path / "q8.gguf", tmp_path / "m.gguf"
+    quantize = [Path(LLAMA_SERVER).with_name("llama-quantize"), healthy(tmp_path), original, "Q8_0"]
+    subprocess.run(quantize, capture_output=True, check=True)
+    shutil.copy(original, file)
+    swap = [sys.executable, "-m", "gguf.scripts.gguf_convert_endian", file, "big"]
+    subprocess.run(swap, input=b"YES\n", capture_output=True, check=True)
+    assert tensors_of(written(file, repair(file), tmp_path / "repaired")) == tensors_of(original)

@@ -15,6 +15,7 @@ from load_doctor.tools.checkpoint.files import CheckpointFile
 from load_doctor.tools.checkpoint.weights import Damage, Tensor, WeightFile
 
 MAGIC = b"GGUF"
+BIG_ENDIAN = "is a GGUF file for big-endian machines"
 HEADER_LIMIT = 128 << 20
 MAX_KEYS = 20_000
 MAX_TENSORS = 100_000
@@ -64,7 +65,7 @@ class _Header:
             raise _Refused("does not begin with a GGUF header")
         _, version, tensors, keys = self._unpack("4sIQQ")
         if version and not version & 0xFFFF:
-            raise _Refused("is a GGUF file for big-endian machines")
+            raise _Refused(BIG_ENDIAN)
         if version not in (2, 3):
             raise _Refused(f"has GGUF version {version}, and llama.cpp reads 2 and 3")
         if tensors > MAX_TENSORS or keys > MAX_KEYS:

@@ -10,7 +10,7 @@ from load_doctor.tools.engines.parsed import ParsedCommand
 
 PROGRAM = "llama-fit-params"
 TRIES = 15
-"""It aborts without flushing its log, so on a busy machine the error line is often lost."""
+"""It aborts without flushing its log, so on a busy machine the error line can be lost."""
 _ERROR = re.compile(
     r"llama_model_load: error loading model: .*|gguf_init_from_\w+: .*"
     r"|(?<=/)(llama-(model|hparams|vocab|arch)[\w-]*|models/[\w-]+)\.cpp:\d+: GGML_ASSERT.*"
@@ -24,8 +24,9 @@ _STAGES: dict[LoadStage, str] = {
 _ACTS = re.compile(r"rpc|file$|path$|dir$|device|override-tensor|split$|^--(help|list|cache-list)")
 """Flags whose parsing connects, writes, ends the program, or depends on files and devices."""
 _NO_GPU = {"CUDA_VISIBLE_DEVICES": "", "HIP_VISIBLE_DEVICES": "", "GGML_VK_VISIBLE_DEVICES": ""}
-# It reports a failure by aborting, which would start a debugger and dump core.
-_QUIETLY = ("sh", "-c", 'ulimit -c 0; GGML_NO_BACKTRACE=1 exec "$@"', "-")
+# It reports a failure by aborting. With no PATH it finds no debugger, and writes its own
+# backtrace, which usually takes long enough for the log to be flushed.
+_QUIETLY = ("sh", "-c", 'ulimit -c 0; unset GGML_NO_BACKTRACE; PATH=/dev/null exec "$@"', "-")
 
 
 def dry_run(call: ParsedCommand, server: Path, model: Path, seconds: float) -> Rehearsal:
@@ -70,7 +71,7 @@ def _parser_error(call: ParsedCommand, server: Path, seconds: float) -> str | No
     environ = {k: v for k, v in call.command.environ().items() if k not in acting}
     with suppress(subprocess.TimeoutExpired):
         done = subprocess.run(
-            [*_QUIETLY, str(server), *words, "--version"],
+            [server, *words, "--version"],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             cwd=call.command.cwd,

@@ -16,7 +16,12 @@ from load_doctor.tools.engines.vllm.extras import (
 
 FLAG = "--lora-modules"
 _FIELDS = {"name", "path", "base_model_name", "is_3d_lora_weight"}
-_OTHER_NAMES = {"lora_name": "name", "lora_path": "path"}
+
+
+def _field(key: str) -> str:
+    """The field that a key means: lora_name is name, and local_path is path."""
+    ending = key.lower().rpartition("_")[2]
+    return key if key in _FIELDS or "base" in key else {"dir": "path"}.get(ending, ending)
 
 
 def _rewritten(word: str) -> str | None:
@@ -25,9 +30,7 @@ def _rewritten(word: str) -> str | None:
         import json_repair
 
         given = json_repair.loads(word)
-        fields = (
-            {_OTHER_NAMES.get(k, k): v for k, v in given.items()} if isinstance(given, dict) else {}
-        )
+        fields = {_field(k): v for k, v in given.items()} if isinstance(given, dict) else {}
         kept = {key: value for key, value in fields.items() if key in _FIELDS}
         return json.dumps(kept) if {"name", "path"} <= kept.keys() else None
     name, equals, path = word.partition("=")

@@ -104,6 +104,7 @@ def test_a_lost_or_broken_file_is_named(folder, file, content):
         "./runs/tuned",
         shlex.quote('{"lora_name": "tuned", "lora_path": "./runs/tuned"}'),
         shlex.quote("{'name': 'tuned', 'path': './runs/tuned'}"),
+        shlex.quote('{"adapter_name": "tuned", "local_path": "./runs/tuned"}'),
         "tuned=./runs/tuned,",
     ],
 )

@@ -1,0 +1,7 @@
+"""A sound Qwen2 with no scaling in its config."""
+
+import kit
+
+
+def build():
+    kit.tiny_hf("Qwen2", 226)

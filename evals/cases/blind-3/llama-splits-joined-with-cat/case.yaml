@@ -1,0 +1,10 @@
+title: The three splits of a GGUF were joined with cat and then deleted.
+source: https://github.com/ggml-org/llama.cpp/issues/9613
+family: checkpoint-corrupt
+kind: repairable
+engine: llama.cpp
+model: tiny-own
+setup:
+  - call: {function: build}
+faults:
+  - call: {function: damage}
