@@ -61,7 +61,8 @@ def read_report(state: State, planner: Planner | None = None) -> None:
     model = planner.model if planner else None
     known = remembered(str(report.error), model=model)[:2] if failed else []
     state.findings = merge(state.findings, [*known, *explanation.findings])
-    state.needs = explanation.needs
+    # After a launch of its own, the doctor has all that it could ask for.
+    state.needs = [] if state.attempts else explanation.needs
     if state.command is None:
         state.status = "explained" if known and not explanation.findings else explanation.status
         state.notes += [explanation.note] if explanation.note else []

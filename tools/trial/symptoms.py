@@ -188,7 +188,7 @@ SYMPTOMS = {
     ),
 }
 _MEASURED = (ADDRESS, DEGENERATE, GARBLED, ENDLESS, DOUBLED_BOS, ADAPTER_DEGENERATE, MEDIA_IGNORED)
-WITHOUT_ERROR_TEXT = {SYMPTOMS[kind].code for kind in (*_MEASURED, SPECULATION, LISTING)}
+WITHOUT_ERROR_TEXT = {SYMPTOMS[kind].code for kind in (*_MEASURED, REASONING, SPECULATION, LISTING)}
 """The codes whose message is the doctor's own, so that no known case can match it."""
 
 

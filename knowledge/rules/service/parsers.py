@@ -74,7 +74,7 @@ def _misfit(fit: ParserFit, name: str, shown: list[str]) -> Iterator[Finding]:
             f"The {fit.kind} parser {name} needs {units.some(lacking)}, which the tokenizer lacks"
         )
         yield finding("parser-misfit", "arguments", cause, shown, _fixes(fit))
-    elif fit.is_misfit(name) or (failed and set(fit.best) - {name}):
+    elif fit.is_misfit(name) or (failed and (set(fit.best) - {name} or fit.kind == "reasoning")):
         own = units.some(fit.formats[name].markers) if name in fit.formats else ""
         written = units.some(sorted(fit.written)) or "no marker"
         yield finding(
@@ -82,7 +82,7 @@ def _misfit(fit: ParserFit, name: str, shown: list[str]) -> Iterator[Finding]:
             "arguments",
             f"The {fit.kind} parser {name} does not read the format that this model writes",
             [f"chat template: writes {written}", f"{name}: looks for {own or 'no marker'}"],
-            choose_parser(facts, fit.kind),
+            _fixes(fit) if failed else choose_parser(facts, fit.kind),
             confidence="likely",
             severity="error" if failed else "warning",
         )

@@ -2,7 +2,7 @@ import pytest
 
 from load_doctor.knowledge.operators.parsers import choose_parser
 from load_doctor.tools.domain.report import Report, RootError
-from load_doctor.tools.trial.symptoms import TOOLS
+from load_doctor.tools.trial.symptoms import REASONING, TOOLS
 from tests.support.services import CHATML_TOKENS, Launch, chatml, write_tokenizer
 
 AUTO = "--enable-auto-tool-choice"
@@ -89,6 +89,13 @@ def test_a_misfit_is_an_error_once_a_call_came_back_unparsed(folder):
     launch = Launch(folder, f"{AUTO} --tool-call-parser qwen3_coder", report=report)
     assert launch.codes == ["parser-misfit"]
     assert launch.after_fix().service.tool_parser == "hermes"
+
+
+def test_a_parser_that_swallows_the_answers_of_a_plain_model_is_named(folder):
+    report = Report(error=RootError(type=REASONING, message=""))
+    launch = Launch(folder, "--reasoning-parser qwen3", "sglang", report=report)
+    assert launch.codes == ["parser-misfit"]
+    assert launch.facts.service.lost_in(launch.after_fix().service) == ["reasoning"]
 
 
 def test_without_a_format_to_go_by_no_parser_is_guessed(folder):
