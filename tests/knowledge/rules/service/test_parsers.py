@@ -95,7 +95,7 @@ def test_a_parser_that_swallows_the_answers_of_a_plain_model_is_named(folder):
     report = Report(error=RootError(type=REASONING, message=""))
     launch = Launch(folder, "--reasoning-parser qwen3", "sglang", report=report)
     assert launch.codes == ["parser-misfit"]
-    assert launch.facts.service.lost_in(launch.after_fix().service) == ["reasoning"]
+    assert launch.facts.service.lost_in(launch.after_fix(-1).service) == ["reasoning"]
 
 
 def test_without_a_format_to_go_by_no_parser_is_guessed(folder):
