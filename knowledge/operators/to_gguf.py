@@ -33,6 +33,9 @@ def convert_to_gguf(facts: Facts) -> list[Fix]:
     """Write an unquantized GGUF file from the Llama, Mistral, Qwen or Granite folder given."""
     stored = facts.checkpoint.unchanged
     folder = replace(stored, source=replace(stored.source, file=None))
+    # A folder may hold several saves, and only the one that the command names is the model.
+    if stored.source.file not in (None, *folder.loaded):
+        return []
     with suppress(DoctorError):
         change = _conversion(Original(folder))
         paths = {name: folder.files[name].path for name in (*change.files, FILE)}

@@ -13,6 +13,9 @@ from load_doctor.tools.checkpoint.source import is_checkpoint, list_folder
 from load_doctor.tools.checkpoint.weights import format_of
 
 MOST_FOLDERS = 200
+_CACHE = re.compile(r"(?i)cache|hub|hugging|hf|^models(--|$)")
+_CACHE_DEPTH = 4
+"""As in .cache/huggingface/hub/models--OWNER--NAME."""
 _STEP = re.compile(
     r"(checkpoint|ckpt|global_step|step|epoch|iter|final|best|last|merged|actor|pytorch_model).*"
 )
@@ -32,6 +35,17 @@ def subfolders(folder: Path) -> list[Path]:
         found = (Path(e.path) for e in entries if not e.name.startswith(".") and e.is_dir())
         return sorted(islice(found, MOST_FOLDERS))
     return []
+
+
+def caches_near(root: Path) -> list[Path]:
+    """Folders that may hold the blobs of a snapshot that was moved, or copied out of its cache."""
+    around = [root, *root.absolute().parents[:2]]
+    found, level = list(around), around
+    for _ in range(_CACHE_DEPTH):
+        inside = (child for folder in level for child in folder.glob("*"))
+        level = [child for child in inside if _CACHE.search(child.name) and child.is_dir()]
+        found += level
+    return found
 
 
 def same_run(root: Path) -> list[Path]:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from load_doctor.tools.checkpoint.files import CheckpointFile, Files
 from load_doctor.tools.checkpoint.hub import REPO_ID, Hub, HubError, Record, RemoteFile
+from load_doctor.tools.checkpoint.neighbours import caches_near
 from load_doctor.tools.checkpoint.records import Provenance, digest_of, read_provenance
 from load_doctor.tools.checkpoint.source import Source
 from load_doctor.tools.checkpoint.weights import format_of
@@ -53,9 +54,7 @@ def intact_copy(record: Record, hub: Hub, root: Path | None = None) -> Path | No
     copies = list(hub.cache.glob(f"models--*/blobs/{digest}"))
     if root:
         copies.append(root / ".git/lfs/objects" / digest[:2] / digest[2:4] / digest)
-        # A cache folder that was moved or copied may still lie around the snapshot.
-        around = (root, *root.absolute().parents[:2])
-        copies += [folder / "blobs" / digest for folder in around]
+        copies += [folder / "blobs" / digest for folder in caches_near(root)]
     return next((c for c in copies if c.is_file() and digest_of(c, digest) == digest), None)
 
 

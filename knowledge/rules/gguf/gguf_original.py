@@ -88,7 +88,7 @@ def _token_settings(model: GgufModel, original: Original) -> Iterator[Finding]:
         return
     for key, right in original.token_settings.items():
         used = model.metadata.get(key)
-        if used == right or model.is_overridden(key) or not _matters(model, key, used, right):
+        if used == right or model.is_overridden(key) or not _matters(model, original, key):
             continue
         said = "it" if key == _TEMPLATE else right
         cause = f"{model.shown(key)}, and the tokenizer beside it has {said}"
@@ -96,15 +96,20 @@ def _token_settings(model: GgufModel, original: Original) -> Iterator[Finding]:
         yield finding("gguf-differs-from-tokenizer", "tokenizer", cause, fixes=fixes)
 
 
-def _matters(model: GgufModel, key: str, used: object, right: object) -> bool:
+def _matters(model: GgufModel, original: Original, key: str) -> bool:
     """Publishers mend templates and end tokens, and many names mean the same pre-tokenizer."""
-    bpe = model.metadata.get("tokenizer.ggml.model") == "gpt2"
-    if key == PRE:
-        known = (None, "", "default", "gpt-2", "smollm", "qwen2", "llama-bpe")
-        return bpe and (used in known or model.build_lacks(str(used)))
-    if key == _ADD_BOS:
-        return used is not None or (bpe and right != (model.metadata.get(PRE) == "llama-bpe"))
+    used, right = model.metadata.get(key), original.token_settings[key]
     if key == _TEMPLATE:
         return used is None and not model.facts.companions.template_flag
-    adds_bos = key.endswith("bos_token_id") and model.metadata.get(_ADD_BOS)
-    return used is None or bool(adds_bos)
+    # SentencePiece has defaults of its own, in llama.cpp and in Transformers.
+    if model.metadata.get("tokenizer.ggml.model") != "gpt2":
+        return False
+    if key == PRE:
+        known = (None, "", "default", "gpt-2", "smollm", "qwen2", "llama-bpe")
+        alike = (used, right) == ("llama-bpe", "dbrx")
+        return not alike and (used in known or model.build_lacks(str(used)))
+    adds_bos = model.metadata.get(_ADD_BOS, model.metadata.get(PRE) == "llama-bpe")
+    if key == _ADD_BOS:
+        agreed = original.tokenizer.settings.get("add_bos_token") in (None, right)
+        return agreed and adds_bos != right and (used is not None or bool(right))
+    return bool(adds_bos) if key.endswith("bos_token_id") else used is None

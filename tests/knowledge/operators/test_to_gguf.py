@@ -129,3 +129,20 @@ def test_markers_stored_as_normal_text_are_found_without_the_original(tmp_path):
     assert [found.code for found in result.findings] == ["gguf-markers-not-special"]
     tokens = answers(result.command, tmp_path / "log")[0]
     assert (tokens[0], tokens[-1]) == (1, 2)
+
+
+def test_a_bos_token_that_is_never_added_may_be_absent(converted):
+    rewrite(
+        converted,
+        metadata=dict.fromkeys(
+            f"tokenizer.ggml.{key}" for key in ("bos_token_id", "add_bos_token")
+        ),
+    )
+    assert errors(converted) == []
+
+
+def test_another_save_in_the_folder_is_not_converted_in_place_of_the_named_one(tmp_path):
+    place("tiny-llama", tmp_path / "model")
+    (tmp_path / "model/pytorch_model.bin").write_bytes(b"another save")
+    result = api.check(command(tmp_path / "model/pytorch_model.bin"))
+    assert not any(fix.changes for found in result.findings for fix in found.fixes)

@@ -193,9 +193,10 @@ def test_an_adapter_beside_its_base_is_not_passed_over(model):
     assert Patient(model).repaired() is None
 
 
-def test_links_that_miss_the_blobs_beside_them(model):
-    tensors, blobs = model.tensors(), model.path.parent / "blobs"
-    blobs.mkdir()
+@pytest.mark.parametrize("place", ["blobs", ".cache/huggingface/hub/models--acme--tiny/blobs"])
+def test_links_that_miss_the_blobs_near_them(model, place):
+    tensors, blobs = model.tensors(), model.path.parent / place
+    blobs.mkdir(parents=True)
     for path in list(model.path.iterdir()):
         digest = hashlib.sha256(path.read_bytes()).hexdigest()
         path.rename(blobs / digest)
@@ -205,14 +206,14 @@ def test_links_that_miss_the_blobs_beside_them(model):
 
 @pytest.mark.parametrize("cached", [True, False])
 def test_a_snapshot_that_was_copied_as_links(model, tmp_path, monkeypatch, cached):
-    tensors, blobs = model.tensors(), tmp_path / "cache/models--acme--tiny/blobs"
+    tensors, blobs = model.tensors(), tmp_path / "far/models--acme--tiny/blobs"
     blobs.mkdir(parents=True)
     for path in list(model.path.iterdir()):
         digest = hashlib.sha256(path.read_bytes()).hexdigest()
         path.rename(blobs / digest)
         path.symlink_to(f"../../blobs/{digest}")
     if cached:
-        monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "cache"))
+        monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "far"))
     assert Patient(model).codes == ["links-lead-nowhere"]
     repaired = Patient(model).repaired()
     assert (repaired and repaired.tensors()) == (tensors if cached else None)
