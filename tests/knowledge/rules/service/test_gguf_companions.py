@@ -8,7 +8,7 @@ from load_doctor.knowledge.models.chat import FORMATS
 from tests.support.ggufs import LLAMA_SERVER, VOCAB, refusal, serving, tiny_gguf
 from tests.support.services import Launch, chatml
 
-TOKENS = "tokenizer.ggml.tokens"
+TOKENS, TYPES = "tokenizer.ggml.tokens", "tokenizer.ggml.token_type"
 
 
 @pytest.fixture
@@ -27,6 +27,11 @@ def write(path, architecture, shapes, **metadata):
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
     writer.close()
+
+
+def types_of(tokens):
+    kinds = gguf.TokenType
+    return [int(kinds.CONTROL if token.startswith("<|") else kinds.NORMAL) for token in tokens]
 
 
 def command(folder, *flags):
@@ -102,6 +107,7 @@ def test_a_lost_template_is_replaced_by_one_that_llama_cpp_renders(folder):
     tokens = [*VOCAB[:-1], *turns.tokens]
     stated = {
         TOKENS: tokens,
+        TYPES: types_of(tokens),
         "tokenizer.ggml.eos_token_id": len(tokens) - 1,
         "general.finetune": "Instruct",
     }
@@ -120,6 +126,7 @@ def test_a_lost_template_is_replaced_by_one_that_llama_cpp_renders(folder):
 def test_llama_cpp_stops_at_the_usual_turn_markers_by_itself(folder, end, codes):
     tokens = [*VOCAB, end]
     stated = {TOKENS: tokens, "tokenizer.chat_template": chatml().replace("<|im_end|>", end)}
+    stated[TYPES] = types_of(tokens)
     tiny_gguf(
         folder / "model.gguf", metadata=stated, tensors={"token_embd.weight": (len(tokens), 128)}
     )
