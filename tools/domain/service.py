@@ -83,6 +83,9 @@ class Service:
         """The parts of this service that `after` lacks. A shorter context is not one of them."""
         # Structured output works without its flags, and an unknown task may still be the same.
         kept = {*after.parts(), STRUCTURED_OUTPUT}
+        # An adapter that the command failed to name has no name that a client could know.
+        unnamed = (adapter for adapter in self.adapters if adapter.name == adapter.path)
+        kept |= {a.part for a in unnamed if any(_is_named_in(b, a.path) for b in after.adapters)}
         kept |= set() if after.task else set(TASK_PARTS.values())
         disabled = {
             CHAT: self.chat and self.template != "" and after.template == "",
@@ -93,3 +96,7 @@ class Service:
         }
         lost = [part for part in self.parts() if part not in kept]
         return list(dict.fromkeys([*lost, *(part for part, gone in disabled.items() if gone)]))
+
+
+def _is_named_in(adapter: Adapter, word: str) -> bool:
+    return word == adapter.path or any(f"{quote}{adapter.path}{quote}" in word for quote in "\"'")

@@ -110,9 +110,10 @@ def test_a_lost_or_broken_file_is_named(folder, file, content):
 )
 def test_a_slip_in_the_path_or_the_syntax_is_corrected(folder, written):
     write_adapter(folder / "runs/tuned")
-    (adapter,) = (
-        Launch(folder, f"--enable-lora --lora-modules {written}").after_fix().service.adapters
-    )
+    launch = Launch(folder, f"--enable-lora --lora-modules {written}")
+    service = launch.after_fix().service
+    (adapter,) = service.adapters
+    assert launch.facts.service.lost_in(service) == []
     assert (adapter.name, adapter.path) == ("tuned", "./runs/tuned")
 
 
