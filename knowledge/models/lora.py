@@ -11,6 +11,7 @@ from typing import Any
 from load_doctor.knowledge.models.leftovers import is_leftover
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint
 from load_doctor.tools.checkpoint.comparison import same_values
+from load_doctor.tools.checkpoint.edits.adapter import PEFT_PREFIX
 from load_doctor.tools.checkpoint.payload import floats
 from load_doctor.tools.checkpoint.weights import Tensor, WeightFile
 from load_doctor.tools.domain.service import Adapter
@@ -27,7 +28,6 @@ _WRITES_HIDDEN = re.compile(r"self_attn\.o_proj|mlp\.down_proj")
 _DERIVED = re.compile(r"expert|qkv|gate_up|base_layer|in_proj")
 _WHOLE_COPY = re.compile(r"\.(base_layer|original_module|modules_to_save(\.(?!weight)\w+)?)")
 WRAPPER = re.compile(r"\._(orig_mod|\w+_wrapped_module)\b")
-_PEFT = "base_model.model."
 SAMPLED_TENSORS = 16
 
 
@@ -134,7 +134,7 @@ class Lora:
         """The prefix of the adapter's layers, if a plain text model has none of that name."""
         if wrapped := next(filter(None, map(WRAPPER.search, self.modules)), None):
             return wrapped[0][1:]
-        layers = (name.removeprefix(_PEFT) for name in self.modules if ".layers." in name)
+        layers = (name.removeprefix(PEFT_PREFIX) for name in self.modules if ".layers." in name)
         own = {name.partition(".layers.")[0] for name in layers}
         base = {
             n.partition(".layers.")[0] for n in self.facts.checkpoint.tensors if ".layers." in n

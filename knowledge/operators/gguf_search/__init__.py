@@ -68,13 +68,11 @@ def _steps(attempt: Attempt, error: str) -> Iterator[Step]:
         yield from reshaped(attempt, shape[1], wanted, stored[: len(wanted)])
     elif missing := _MISSING.search(error):
         yield from found(attempt, parse(missing[1] or missing[2]).pattern)
-    elif TOO_MANY in error:
+    elif TOO_MANY in error or ("tensor name" in error and "too long" in error):
         yield from all_read(attempt)
     elif "unknown model architecture" in error:
         plain = re.sub(r"forcausallm$|[\W_]", "", attempt.architecture.lower())
         meant = _SAME_NETWORK.get(plain, plain)
         yield Step(f"call the architecture {meant}", architecture=meant)
-    elif "tensor name" in error and "too long" in error:
-        yield from all_read(attempt)
     else:
         yield from corrected(attempt, error)

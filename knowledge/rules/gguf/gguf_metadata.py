@@ -68,12 +68,13 @@ def _architecture(model: GgufModel) -> Finding:
     key, name = "general.architecture", model.architecture
     # Every other key begins with the architecture that its converter meant.
     meant = [k.removesuffix(".block_count") for k in model.metadata if k.endswith(".block_count")]
-    fixes = [*reconcile_gguf(model.facts), UPDATE]
     if len(meant) == 1 and meant != [name] and not model.build_lacks(meant[0]):
         fixes = [override_metadata(model, {key: meant[0]})]
     elif not meant:
         summary = "It has no language model's keys: use the program that it was made for"
         fixes = [advice("other", summary)]
+    else:
+        fixes = [*reconcile_gguf(model.facts), UPDATE]
     cause = f"This llama.cpp does not know the architecture '{name[:80]}'"
     cause = cause if name else f"{model.file} names no architecture"
     return finding("gguf-architecture-unknown", "architecture", cause, [model.shown(key)], fixes)

@@ -229,10 +229,8 @@ def _unused(model: GgufModel) -> Iterator[Finding]:
     stems = {n: re.sub(r"^blk\.\d+|(\.\d+)?\.\w+$", "", n) for n in model.tensors}
     lacking = {stem for stem in set(stems.values()) if model.build_lacks(stem)}
     # Ollama keeps an image encoder in the model's file, and llama.cpp reads one only by --mmproj.
-    encoder = (
-        [] if model.facts.engine.server.importing else list(filter(ENCODER.search, model.tensors))
-    )
-    known = {*buffers, *filter(ENCODER.search, model.tensors)}
+    stored = list(filter(ENCODER.search, model.tensors))
+    encoder, known = [] if model.facts.engine.server.importing else stored, {*buffers, *stored}
     unknown = [name for name, stem in stems.items() if stem in lacking and name not in known]
     text_only = leave_out(
         model.facts, encoder, "Leave the encoder out; images need a --mmproj file", "tradeoff"

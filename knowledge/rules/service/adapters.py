@@ -55,9 +55,10 @@ def fault(code: str, lora: Lora, what: str, fixes: list[Fix], *evidence: str) ->
     """`what` completes "The adapter NAME ...". Doing without the adapter is the last resort."""
     name, path = lora.adapter.name, lora.adapter.path
     named = path if name.isdecimal() or name == path else f"{name} ({path})"
-    # If the files show no fault, only tensors that the engine did not match can explain one.
-    rewritten = rewrite_adapter(lora.facts, name, names_only=what == _FAILS)
-    fixes = [*(rewritten if code in _REWRITTEN else ()), *fixes, *drop_adapter(lora.facts, name)]
+    if code in _REWRITTEN:
+        # If the files show no fault, only tensors that the engine did not match can explain one.
+        fixes = [*rewrite_adapter(lora.facts, name, names_only=what == _FAILS), *fixes]
+    fixes = [*fixes, *drop_adapter(lora.facts, name)]
     family = _FAMILIES.get(code, "checkpoint-mismatch")
     return finding(code, family, f"The adapter {named} {what}", evidence, fixes)
 

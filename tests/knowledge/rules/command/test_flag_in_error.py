@@ -48,6 +48,8 @@ def test_only_a_variable_that_tunes_the_engine_is_unset(
 ):
     command = Patient(model).command.model_copy(update={"env": {name: value}})
     report = Report(error=RootError(message=message, frames=[Frame(path=frame)]))
-    found = flag_in_error.check(Inspector(command).facts((), report))
+    found = list(flag_in_error.check(Inspector(command).facts((), report)))
+    if suspected and value == "4G":
+        assert found[0].fixes[0].changes == [SetEnv(name=name, value="4")]
     changes = [finding.fixes[-1].changes for finding in found]
     assert changes == [[SetEnv(name=name, value=None)]] * suspected
