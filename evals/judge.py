@@ -48,8 +48,13 @@ def observe(
     process = Process(command, log, lambda line: None)
     port, started = _port_of(command), False
     try:
-        address = f"http://127.0.0.1:{port}"
-        with httpx.Client(base_url=address, timeout=TIMEOUT, trust_env=False) as client:
+        with httpx.Client(
+            base_url=f"http://127.0.0.1:{port}",
+            # A server may close a kept connection just as it is reused.
+            headers={"Connection": "close"},
+            timeout=TIMEOUT,
+            trust_env=False,
+        ) as client:
             started = _wait(process, client, port)
             if started:
                 model = client.get("/v1/models").raise_for_status().json()["data"][0]["id"]

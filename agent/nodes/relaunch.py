@@ -17,11 +17,12 @@ def relaunch(state: State, context: RepairContext) -> None:
     context.trial = trial = launch_files.open_trial(
         state, context.inspector, call, context.run.log(number)
     )
-    rehearsing.start_beside_launch(state, context)
     # Off the main thread: a signal raised inside a native import can end the process
     # before it can roll back.
     with ThreadPoolExecutor(1) as pool:
         pool.submit(recall, state, context.frontend.notice).result()
+    # After the recall, so that the engine competes with only one of them for a core.
+    rehearsing.start_beside_launch(state, context)
     try:
         if trial.wait(lambda stage: context.frontend.progress(f"launch {number}: {stage}")):
             return

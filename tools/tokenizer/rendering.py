@@ -1,17 +1,22 @@
 """What a chat template makes of a few sample conversations."""
 
+import hashlib
 import json
 import subprocess
 import sys
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from load_doctor.tools import home
+
 QUESTION, ANSWER, FOLLOW_UP = "Firstquestion", "Firstanswer", "Secondquestion"
 TOOL, ARGUMENT = "lookup_weather", "city"
 SECONDS = 60
+_PROBE = Path(__file__).with_name("render_probe.py")
 _PARAMETERS = {
     "type": "object",
     "properties": {ARGUMENT: {"type": "string", "description": "Its name"}},
@@ -73,10 +78,19 @@ def _chats() -> dict[str, dict[str, Any]]:
 def render(template: str, special_tokens: tuple[tuple[str, str], ...]) -> Rendering:
     """`special_tokens` are the template's variables, such as bos_token, with their text."""
     chats = {name: dict(special_tokens) | chat for name, chat in _chats().items()}
-    script = [sys.executable, "-P", str(Path(__file__).with_name("render_probe.py"))]
     request = json.dumps({"template": template, "chats": chats}).encode()
+    digest = hashlib.sha256(_PROBE.read_bytes() + request).hexdigest()[:32]
+    note = home.cache() / "renderings" / f"{digest}.json"
+    with suppress(OSError, ValueError, TypeError):
+        return Rendering(**json.loads(note.read_bytes()))
     try:
+        script = [sys.executable, "-P", str(_PROBE)]
         done = subprocess.run(script, input=request, capture_output=True, timeout=SECONDS)
-        return Rendering(**json.loads(done.stdout))
+        rendering = Rendering(**json.loads(done.stdout))
     except (OSError, ValueError, subprocess.TimeoutExpired):
         return Rendering(problem="it did not finish within the limits on time and memory")
+    # Starting the probe is a fifth of a check's time. A failure is always confirmed anew.
+    if rendering.texts:
+        with suppress(OSError):
+            home.write_text(note, done.stdout.decode())
+    return rendering

@@ -31,9 +31,11 @@ class Trial:
         # The engine decides whether these flags enable TLS, so try both schemes.
         secure = any(map(private.value, call.engine.server.tls_flags))
         self._schemes = ("https", "http") if secure else ("http",)
+        # llama.cpp may close a connection just as it is reused, which would read as its crash.
+        headers = {"Connection": "close"} | ({"Authorization": f"Bearer {key}"} if key else {})
         self.client = httpx.Client(
             base_url=f"http://127.0.0.1:{self.port}",
-            headers={"Authorization": f"Bearer {key}"} if key else {},
+            headers=headers,
             timeout=timeout,
             trust_env=False,
             event_hooks={"response": [limit_size]},
