@@ -28,7 +28,7 @@ from tests.support.loopback import free_port
 
 DOCTOR = Path(sys.executable).with_name("doctor")
 VLLM = Path(__file__).parents[1] / ".engines/vllm/bin/vllm"
-ROUNDS = 2
+ROUNDS = 3
 MOST_RATIO = 1.1
 MOST_MEGABYTES = 500
 VOCABULARY = 1_700_000
