@@ -112,6 +112,7 @@ def paired(old: Sequence[Record], new: Sequence[Record]) -> list[tuple[Record, R
     If each set has one method, records are paired by case only, so that two models can be compared.
     """
     single = all(len({record.label for record in side}) == 1 for side in (old, new))
-    earlier = {record.id if single else record.key: record for record in old}
-    pairs = ((earlier.get(record.id if single else record.key), record) for record in new)
+    parts = 2 if single else 3
+    earlier = {record.key[:parts]: record for record in old}
+    pairs = ((earlier.get(record.key[:parts]), record) for record in new)
     return [(a, b) for a, b in pairs if a]

@@ -62,8 +62,8 @@ class Record(BaseModel):
         return f"{self.method} with {self.model}" if self.model else self.method
 
     @property
-    def key(self) -> tuple[str, str]:
-        return self.id, self.label
+    def key(self) -> tuple[str, str, str]:
+        return self.suite, self.id, self.label
 
     @property
     def right(self) -> bool:

@@ -189,3 +189,7 @@ def test_a_record_from_a_newer_doctor_is_refused_and_left_alone(stand_in):
     path.write_text(json.dumps(json.loads(path.read_text()) | {"format": 99}))
     with pytest.raises(DoctorError, match="newer"):
         run.undo()
+
+
+def test_an_engine_that_closes_kept_connections_is_healthy(stand_in):
+    assert api.fix(stand_in("hangs-up")).status == "healthy"

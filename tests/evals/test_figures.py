@@ -1,7 +1,7 @@
 import xml.dom.minidom
 
 from load_doctor.evals.figures import Rate, figures_of, paired
-from load_doctor.evals.results import Record, Results
+from load_doctor.evals.results import Record, Results, store, stored
 from load_doctor.render import evals as render
 
 
@@ -36,6 +36,14 @@ def test_two_models_are_paired_by_case_and_mixed_files_by_method_too():
     one, other = record("a", "fixed", model="x"), record("a", "not-fixed", model="y")
     assert paired([one], [other]) == [(one, other)]
     assert paired([one, other], [other]) == [(other, other)]
+
+
+def test_cases_of_one_name_in_two_suites_stay_apart(tmp_path):
+    both = [record("a", "fixed", suite="blind-1"), record("a", "not-fixed")]
+    for each in both:
+        store(tmp_path / "results.json", each)
+    assert stored(tmp_path / "results.json").cases == both
+    assert paired(both, both) == [(each, each) for each in both]
 
 
 def test_an_engines_words_stay_text_in_the_report_and_the_chart():

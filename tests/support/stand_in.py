@@ -17,6 +17,14 @@ MODE = os.environ.get("STAND_IN", "")
 
 
 class Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1" if MODE == "hangs-up" else "HTTP/1.0"
+
+    def handle(self):
+        self.handle_one_request()
+        if MODE == "hangs-up" and self.headers["Connection"] != "close":
+            # It has offered to keep the connection, and closes it when the next request comes.
+            self.connection.recv(1)
+
     def do_GET(self):
         self.reply({"data": [{"id": "model"}]})
 
@@ -34,9 +42,11 @@ class Handler(BaseHTTPRequestHandler):
         return self.reply({"choices": [{"text": '{"age": "ten"}', "logprobs": logprobs}]})
 
     def reply(self, body):
+        content = json.dumps(body).encode()
         self.send_response(200)
+        self.send_header("Content-Length", str(len(content)))
         self.end_headers()
-        self.wfile.write(json.dumps(body).encode())
+        self.wfile.write(content)
 
     def log_message(self, *_):
         pass

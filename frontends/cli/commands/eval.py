@@ -83,7 +83,7 @@ def evaluate(
         raise DoctorError(f"--out must end in .json, and {out.name} does not")
     folder, logs = (engines or default_folder()).absolute(), out.with_name(f"{out.stem}-logs")
     jobs = [
-        Job(case=each, engines=folder, logs=logs / each.id, method=method, model=model)
+        Job(case=each, engines=folder, logs=logs / suite / each.id, method=method, model=model)
         for each in select(load_suite(suite), case or ["*"], *_shard(shard))
     ]
     return _run(jobs, out, resume, as_json)

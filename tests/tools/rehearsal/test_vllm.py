@@ -154,3 +154,8 @@ def test_a_config_change_that_the_tables_suggest_for_a_misnamed_tensor_is_overru
 def test_ordinary_flags_raise_no_false_alarm(facts, flags):
     result = facts(mixture(), flags).rehearsal
     assert result.passed, result
+
+
+def test_a_variable_that_vllm_cannot_read_is_named(facts, monkeypatch):
+    monkeypatch.setenv("VLLM_ENGINE_READY_TIMEOUT_S", "10m")
+    assert "VLLM_ENGINE_READY_TIMEOUT_S" in facts(dense()).rehearsal.refusal.message

@@ -83,6 +83,7 @@ class Driver:
         self.generates = model.runner_type == "generate"
         self.quantizes = model.quantization is not None and not self.quantized
         self.is_whole = parallel.world_size_across_dp == 1 and not self.quantizes
+        _read_variables()
 
     def load_tokenizer(self) -> None:
         if not self.config.model_config.skip_tokenizer_init:
@@ -161,6 +162,20 @@ def _run_here(function: Callable[[], Any]) -> Any:
     except Exception as error:
         disturbances.append(f"the model's module could not be imported ({error!r:.120})")
         raise
+
+
+def _read_variables() -> None:
+    """A release that caches its variables reads them all as it starts, also the unused ones."""
+    from vllm import envs
+
+    if hasattr(envs, "enable_envs_cache"):
+        for name in sorted(os.environ.keys() & envs.environment_variables):
+            try:
+                getattr(envs, name)
+            except ValueError as error:
+                if name in str(error):
+                    raise
+                raise ValueError(f"{name} has a value that vLLM cannot read: {error}") from None
 
 
 def _moved(name: str) -> Any:
