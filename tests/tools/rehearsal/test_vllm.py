@@ -157,5 +157,5 @@ def test_ordinary_flags_raise_no_false_alarm(facts, flags):
 
 
 def test_a_variable_that_vllm_cannot_read_is_named(facts, monkeypatch):
-    monkeypatch.setenv("VLLM_ENGINE_READY_TIMEOUT_S", "10m")
-    assert "VLLM_ENGINE_READY_TIMEOUT_S" in facts(dense()).rehearsal.refusal.message
+    monkeypatch.setenv("VLLM_IMAGE_FETCH_TIMEOUT", "10m")
+    assert "VLLM_IMAGE_FETCH_TIMEOUT" in facts(dense()).rehearsal.refusal.message
