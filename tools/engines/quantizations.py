@@ -23,8 +23,8 @@ def read_needs(folder: Path) -> dict[str, Needs]:
         for _ in range(5):
             name, body = classes.get(name, ("", ""))
             if defined := re.search(rf"(?ms)^    def {method}\(.*?(?=^    (?:def|@)|\Z)", body):
-                code = re.sub(r"#.*", "", defined[0]).rpartition(" return ")[2]
-                return code.rpartition(" else ")[2].strip()
+                _, returns, code = re.sub(r"#.*", "", defined[0]).rpartition(" return ")
+                return code.rpartition(" else ")[2].strip() if returns else ""
         return ""
 
     needs: dict[str, Needs] = {}

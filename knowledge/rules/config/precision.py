@@ -193,7 +193,7 @@ def _refusals(
     """Dtypes that would be refused, each with the reason."""
     kind = facts.config.get("model_type")
     lacks_bfloat16 = gpu and (gpu.capability or 0) < 80
-    if needs and not (lacks_bfloat16 and kernels.falls_back_to_float16):
+    if needs and needs.dtypes and not (lacks_bfloat16 and kernels.falls_back_to_float16):
         reason = f"the {method} kernels take {' or '.join(needs.dtypes)}"
         yield from ((d, ("quantization", reason)) for d in ANY if d not in needs.dtypes)
     if lacks_bfloat16 and not kernels.falls_back_to_float16:
