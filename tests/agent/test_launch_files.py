@@ -185,8 +185,9 @@ def test_every_launch_of_a_file_is_checked_and_one_can_be_chosen(launch):
         api.fix(command)
 
 
-def test_a_script_that_ends_other_processes_is_not_run_to_learn_from_it(launch):
-    script = f"touch ran\npkill no-such-program\n{SERVE} --max-model-len $(longest)"
+@pytest.mark.parametrize("program", ["pkill", "/usr/bin/pkill"])
+def test_a_script_that_ends_other_processes_is_not_run_to_learn_from_it(launch, program):
+    script = f"touch ran\n{program} no-such-program\n{SERVE} --max-model-len $(longest)"
     command = launch("./s.sh", {"s.sh": script})
     with pytest.raises(DoctorError, match="without knowing"):
         api.fix(command)

@@ -216,3 +216,13 @@ def test_a_pod_cannot_use_an_overlay_on_this_machine(folder):
 def test_unreadable_yaml_names_its_cause(folder, text, message):
     with pytest.raises(DoctorError, match=message):
         folder.forms("llm.yaml", text)
+
+
+def test_reading_runs_no_program_that_the_file_names(folder, monkeypatch):
+    monkeypatch.chdir(folder.path)
+    for name, said in (("docker", "theirs"), ("bin/docker", "ours")):
+        folder.write(name, f'#!/bin/sh\necho "$1" > {said}\n').chmod(0o755)
+    monkeypatch.setenv("PATH", str(folder.path / "bin"))
+    folder.forms("run.sh", "./docker --config mine run some/image --seed 1")
+    assert not (folder.path / "theirs").exists()
+    assert (folder.path / "ours").read_text() == "image\n"

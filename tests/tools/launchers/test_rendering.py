@@ -101,9 +101,13 @@ def test_an_overlay_is_patched_and_its_base_is_not(folder):
     }
 
 
-def test_a_remote_base_is_not_downloaded(folder):
+@pytest.mark.parametrize(
+    "line", ["resources: [@]", "patches: [{path: @}]", "configMapGenerator: [{files: [@]}]"]
+)
+def test_a_remote_file_is_not_downloaded(folder, monkeypatch, line):
+    monkeypatch.setenv("PATH", "")
     with pytest.raises(DoctorError, match="nothing is downloaded"):
-        folder.forms("kustomization.yaml", "resources: ['https://example.com/base']\n")
+        folder.forms("kustomization.yaml", line.replace("@", "'https://example.invalid/a'"))
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,11 @@ from load_doctor.tools.launchers.syntax.yaml_nodes import documents
 
 SECONDS = 60
 KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
-_REMOTE = re.compile(r"\w+://|git@|github\.com[/:]")
+_REMOTE = re.compile(r"([\w.-]+=|git::)?(\w+://|[\w-]+@[\w.-]+[:/]|github\.com[/:])", re.I)
+_LOADED = re.compile(
+    "resources|bases|components|crds|configurations|generators|transformers|validators"
+    "|patches(StrategicMerge)?|path|files|envs?"
+)
 
 
 def chart_of(path: Path) -> Path | None:
@@ -82,7 +86,8 @@ def _collect(folder: Path, files: LaunchFiles, found: dict[Path, None]) -> None:
                 found[named] = None
             elif os.path.isdir(named):  # noqa: PTH112
                 bases.append(named)
-        listed = (item.value for key in ("resources", "bases", "components") for item in root[key])
+        loaded = (node for _, key, node in root.walk() if _LOADED.fullmatch(key.value))
+        listed = (item.value for node in loaded for item in (node, *node))
         if remote := next(filter(_REMOTE.match, listed), None):
             raise Unfollowed(f"{path} needs {remote}, and nothing is downloaded; render it first")
     for base in bases:

@@ -16,7 +16,6 @@ from load_doctor.tools.launchers.syntax.options import Option, assignment, last,
 from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles
 from load_doctor.tools.launchers.syntax.words import Word
 
-RUNTIMES = ("docker", "podman", "nerdctl")
 _SWITCHES = re.compile(
     r"-[ditPqD]+|--(rm|detach|interactive|tty|privileged|init|read-only|publish-all|quiet|replace|rmi"
     r"|no-healthcheck|no-hosts|oom-kill-disable|sig-proxy|env-host|http-proxy|tls-verify|rootfs"

@@ -1,6 +1,7 @@
 """What a container image runs, and which version of the engine it holds."""
 
 import json
+import os
 import re
 import subprocess
 from collections.abc import Sequence
@@ -13,6 +14,7 @@ from load_doctor.tools.engines.arguments import is_flag
 from load_doctor.tools.launchers.launch import Launch, Site, Variable
 from load_doctor.tools.launchers.syntax.words import Word, implied
 
+RUNTIMES = ("docker", "podman", "nerdctl")
 INSPECT_SECONDS = 10
 DEFAULT_SHM = 64 << 20
 _API_SERVER = ("python3", "-m", "vllm.entrypoints.openai.api_server")
@@ -76,7 +78,7 @@ def program_in(reference: str) -> tuple[str, ...]:
 
 def _inspected(runtime: Sequence[str], reference: str) -> Image | None:
     """Reads the local image store. Nothing is pulled, and nothing in the image runs."""
-    asked = [*runtime, "image", "inspect", "--format", "{{json .Config}}", reference]
+    asked = [*runtime, "image", "inspect", "--format", "{{json .Config}}", "--", reference]
     with suppress(OSError, ValueError, subprocess.SubprocessError):
         reply = subprocess.run(asked, capture_output=True, timeout=INSPECT_SECONDS, check=True)
         config = json.loads(reply.stdout)
@@ -107,7 +109,9 @@ def in_image(
     image = known_image(site.image)
     takes_flags = not arguments or is_flag(arguments[0].value) or arguments[0].value == "serve"
     if image is None and entrypoint is None and takes_flags and site.kind == "container":
-        image = _inspected(site.runtime, site.image)
+        # A file that is only being checked must not choose the program, its options or its host.
+        named = tuple(name for name in RUNTIMES if name in map(os.path.basename, site.runtime))
+        image = _inspected(named[:1] if launch.location else site.runtime, site.image)
     image = image or inferred(site.image, [word.value for word in arguments])
     if entrypoint is None:
         entrypoint, arguments = implied(*image.entrypoint), arguments or implied(*image.command)
@@ -125,7 +129,7 @@ def in_image(
 
 def quantity(text: str, binary: bool = True) -> int | None:
     """Bytes from `8g` or `512MiB`. Docker's units are all binary; Kubernetes's only with an i."""
-    found = re.fullmatch(r"(\d+(?:\.\d+)?) ?(?:([kmgt])(i?))?b?", text.strip(), re.I)
+    found = re.fullmatch(r"(\d{1,20}(?:\.\d+)?) ?(?:([kmgt])(i?))?b?", text.strip(), re.I)
     if found is None:
         return None
     power = "kmgt".index(found[2].lower()) + 1 if found[2] else 0

@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from load_doctor.tools.launchers.containers.images import RUNTIMES
 from load_doctor.tools.launchers.launch import Launch, Site, Variable
 from load_doctor.tools.launchers.syntax.options import Option, assignment, last, split_options
 
@@ -83,7 +84,7 @@ def _env(launch: Launch, options: list[Option]) -> Launch:
 
 
 def _sudo(launch: Launch, options: list[Option]) -> Launch:
-    if launch.program in ("docker", "podman", "nerdctl"):
+    if launch.program in RUNTIMES:
         return replace(launch, wrappers=(*launch.wrappers, "sudo", "-n"))
     return launch.with_unknown("the user and the variables that `sudo` gives", matters=False)
 

@@ -28,8 +28,8 @@ from load_doctor.tools.text import decode
 POLL_SECONDS = 0.005
 # These kill other processes, or start ones that the doctor can neither observe nor stop.
 _UNSAFE = re.compile(
-    r"(?<![\w./-])(p?kill|killall|fuser|ray st(?:op|art)|sudo|docker|podman|nerdctl|kubectl|helm"
-    r"|systemctl|sbatch|srun|ssh|tmux|screen)\s"
+    r"(?:(?<![\w./-])|bin/)(p?kill|killall|fuser|ray st(?:op|art)|sudo|docker(?:-compose)?|podman"
+    r"|nerdctl|kubectl|helm|systemctl|sbatch|srun|ssh|tmux|screen)(?![^\s;)])"
 )
 _MARK = "DOCTOR_WATCH"
 _OF_THE_SHELL = ("_", "SHLVL", "PWD", "OLDPWD", _MARK)
