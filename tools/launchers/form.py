@@ -35,8 +35,8 @@ class Form:
     files: LaunchFiles = field(default_factory=LaunchFiles)
     index: int = 0
     """Which of the file's launches this is."""
-    siblings: tuple[list[str], ...] = ()
-    """The commands of the file's other launches, which an edit must not change."""
+    siblings: tuple[str, ...] = ()
+    """The `effect` of each of the file's other launches, which an edit must not change."""
     allocated: bool = False
     """Whether it is a job that is tried on this machine, inside an allocation."""
     observed: Command | None = None
@@ -261,9 +261,9 @@ def read_forms(given: Command, files: LaunchFiles | None = None) -> list[Form]:
     """Every engine that a command starts. Nothing of it is run."""
     files = files or LaunchFiles()
     found = launches(given, files)
-    argvs = [launch.argv for launch in found]
+    effects = [launch.effect for launch in found]
     return [
-        Form(given, one, files, i, (*argvs[:i], *argvs[i + 1 :])) for i, one in enumerate(found)
+        Form(given, one, files, i, (*effects[:i], *effects[i + 1 :])) for i, one in enumerate(found)
     ]
 
 

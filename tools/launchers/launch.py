@@ -186,6 +186,12 @@ class Launch:
         env = {k: w.value if w else None for k, w in words.items() if not (w and w.unknown)}
         return Command(argv=self.argv, env=env, cwd=self.cwd)
 
+    @property
+    def effect(self) -> str:
+        """Equal for two launches that start the same engine in the same way."""
+        site = self.site and (self.site.image, self.site.options, self.site.gpus, self.site.shm)
+        return repr((self.argv, sorted(self.command().env.items()), self.cwd, site))
+
     def lookup(self, name: str) -> Word | None:
         """A variable as the command sees it. A container inherits none from this host."""
         if name in self.env:

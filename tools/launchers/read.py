@@ -4,10 +4,11 @@ import os
 import re
 import shlex
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from load_doctor.tools import units
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Location
@@ -45,7 +46,24 @@ def launches(given: Command, files: LaunchFiles) -> list[Launch]:
             found = list(_resolve(launch, files, 0))
     except RecursionError as error:
         raise DoctorError("the launch is nested too deeply to read") from error
-    return [each for each in found if not each.partial] or _completed(found)
+    return _chosen(found)
+
+
+def _chosen(found: Sequence[Launch]) -> list[Launch]:
+    """Those that were read best, each once: `start` and `restart` often reach the same line."""
+    distinct: dict[object, Launch] = {}
+    for index, launch in enumerate(found):
+        # The pods of one chart share a location.
+        distinct.setdefault(index if launch.rendering else (launch.location, launch.effect), launch)
+    whole = [launch for launch in distinct.values() if not launch.partial]
+    parts = [launch for launch in distinct.values() if launch.partial]
+    if not whole:
+        return _completed([launch for launch in parts if _says_much([launch])] or parts)
+    lines = {launch.location.line for launch in parts if launch.location and launch.words[4:]}
+    if lines:
+        left_out = f"the launch on line {units.some(sorted(lines))}, which was not checked"
+        whole[0] = whole[0].with_unknown(left_out, matters=False)
+    return whole
 
 
 def _in_file(path: Path, launch: Launch, files: LaunchFiles) -> list[Launch]:

@@ -231,23 +231,27 @@ def _inside(form: Form, word: str) -> str:
 
 
 def _with_variables(form: Form, wanted: Mapping[str, str | None]) -> Form:
-    def pending() -> dict[str, str | None]:
-        seen = {name: form.launch.lookup(name) for name in wanted}
+    def pending(of: Form) -> dict[str, str | None]:
+        seen = {name: of.launch.lookup(name) for name in wanted}
         return {k: v for k, v in wanted.items() if v != getattr(seen[k], "value", None)}
 
-    for name, value in pending().items():
-        variable = form.launch.env.get(name)
+    for name, value in pending(form).items():
+        variable, edits = form.launch.env.get(name), []
         if variable and variable.word and value is not None:
-            form = _edited(form, variable.word.set(value))
+            edits = variable.word.set(value)
         elif variable and variable.removal and value is None:
-            form = _edited(form, [variable.removal()])
-    if pending():
-        form = _edited(form, form.launch.declare(pending()))
-    if pending() and form.site is None:
-        given = form.given.model_copy(update={"env": form.given.env | pending()})
+            edits = [variable.removal()]
+        # Where its assignment is shared or cannot hold the value, it is declared again instead.
+        with suppress(Unwritable):
+            tried = _edited(form, edits)
+            form = tried if value is None or name not in pending(tried) else form
+    if pending(form):
+        form = _edited(form, form.launch.declare(pending(form)))
+    if pending(form) and form.site is None:
+        given = form.given.model_copy(update={"env": form.given.env | pending(form)})
         form = _read_again(form, given, [])
-    if pending():
-        raise Unwritable(f"there is no place to set {', '.join(pending())}")
+    if pending(form):
+        raise Unwritable(f"there is no place to set {', '.join(pending(form))}")
     return form
 
 
@@ -275,6 +279,8 @@ def _read_again(
     if len(after) != len(form.siblings) + 1 or after[form.index].siblings != form.siblings:
         raise Unwritable("the edit would also change another launch in the file")
     read = after[form.index]
+    if read.launch.partial and not form.launch.partial:
+        raise Unwritable("the edit would break the command")
     return (
         replace(read, launch=replace(read.launch, site=None), allocated=True)
         if form.allocated

@@ -226,3 +226,18 @@ def test_reading_runs_no_program_that_the_file_names(folder, monkeypatch):
     folder.forms("run.sh", "./docker --config mine run some/image --seed 1")
     assert not (folder.path / "theirs").exists()
     assert (folder.path / "ours").read_text() == "image\n"
+
+
+def test_an_anchor_that_another_launch_shares_is_not_edited(folder):
+    services = """
+        services:
+          a: {image: vllm/vllm-openai, command: a, environment: &shared {A: b}}
+          b: {image: vllm/vllm-openai, command: b, environment: *shared}
+    """
+    with pytest.raises(Unwritable, match="another launch"):
+        folder.rewritten(folder.forms("compose.yaml", services)[0], SetEnv(name="B", value="1"))
+
+
+def test_a_flag_is_added_to_a_string_with_only_one(folder):
+    service = "services:\n  a:\n    image: vllm/vllm-openai\n    command: --model m"
+    assert folder.repaired(folder.form("compose.yaml", service), HALF) == f"{service} --dtype half"

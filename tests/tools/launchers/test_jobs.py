@@ -2,6 +2,7 @@ import pytest
 
 from load_doctor.tools.domain.change import EditArgs, EditLaunch
 from load_doctor.tools.host.machine import Machine
+from load_doctor.tools.launchers.rewrite import Unwritable
 from load_doctor.tools.launchers.target import inside_allocation, machine_at, version_at
 
 
@@ -108,3 +109,9 @@ def test_a_skypilot_task(folder):
     shorter = EditArgs(add=["--max-model-len", "4096"])
     assert folder.repaired(form, shorter) == TASK.replace("9000", '"4096"')
     assert folder.form("task.yaml", TASK.replace("A100-80GB:2", "{L4: 8, H100: 2}")).gpus is None
+
+
+def test_a_number_in_a_variable_is_not_overwritten(folder):
+    form = job(folder, "--gres=gpu:2", "N=2\nsrun --gpus=$N vllm serve m")
+    with pytest.raises(Unwritable, match="resources"):
+        folder.rewritten(form, EditLaunch(gpus=4))

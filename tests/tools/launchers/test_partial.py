@@ -138,3 +138,8 @@ def test_only_a_named_file_is_read_in_part(folder):
     assert list(check_files([str(folder.path)])) == []
     with pytest.raises(DoctorError, match="cannot repair this launch without knowing the model"):
         fix(Command(argv=[str(path)]))
+
+
+def test_a_launch_that_is_left_out_is_named(folder):
+    [unknown] = folder.form("a.sh", f"{VLLM}\nssh other {VLLM} -tp 2").unknown
+    assert "the launch on line 2" in unknown.what

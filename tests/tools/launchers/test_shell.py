@@ -53,7 +53,7 @@ def test_an_edit_keeps_comments_layout_and_encoding(folder, encoding, ending):
         SCRIPT.replace(":-2", ":-1")
         .replace("    --swap-space 4 \\\n", "")
         .replace("=0,1", "=0")
-        .replace("nohup", "export A='b c'\nnohup")
+        .replace("nohup", "A='b c' nohup")
     )
     assert data == expected.replace("\n", ending).encode(encoding)
 
@@ -286,3 +286,30 @@ def test_a_systemd_unit_is_read_and_edited(folder):
     expected = expected.replace("ExecStart", "Environment=A=50%%\nExecStart")
     repaired = folder.repaired(form, TP_1, NO_SWAP, SetEnv(name="A", value="50%"))
     assert repaired == expected.replace("\n", "\r\n")
+
+
+@pytest.mark.parametrize(
+    ("before", "value", "after"),
+    [
+        ("vllm serve a &\nvllm serve b", "0", "A=0 vllm serve a &\nvllm serve b"),
+        (
+            "export A=1\nvllm serve a &\nvllm serve b",
+            "0",
+            "export A=1\nA=0 vllm serve a &\nvllm serve b",
+        ),
+        ("ready &&\n  vllm serve a", "0", "ready &&\n  A=0 vllm serve a"),
+        ("export A=1\nexec vllm serve a", None, "export A=1\nexec env -u A vllm serve a"),
+        ("export A=${A:-1}\nvllm serve a", "}; b", "export A=${A:-1}\nA='}; b' vllm serve a"),
+    ],
+)
+def test_a_new_variable_reaches_only_its_launch(folder, before, value, after):
+    first, *_ = folder.forms("serve.sh", before)
+    assert folder.repaired(first, SetEnv(name="A", value=value)) == after
+
+
+@pytest.mark.parametrize("restart", ["go", "$0 stop; $0 start"])
+def test_a_launch_that_is_reached_twice_counts_once(folder, restart):
+    script = "go() { vllm serve m --swap-space 4; }\n"
+    script += f"case $1 in\nstart) go;;\nrestart) {restart};;\nesac\n"
+    repaired = folder.repaired(folder.form("serve.sh", script), NO_SWAP)
+    assert repaired == script.replace(" --swap-space 4", "")

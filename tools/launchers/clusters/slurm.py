@@ -97,15 +97,12 @@ def _allocation(options: Sequence[Option]) -> Site:
     def change(wanted: EditLaunch) -> list[Edit]:
         span, listed = asked.span, last(options, "-N", "--nodes")
         if wanted.machines and listed and listed.span and shared_by == 1:
-            return [_renumbered(listed.span, listed.text, str(wanted.machines))]
+            return _renumbered(listed.span, listed.text, str(wanted.machines))
         if not wanted.gpus or span is None or each * shared_by != 1:
             return []
         old = request or "gpu"
-        return [
-            _renumbered(
-                span, old, f"{found[1] or ('' if request else old)}:{wanted.gpus}".lstrip(":")
-            )
-        ]
+        model = found[1] or ("" if request else old)
+        return _renumbered(span, old, f"{model}:{wanted.gpus}".lstrip(":"))
 
     constraint = last(options, "-C", "--constraint")
     return Site(
@@ -117,9 +114,12 @@ def _allocation(options: Sequence[Option]) -> Site:
     )
 
 
-def _renumbered(option: Span, old: str, new: str) -> Edit:
-    start = option.start + max(0, option.written.rfind(old))
-    return option.text.edit(start, start + len(old), new)
+def _renumbered(option: Span, old: str, new: str) -> list[Edit]:
+    """No edit if the number comes from a variable."""
+    if old not in option.written or "$" in option.written:
+        return []
+    start = option.start + option.written.rindex(old)
+    return [option.text.edit(start, start + len(old), new)]
 
 
 def from_apptainer(launch: Launch) -> Launch | None:

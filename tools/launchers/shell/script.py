@@ -2,8 +2,9 @@
 
 import re
 import shlex
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
@@ -34,25 +35,12 @@ def commands_of(text: Text, launch: Launch, files: LaunchFiles) -> tuple[tuple[s
     return tuple(tuple(found.argv) for found in commands(text, launch, (), files))
 
 
-def prefixer(span: Span) -> Callable[[Mapping[str, str | None]], list[Edit]]:
-    """Declares variables in front of the command that starts at `span`."""
-
-    def declare(variables: Mapping[str, str | None]) -> list[Edit]:
-        unset = [f"-u {name}" for name, value in variables.items() if value is None]
-        given = [f"{k}={shlex.quote(v)}" for k, v in variables.items() if v is not None]
-        before, _ = span.text.around(span.start, span.start)
-        if (
-            span.text.is_whole_file
-            and not before.strip()
-            and not span.text.value[: span.start].rstrip().endswith("\\")
-        ):
-            lines = [word.replace("-u", "unset") for word in unset] + [f"export {w}" for w in given]
-            new = "".join(f"{line}\n{before}" for line in lines)
-        else:
-            new = " ".join([*(["env", *unset] if unset else []), *given, ""])
-        return [span.text.edit(span.start, span.start, new)]
-
-    return declare
+def _prefixed(command: Span, needs_env: bool, variables: Mapping[str, str | None]) -> list[Edit]:
+    """Declares variables for one command. An `export` would also reach the later ones."""
+    unset = [f"-u {name}" for name, value in variables.items() if value is None]
+    given = [f"{k}={shlex.quote(v)}" for k, v in variables.items() if v is not None]
+    new = " ".join([*["env"] * bool(unset or needs_env), *unset, *given, ""])
+    return [command.text.edit(command.start, command.start, new)]
 
 
 @dataclass
@@ -222,7 +210,9 @@ class _ScriptReader:
                 key, value = self._assigned(assignment, scope)
                 place = Span(self.text, assignment.start_byte, assignment.end_byte, SHELL)
                 env[key] = Variable(value[0] if value else Word(""), place.removal)
-            span = Span(self.text, node.start_byte, node.end_byte, SHELL)
+            # These belong to the shell, so `env` cannot run them.
+            skipped = name in ("exec", "time", "command") and len(nodes) > 1
+            span = Span(self.text, nodes[skipped].start_byte, node.end_byte, SHELL)
             launch = (
                 scope.launch.with_unknown(f"line {span.line}, which is not valid shell")
                 if node.has_error
@@ -232,7 +222,7 @@ class _ScriptReader:
                 launch,
                 words=tuple(words),
                 env=env,
-                declare=prefixer(span),
+                declare=partial(_prefixed, span, skipped),
                 location=self._location(node) or launch.location,
                 flaws=(*launch.flaws, *self._flaws(statement)),
             )

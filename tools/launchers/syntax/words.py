@@ -101,7 +101,8 @@ class Span:
             lines = [item for items in spelt for item in items]
         else:
             lines = [syntax.separator.join(items) for items in spelt]
-        if syntax.separator and not _starts_line(before):
+        # The first word of a one-line string does not start a line of the file.
+        if syntax.separator and not (_starts_line(before) and "\n" in self.text.value.strip()):
             added = "".join(syntax.separator + line for line in lines)
             return [self.text.edit(self.end, self.end, added)]
         rest, line_end = re.sub(r"\s*#.*", "", after).strip(), self.end + len(after)
