@@ -197,6 +197,8 @@ def doubt(state: State, facts: Facts) -> None:
     if (form := facts.form) is None:
         return
     state.notes += [f"Not known without running it: {unknown.what}." for unknown in form.unknown]
+    if others := [f"{Path(place.path).name}:{place.line}" for place in form.launch.left_out]:
+        state.notes.append(f"Not checked, since it cannot be followed: {units.some(others)}.")
     if form.elsewhere and facts.checkpoint.source.problem == "opaque":
         state.needs = ["To check the model's layout and memory, give --model-config config.json."]
     if state.status == "ok" and any(unknown.matters for unknown in form.unknown):

@@ -8,7 +8,7 @@ from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Location
 from load_doctor.tools.engines.arguments import is_flag
 from load_doctor.tools.launchers.launch import Launch
-from load_doctor.tools.launchers.syntax.text import LaunchFiles
+from load_doctor.tools.launchers.syntax.text import LaunchFiles, is_readable
 from load_doctor.tools.launchers.syntax.words import Syntax, Word
 from load_doctor.tools.launchers.syntax.yaml_nodes import Yaml, documents, scalar
 
@@ -25,7 +25,7 @@ def with_config(launch: Launch, start: int, files: LaunchFiles) -> Launch:
     path = None if launch.words[end - 1].unknown else launch.on_host(name)
     # A script may write the file before it starts the engine.
     text = launch.embedded(name)
-    if text is None and path and (path.exists() or not launch.location):
+    if text is None and path and (is_readable(path) or not launch.location):
         text = files.open(path)
     if text is None:
         return launch.running([*launch.words[:start], *rest]).with_unknown(f"the flags in {name}")

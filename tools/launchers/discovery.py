@@ -18,7 +18,8 @@ from load_doctor.tools.text import decode
 _SHELL = (".sh", ".bash", ".sbatch", ".slurm")
 _OTHERS = re.compile(r".*\.(ya?ml|py|service)|(.*\.)?(docker|container)file([._-].*)?", re.I)
 # These need not name their engine.
-_ALWAYS = re.compile(r"Chart\.yaml|[Kk]ustomization(\.ya?ml)?|Modelfile.*")
+_MODELFILE = re.compile(r"Modelfile(?!.*\.(md|txt|j2)$).*|.*\.[Mm]odelfile")
+_ALWAYS = re.compile(rf"Chart\.yaml|[Kk]ustomization(\.ya?ml)?|{_MODELFILE.pattern}")
 _NOT_THE_USERS = ("node_modules", "site-packages", "__pycache__")
 
 
@@ -40,7 +41,12 @@ def is_launch_kind(path: Path) -> bool:
 
 def names_an_engine(path: Path) -> bool:
     names = "|".join(re.split(r"\W", engine.name)[0] for engine in all_engines())
-    return re.search(names, decode(_head(path, MAX_BYTES)), re.I) is not None
+    # Chart.yaml and a kustomization stand for the files beside them.
+    paths = [path, *path.parent.glob("*.y*ml")] if _ALWAYS.fullmatch(path.name) else [path]
+    said = (decode(_head(each, MAX_BYTES)) for each in paths if each.is_file())
+    return _MODELFILE.fullmatch(path.name) is not None or any(
+        re.search(names, s, re.I) for s in said
+    )
 
 
 def files_in(words: Sequence[str], excluded: Sequence[str] = ()) -> list[str]:

@@ -19,7 +19,7 @@ from load_doctor.tools.engines.syntax import Setting
 from load_doctor.tools.launchers.launch import UNNAMED, Launch, Mount, Site, Unknown
 from load_doctor.tools.launchers.preparation import downloads, installed, joins_ray_cluster
 from load_doctor.tools.launchers.read import launches
-from load_doctor.tools.launchers.syntax.text import LaunchFiles
+from load_doctor.tools.launchers.syntax.text import LaunchFiles, exists, is_dir
 
 _IRRELEVANT_TO_LOADING: tuple[Setting, ...] = ("host", "port", "api_key", "served_name")
 _DECISIVE_VARIABLES = re.compile(r"(CUDA_VISIBLE_DEVICES|HF_HOME|HF_HUB_CACHE|(PYTHON)?PATH)")
@@ -132,14 +132,14 @@ class Form:
                 argv += map(self._on_host, known)
         cwd = self.launch.on_host(".")
         return Command(
-            argv=argv, env=self._variables(), cwd=str(cwd if cwd and cwd.is_dir() else "/")
+            argv=argv, env=self._variables(), cwd=str(cwd if cwd and is_dir(cwd) else "/")
         )
 
     def _on_host(self, word: str) -> str:
         flag, equals, value = word.partition("=") if word.startswith("-") else ("", "", word)
         path = self.launch.on_host(value) if self.contained and "/" in value else None
         # `owner/name` may be a Hub id, so it is mapped only if that path exists.
-        mapped = path and (value[0] in "/." or os.access(path, os.F_OK))
+        mapped = path and (value[0] in "/." or exists(path))
         return f"{flag}{equals}{path}" if mapped else word
 
     def _variables(self) -> dict[str, str | None]:
@@ -180,7 +180,7 @@ class Form:
         if not self.contained or not is_path or self.launch.on_host(model):
             return None
         # A cluster's volume may be mounted at the same path on this machine.
-        same_place = self.elsewhere and model[:1] == "/" and Path(model).exists()
+        same_place = self.elsewhere and model[:1] == "/" and exists(model)
         return None if same_place else model
 
     def _made_earlier(self, model: str) -> bool:
@@ -191,7 +191,7 @@ class Form:
             for ran in self.launch.earlier
             for word in ran[1:]
         }
-        return bool(places & named) and not (path and os.access(path, os.F_OK))
+        return bool(places & named) and not (path and exists(path))
 
     def sees(self, model: str | None) -> bool:
         return model != self.unseen or bool(self.site and self.site.on_host(model or ""))

@@ -14,7 +14,10 @@ def judged(form: Form, finding: Finding) -> Finding:
     in_launch = not finding.location or any(f.kind in ("args", "env") for f in finding.fixes[:1])
     where = (in_launch and form.launch.location) or finding.location
     update: dict[str, object] = {"location": _traced(form, finding) or where}
-    token = any("HF_TOKEN" in u.what or "Secret" in u.what for u in form.unknown)
+    unread = any(u.what.startswith("the variables") for u in form.unknown)
+    token = unread or any("HF_TOKEN" in u.what for u in form.unknown)
+    # llama.cpp also takes its address from variables.
+    moved = form.has_unknown_flags or (unread and form.engine.package is None)
     defaulted = not form.elsewhere and any(unknown.matters for unknown in form.unknown)
     # A flag whose value is unknown was left out, so the rules saw its default.
     incomplete = form.has_unknown_flags and finding.code not in _HOLD_WITH_ANY_FLAGS
@@ -22,6 +25,7 @@ def judged(form: Form, finding: Finding) -> Finding:
         (form.launch.partial and finding.severity == "error")
         or (finding.family == "memory" and defaulted)
         or (finding.code == "model-gated" and (token or form.elsewhere))
+        or (finding.code == "container-unreachable" and moved)
         or (incomplete and finding.family in ("memory", "parallelism"))
     ):
         update |= {"confidence": "possible", "severity": "warning"}

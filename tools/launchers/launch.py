@@ -158,6 +158,8 @@ class Launch:
     editable: bool = True
     partial: bool = False
     """Whether it was found without following all that leads to it. Then no fault is proven."""
+    left_out: tuple[Location, ...] = ()
+    """The file's other launches, which could be read only in part and are not checked."""
     embeds: bool = False
     """Whether the words are those of a server that embeds the engine, and has more flags."""
     earlier: tuple[tuple[str, ...], ...] = ()

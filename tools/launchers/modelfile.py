@@ -13,7 +13,7 @@ from load_doctor.tools.engines.arguments import is_flag
 from load_doctor.tools.engines.ollama.modelfile import REPEATED, instruction, quoted, reworded
 from load_doctor.tools.launchers.launch import UNNAMED, Launch
 from load_doctor.tools.launchers.syntax.options import last, split_options
-from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles, Text
+from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles, Text, is_readable
 from load_doctor.tools.launchers.syntax.words import Span, Syntax, Word, implied
 
 NAME = re.compile(r"(^|[._-])modelfile($|[._-])", re.I)
@@ -40,7 +40,7 @@ def from_command(launch: Launch, files: LaunchFiles) -> Iterator[Launch]:
         named = last(options, "-f", "--file")
         path = launch.on_host(name := named.text if named else "Modelfile")
         # A script may write the file first.
-        if path and (path.is_file() or not (launch.location or launch.site)):
+        if path and (is_readable(path) or not (launch.location or launch.site)):
             yield from_file(files.open(path), launch)
         else:
             yield _without_model(launch, f"the model in {name}")
@@ -59,7 +59,8 @@ def _without_model(launch: Launch, unknown: str) -> Launch:
 def from_file(text: Text, launch: Launch) -> Launch:
     path, words, at = text.path or Path(), list[Word](), 0
     uses: Counter[str] = Counter()
-    while text.value[at:].strip():
+    end = len(text.value.rstrip())
+    while at < end:
         if not (line := _LINE.match(text.value, at)):
             number = text.line(len(text.value) - len(text.value[at:].lstrip()))
             raise DoctorError(
@@ -75,7 +76,6 @@ def from_file(text: Text, launch: Launch) -> Launch:
         raise DoctorError(f"{path.name} has no FROM line")
 
     def append(new: Sequence[str]) -> Edit:
-        end = len(text.value.rstrip())
         return text.edit(end, end, f"\n{instruction(new)}")
 
     first = next((word.span for word in words if word.value == "--FROM" and word.span), None)

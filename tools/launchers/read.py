@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from load_doctor.tools import units
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Location
@@ -24,7 +23,14 @@ from load_doctor.tools.launchers.partial.completion import completed
 from load_doctor.tools.launchers.shell import saving
 from load_doctor.tools.launchers.shell.wrappers import unwrapped
 from load_doctor.tools.launchers.syntax.options import last, split_options
-from load_doctor.tools.launchers.syntax.text import LaunchFiles, Text, Unfollowed
+from load_doctor.tools.launchers.syntax.text import (
+    LaunchFiles,
+    Text,
+    Unfollowed,
+    exists,
+    is_dir,
+    is_readable,
+)
 from load_doctor.tools.launchers.syntax.words import Span, Syntax, Word, implied
 
 MAX_DEPTH = 24
@@ -33,6 +39,7 @@ _YAML = (".yaml", ".yml", ".json")
 _SUFFIXES = (*_YAML, ".service")
 _DOCKERFILE = re.compile(r"(^|\.)(docker|container)file($|[._-])", re.I)
 _PYTHON = re.compile(r"python[\d.]*")
+_PLACEHOLDER = re.compile(r"\{\{[^{}]*\}\}|(?<![A-Za-z\d])(__|@|%)[A-Z][A-Z\d_]{2,60}\1")
 TYPED = Syntax(lambda value, like: shlex.quote(value))
 
 
@@ -59,11 +66,8 @@ def _chosen(found: Sequence[Launch]) -> list[Launch]:
     parts = [launch for launch in distinct.values() if launch.partial]
     if not whole:
         return _completed([launch for launch in parts if _says_much([launch])] or parts)
-    lines = {launch.location.line for launch in parts if launch.location and launch.words[4:]}
-    if lines:
-        left_out = f"the launch on line {units.some(sorted(lines))}, which was not checked"
-        whole[0] = whole[0].with_unknown(left_out, matters=False)
-    return whole
+    others = tuple(p.location for p in parts if p.location and p.words[2:] and not p.wording)
+    return [replace(whole[0], left_out=others), *whole[1:]]
 
 
 def _in_file(path: Path, launch: Launch, files: LaunchFiles) -> list[Launch]:
@@ -74,6 +78,7 @@ def _in_file(path: Path, launch: Launch, files: LaunchFiles) -> list[Launch]:
     except Unfollowed as error:
         problem, launch = error, launch.with_unknown(f"the rest, since {error}")
         found = [each.in_part(f"the rest, since {error}") for each in found]
+        files.steps = 0
     for some in () if _says_much(found) else _in_parts(path, launch, files):
         if _says_much(other := list(_each(some, files, 1))):
             return other
@@ -108,7 +113,7 @@ def _completed(found: Iterable[Launch]) -> list[Launch]:
 def _launch_file(launch: Launch) -> Path | None:
     name = launch.words[0].value
     path, is_path = Path(launch.cwd, name), "/" in name or "." in name
-    if not is_path or not os.path.isfile(path) or _engine_span(launch):  # noqa: PTH113
+    if not is_path or not exists(path) or is_dir(path) or _engine_span(launch):
         return None
     is_binary = os.access(path, os.X_OK) and not _script(launch) and path.suffix not in _SUFFIXES
     return None if is_binary else path
@@ -154,7 +159,7 @@ def _followed(launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch
     if inner := unwrapped(launch):
         yield from _resolve(inner, files, depth + 1)
     elif span := _engine_span(launch):
-        yield _configured(launch, span[1], files)
+        yield _with_placeholders(_configured(launch, span[1], files))
     elif launch.program in RUNTIMES and (inner := from_run(launch, files)):
         yield from _resolve(inner, files, depth + 1)
     elif launch.program.removesuffix("-compose") in RUNTIMES:
@@ -175,8 +180,7 @@ def _followed(launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch
         yield from _in_shell(launch, files, depth)
     elif _PYTHON.fullmatch(launch.program):
         options, rest = split_options(launch.words[1:], ("-W", "-X", "-m", "-c").__contains__)
-        path = launch.on_host(rest[0].value) if rest and not last(options, "-m", "-c") else None
-        if path and (path.is_file() or not depth):
+        if not last(options, "-m", "-c") and (path := _operand(rest, launch, depth)):
             yield from _python(
                 files.open(path), launch, len(launch.words) - len(rest), files, depth
             )
@@ -212,10 +216,28 @@ def _in_job(launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch]:
     elif (wrapped := last(options, "--wrap")) and wrapped.value:
         inner = launch.running([*implied("sh", "-c"), wrapped.value])
         yield from _resolve(slurm.in_job(inner, options), files, depth + 1)
-    elif rest and (path := launch.on_host(rest[0].value)) and (path.is_file() or not depth):
+    elif path := _operand(rest, launch, depth):
         text = files.open(path)
         inner = slurm.in_job(launch.running(rest), [*slurm.directives(text), *options])
         yield from _shell_script(text, inner, files, depth + 4)
+
+
+def _with_placeholders(launch: Launch) -> Launch:
+    """What a template engine or `sed` fills in before the file is used is not known."""
+    if launch.location is None:
+        return launch
+    if any("{{" in word and "}}" not in word for word in launch.argv):
+        launch = launch.in_part("what the template fills in")
+    return launch.running(
+        [
+            replace(word, unknown=found[0])
+            if not word.unknown
+            and "{%" not in word.value
+            and (found := _PLACEHOLDER.search(word.value))
+            else word
+            for word in launch.words
+        ]
+    )
 
 
 def _configured(launch: Launch, start: int, files: LaunchFiles) -> Launch:
@@ -226,11 +248,17 @@ def _configured(launch: Launch, start: int, files: LaunchFiles) -> Launch:
     return with_config(launch, start, files)
 
 
+def _operand(words: Sequence[Word], launch: Launch, depth: int) -> Path | None:
+    """The script that an interpreter is given. Only one that the user typed must exist."""
+    path = launch.on_host(words[0].value) if words else None
+    return path if path and (is_readable(path) or not depth) else None
+
+
 def _script(launch: Launch) -> Path | None:
     """The program, if it is a script that was named by its path."""
     word = launch.words[0]
     path = launch.on_host(word.value) if "/" in word.value or "." in word.value else None
-    if path is None or not os.access(path, os.R_OK) or not path.is_file():
+    if path is None or not is_readable(path):
         return None
     with path.open("rb") as file:
         is_script = b"#!" in file.read(5) or path.suffix in (".sh", ".bash", ".py")
@@ -248,7 +276,7 @@ def _in_shell(launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch
             yield from _resolve(replace(inner, declare=declare), files, depth + 1)
     elif rest and (text := launch.embedded(rest[0].value)):
         yield from _shell_script(text, launch.running(rest), files, depth + 4)
-    elif rest and (path := launch.on_host(rest[0].value)) and (path.is_file() or not depth):
+    elif path := _operand(rest, launch, depth):
         yield from _shell_script(files.open(path), launch.running(rest), files, depth + 4)
 
 
@@ -271,24 +299,24 @@ def _python(
 
 
 def _composed(launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch]:
-    from load_doctor.tools.launchers.containers.compose import FILE_NAMES, commands
+    from load_doctor.tools.launchers.containers.compose import FILE_NAMES, commands, overrides
     from load_doctor.tools.launchers.syntax.yaml_nodes import documents
 
     words = launch.words[1:] if launch.program.endswith("-compose") else launch.words[2:]
     options, rest = split_options(words, lambda name: name != "--compatibility")
     if "compose" not in " ".join(launch.argv[:2]) or not rest or rest[0].value not in ("up", "run"):
         return
-    named = [o.text for o in options if o.name in ("-f", "--file")]
-    present = [name for name in FILE_NAMES if Path(launch.cwd, name).exists()]
-    first, *others = named or present[:1] or FILE_NAMES[:1]
-    others += [] if named else [p.name for p in Path(launch.cwd).glob("*compose.override.y*ml")]
-    for name in others:
-        launch = launch.with_unknown(f"what {name} overrides")
-    services = [word.value for word in rest[1:] if not is_flag(word.value)]
-    if depth and not Path(launch.cwd, first).is_file():
+    named = [Path(launch.cwd, o.text) for o in options if o.name in ("-f", "--file")]
+    usual = [Path(launch.cwd, name) for name in FILE_NAMES]
+    first, *others = named or list(filter(exists, usual))[:1] or usual[:1]
+    if depth and not is_readable(first):
         return
-    for root in documents(files.open(Path(launch.cwd, first)))[:1]:
-        yield from _each(commands(root, launch, files, services), files, depth)
+    if listed := last(options, "--env-file"):
+        launch = launch.with_unknown(f"the variables in {listed.text}")
+    services = [word.value for word in rest[1:] if not is_flag(word.value)]
+    for root in documents(files.open(first))[:1]:
+        merged = others if named else overrides(first)
+        yield from _each(commands(root, launch, files, services, merged), files, depth)
 
 
 def _from_file(path: Path, launch: Launch, files: LaunchFiles, depth: int) -> Iterator[Launch]:
@@ -349,7 +377,8 @@ def _from_yaml(text: Text, launch: Launch, files: LaunchFiles) -> Iterator[Launc
         yield from (skypilot.task(root, launch, files) for root in filter(skypilot.is_task, roots))
     elif roots and roots[0]["services"]:
         starter = (*compose.runtime(launch), "compose", "-f", "{}", "up")
-        yield from compose.commands(roots[0], replace(launch, starter=starter), files, [])
+        launch = replace(launch, starter=starter)
+        yield from compose.commands(roots[0], launch, files, [], compose.overrides(path))
     elif roots and (program := config_file.program_of(roots[0])):
         words = [*implied(*program, "--config", str(text.path)), *launch.words]
         launch = replace(

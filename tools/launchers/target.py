@@ -17,6 +17,7 @@ from load_doctor.tools.launchers.containers.images import known_image
 from load_doctor.tools.launchers.form import Form
 from load_doctor.tools.launchers.launch import Site
 from load_doctor.tools.launchers.preparation import installed
+from load_doctor.tools.launchers.syntax.text import exists
 
 MOST_GPUS = 4096
 
@@ -40,7 +41,7 @@ def runs_here(form: Form | None, model: str, installed: bool) -> bool:
         return True
     command = form.command
     absent = Source(model, Hub.of(command.environ()))
-    return os.path.exists(command.path(model)) or bool(nearby(absent, command))  # noqa: PTH110
+    return exists(command.path(model)) or bool(nearby(absent, command))
 
 
 def inside_allocation(form: Form) -> Form:
@@ -107,7 +108,7 @@ def source_at(
 def _missing_mount(site: Site, model: str) -> str | None:
     folders = (mount.source for mount in site.mounts if mount.source)
     holding = (folder for folder in folders if Path(model).is_relative_to(folder))
-    return next((folder for folder in holding if not os.path.exists(folder)), None)  # noqa: PTH110
+    return next((folder for folder in holding if not exists(folder)), None)
 
 
 def described_source(path: str, model: str, hub: Hub) -> Source:

@@ -125,3 +125,16 @@ def test_a_copied_entry_point_is_followed_also_from_compose(folder):
     assert folder.form("app/Dockerfile", dockerfile).command.argv[-1] == "4"
     service = "services:\n  a:\n    build: app\n    environment: {RANKS: 2}\n"
     assert folder.form("compose.yaml", service).command.argv[-1] == "2"
+
+
+def test_a_units_quoted_value_continues_on_the_next_line(folder):
+    form = folder.form("a.service", "[Service]\nExecStart=vllm serve m --x '[1,\\\n2]'")
+    assert form.command.argv[-1] == "[1, 2]"
+
+
+def test_a_services_build_arguments_and_target(folder):
+    stages = DOCKERFILE.replace("${RELEASE}", "${RELEASE} AS llm")
+    folder.write("Dockerfile", f"{stages}ENTRYPOINT vllm serve m -tp $RANKS\nFROM alpine")
+    service = "services: {a: {build: {target: llm, args: [SIZE=4, RELEASE=v0.9.2]}}}"
+    form = folder.form("compose.yaml", service)
+    assert (form.command.argv[-1], version_at(form)) == ("4", "0.9.2")

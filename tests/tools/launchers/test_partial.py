@@ -141,5 +141,15 @@ def test_only_a_named_file_is_read_in_part(folder):
 
 
 def test_a_launch_that_is_left_out_is_named(folder):
-    [unknown] = folder.form("a.sh", f"{VLLM}\nssh other {VLLM} -tp 2").unknown
-    assert "the launch on line 2" in unknown.what
+    [result] = check_files([str(folder.write("a.sh", f"{VLLM}\nssh other {VLLM}"))])
+    assert "Not checked, since it cannot be followed: a.sh:2." in result.notes
+
+
+def test_a_script_without_a_suffix_is_found_in_the_project(folder):
+    folder.write("bin/serve", f"#!/bin/sh\n{VLLM}")
+    assert folder.form("a.service", "[Service]\nExecStart=/opt/serve").launch.argv == VLLM.split()
+
+
+def test_an_image_name_alone_gives_way_to_a_command(folder):
+    services = "services: {a: {image: me/vllm-ui2}, b: {image: x, command: 'retry 3 @'}}"
+    assert folder.form("a.yml", services.replace("@", f"{VLLM} -tp 2")).launch.argv[-1] == "2"

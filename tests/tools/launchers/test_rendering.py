@@ -145,3 +145,17 @@ def test_an_overlay_with_a_remote_base_is_read_in_part(folder):
     folder.write("pod.yaml", pod)
     form = folder.form("kustomization.yaml", "resources: [pod.yaml, 'https://example.invalid/a']")
     assert (form.command.argv[2], form.launch.partial) == ("org/chat", True)
+
+
+def test_values_that_are_not_here_leave_the_chart_in_doubt(folder, chart):
+    folder.write("a.yaml", "model: org/a")
+    assert not folder.typed("helm", "install", "x", "./chart", "-f", "a.yaml,a.yaml").launch.partial
+    assert folder.typed("helm", "install", "x", "./chart", "-f", "absent.yaml").launch.partial
+
+
+def test_values_prefer_the_chart_that_their_folder_is_named_after(folder, chart):
+    (folder.path / ".git").mkdir()
+    write_chart(folder.path / "another").joinpath("values.yaml").write_text(
+        VALUES.replace("org/", "x/")
+    )
+    assert folder.form("envs/chart/prod.yaml", "cards: 4").command.argv[2] == "org/chat"

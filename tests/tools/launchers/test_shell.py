@@ -313,3 +313,17 @@ def test_a_launch_that_is_reached_twice_counts_once(folder, restart):
     script += f"case $1 in\nstart) go;;\nrestart) {restart};;\nesac\n"
     repaired = folder.repaired(folder.form("serve.sh", script), NO_SWAP)
     assert repaired == script.replace(" --swap-space 4", "")
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        "N=2\nf() { local N=8; }\nf\nvllm serve m -tp $N",
+        "f() { vllm serve m -tp ${N:-1}; }\nN=2 f",
+        "f() { :; }\nN=8 f\nvllm serve m -tp ${N:-2}",
+        "N=1\n. ./sizes.sh\ndouble\nvllm serve m -tp $N",
+    ],
+)
+def test_variables_around_a_function(folder, script):
+    folder.write("sizes.sh", "double() { N=2; }")
+    assert folder.form("serve.sh", script).command.argv[-1] == "2"

@@ -20,7 +20,7 @@ from load_doctor.tools.launchers.syntax.yaml_nodes import Yaml
 
 KSERVE_MODELS = "/mnt/models"
 _REFERENCE = re.compile(r"(?<!\$)\$\((\w+)\)")
-_PLACEHOLDER = re.compile(r"\$[({]?([A-Za-z_]\w*)[)}]?|\{\{.*?\}\}|^<[\w -]+>$")
+_PLACEHOLDER = re.compile(r"\$[({]?([A-Za-z_]\w*)[)}]?|\{\{.*?\}\}|(?<![^=])<[\w -]+>$")
 
 
 def commands(found: Sequence[Workload], outside: Launch, files: LaunchFiles) -> Iterator[Launch]:

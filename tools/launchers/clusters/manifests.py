@@ -13,7 +13,7 @@ from load_doctor.tools.launchers.clusters.kinds import workloads
 from load_doctor.tools.launchers.launch import Launch, Rendering
 from load_doctor.tools.launchers.partial import mappings, nearby
 from load_doctor.tools.launchers.syntax.options import split_options
-from load_doctor.tools.launchers.syntax.text import LaunchFiles, Unfollowed
+from load_doctor.tools.launchers.syntax.text import LaunchFiles, Unfollowed, exists, is_readable
 from load_doctor.tools.launchers.syntax.words import Word
 from load_doctor.tools.launchers.syntax.yaml_nodes import Yaml, documents
 
@@ -28,6 +28,8 @@ def from_file(path: Path, launch: Launch, files: LaunchFiles) -> list[Launch]:
     if path.name in rendering.KUSTOMIZATIONS:
         launch = replace(launch, starter=("kubectl", "apply", "-k", str(path.parent)))
         return _rendered(rendering.kustomize(path.parent, files), launch, files)
+    if _is_patch(path, files):
+        launch = launch.in_part("the object that it patches")
     chart = rendering.chart_of(path)
     is_values = chart == path.parent and path.name != CHART
     if chart is None or (is_values and any(root["kind"] for root in documents(files.open(path)))):
@@ -35,6 +37,15 @@ def from_file(path: Path, launch: Launch, files: LaunchFiles) -> list[Launch]:
     starter = ("helm", "upgrade", "--install", chart.name, str(chart))
     launch = replace(launch, starter=(*starter, "--values", "{}") if is_values else starter)
     return _chart(chart, [path] if is_values else [], [], launch, files)
+
+
+def _is_patch(path: Path, files: LaunchFiles) -> bool:
+    beside = filter(is_readable, map(path.with_name, rendering.KUSTOMIZATIONS))
+    with suppress(DoctorError):
+        roots = [root for each in beside for root in documents(files.open(each))]
+        listed = [p for root in roots for p in (*root["patches"], *root["patchesStrategicMerge"])]
+        return any(Path(patch.value or patch["path"].value) == Path(path.name) for patch in listed)
+    return False
 
 
 def in_parts(path: Path, launch: Launch, files: LaunchFiles) -> Iterator[Iterable[Launch]]:
@@ -59,7 +70,10 @@ def in_parts(path: Path, launch: Launch, files: LaunchFiles) -> Iterator[Iterabl
 def _charts_for(root: Yaml, path: Path, files: LaunchFiles) -> Iterator[Path]:
     """The project's closest charts whose own values have most of this file's keys."""
     keys = {key.value for key, _ in root.pairs()}
-    for chart in [] if root["kind"] else nearby.named(CHART, path)[:MAX_CHARTS]:
+    charts = [] if root["kind"] else nearby.named(CHART, path)
+    # Charts that were made from one template have the same keys, so a name in the path decides.
+    named = [chart for chart in charts if chart.parent.name in (path.parent.name, path.stem)]
+    for chart in (named or charts)[:MAX_CHARTS]:
         with suppress(DoctorError):
             own = documents(files.open(chart.with_name(VALUES)))
             if sum(any(d[key].node for d in own) for key in keys) >= 0.75 * len(keys) > 0:
@@ -76,15 +90,21 @@ def from_command(launch: Launch, files: LaunchFiles) -> Iterator[Launch]:
         operands += [word.value for word in following[:1]]
         rest = tuple(following[1:])
 
+    def listed(*names: str) -> list[str]:
+        return [name for o in options if o.name in names for name in o.text.split(",")]
+
     def paths(*names: str) -> list[Path]:
-        given = (Path(launch.cwd, o.text) for o in options if o.name in names)
-        return [path.resolve() for path in given if path.exists()]
+        given = (Path(launch.cwd, name) for name in listed(*names))
+        return [path.resolve() for path in given if exists(path)]
 
     verb = "".join(operands[:1])
     if launch.program == "helm" and verb in ("install", "upgrade", "template"):
         setters = [o for o in options if o.name in _HELM_SETTERS]
         for word in (o.value or Word("") for o in setters):
             launch = launch.with_unknown(word.unknown) if word.unknown else launch
+        missing = [name for name in listed("-f", "--values") if not exists(Path(launch.cwd, name))]
+        for name in (*missing, *listed("--set-file")):
+            launch = launch.in_part(f"the values in {name}")
         chart, settings = Path(launch.cwd, operands[-1]), [f"{o.name}={o.text}" for o in setters]
         yield from _chart(chart.resolve(), paths("-f", "--values"), settings, launch, files)
     elif verb in ("build", "kustomize"):
@@ -103,7 +123,7 @@ def _chart(
 ) -> list[Launch]:
     """Values of a chart that is not at hand, or cannot be rendered, are read by themselves."""
     problem = None
-    if (chart / CHART).is_file():
+    if is_readable(chart / CHART):
         try:
             return _rendered(rendering.helm(chart, values, settings, files), launch, files)
         except DoctorError as error:

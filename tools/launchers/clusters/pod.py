@@ -1,6 +1,5 @@
 """What a Kubernetes workload's pod gives the engine: GPUs, volumes, shared memory and time."""
 
-import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,7 +9,7 @@ from load_doctor.tools.domain.change import EditLaunch
 from load_doctor.tools.launchers.clusters.kinds import Workload, containers
 from load_doctor.tools.launchers.containers.images import DEFAULT_SHM, gibibytes, quantity
 from load_doctor.tools.launchers.launch import Mount, Site
-from load_doctor.tools.launchers.syntax.text import Edit
+from load_doctor.tools.launchers.syntax.text import Edit, exists
 from load_doctor.tools.launchers.syntax.words import Word
 from load_doctor.tools.launchers.syntax.yaml_nodes import Yaml
 
@@ -50,7 +49,7 @@ class Pod:
         mounts = tuple(self.mount(mount) for mount in self.volume_mounts())
         several = workload.get(kind.several_machines_if)
         machines = workload.text(kind.machines) if not several or several.value == "false" else ""
-        counted = machines.isdecimal()
+        counted = machines.isdecimal() and len(machines) < 7
         on_host = workload.pod["hostNetwork"].value == "true"
         return Site(
             "pod",
@@ -98,7 +97,7 @@ class Pod:
         """A node's folder is seen only if this machine has it too."""
         path = self.volume(mount).at("hostPath.path").value
         source = Path(path, mount["subPath"].value)
-        seen = path and os.path.exists(source)  # noqa: PTH110
+        seen = path and exists(source)
         return Mount(str(source) if seen else None, mount["mountPath"].value)
 
     def embedded(self) -> Iterator[tuple[str, Word]]:

@@ -13,7 +13,13 @@ from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.launchers.clusters import charts
 from load_doctor.tools.launchers.clusters.charts import CHART, VALUES
 from load_doctor.tools.launchers.launch import RENDERED, Rendering
-from load_doctor.tools.launchers.syntax.text import LaunchFiles, Unfollowed
+from load_doctor.tools.launchers.syntax.text import (
+    LaunchFiles,
+    Unfollowed,
+    exists,
+    is_dir,
+    is_readable,
+)
 from load_doctor.tools.launchers.syntax.yaml_nodes import documents
 
 SECONDS = 60
@@ -73,18 +79,18 @@ def kustomize(folder: Path, files: LaunchFiles) -> Rendering:
 
 def _collect(folder: Path, files: LaunchFiles, found: dict[Path, None]) -> None:
     """A kustomization and the files that it names, an overlay's before its base's."""
-    path = next((folder / name for name in KUSTOMIZATIONS if (folder / name).is_file()), None)
+    path = next((folder / name for name in KUSTOMIZATIONS if exists(folder / name)), None)
     if path is None or path in found:
         return
     found[path], bases = None, []
     for root in documents(files.open(path)):
         for node in (node for _, _, node in root.walk() if node.value[:1] not in ("", "/")):
             named = Path(os.path.normpath(folder / node.value.rpartition("=")[2]))
-            if os.path.isfile(named):  # noqa: PTH113
+            if is_readable(named):
                 files.open(named)
                 files.read.setdefault(named, files.read[named.resolve()])
                 found[named] = None
-            elif os.path.isdir(named):  # noqa: PTH112
+            elif is_dir(named):
                 bases.append(named)
         loaded = (node for _, key, node in root.walk() if _LOADED.fullmatch(key.value))
         listed = (item.value for node in loaded for item in (node, *node))

@@ -2,27 +2,26 @@
 
 import os
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from load_doctor.tools.domain.change import EditLaunch
-from load_doctor.tools.domain.findings import Location
-from load_doctor.tools.launchers.containers.docker_run import site_of, takes_value
-from load_doctor.tools.launchers.containers.dockerfile import built
+from load_doctor.tools.launchers.containers.docker_run import site_of, takes_value, without_env_file
+from load_doctor.tools.launchers.containers.dockerfile import Build, built
 from load_doctor.tools.launchers.containers.images import gibibytes, in_image
 from load_doctor.tools.launchers.env_file import compose_env_file, docker_env_file
 from load_doctor.tools.launchers.launch import Launch, Variable
 from load_doctor.tools.launchers.syntax.interpolation import interpolate, traced
-from load_doctor.tools.launchers.syntax.options import assignment, split_options
-from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles
+from load_doctor.tools.launchers.syntax.options import Option, assignment, split_options
+from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles, is_readable
 from load_doctor.tools.launchers.syntax.words import (
     Syntax,
     Word,
     shell_quote,
     split_words,
 )
-from load_doctor.tools.launchers.syntax.yaml_nodes import Yaml
+from load_doctor.tools.launchers.syntax.yaml_nodes import Yaml, documents
 
 FILE_NAMES = ("compose.yaml", "compose.yml", "docker-compose.yaml", "docker-compose.yml")
 _IN_STRING = Syntax(lambda value, like: shell_quote(value, like).replace("$", "$$"))
@@ -40,22 +39,37 @@ _OPTIONS = {
     "group_add": "--group-add",
     "security_opt": "--security-opt",
     "tmpfs": "--tmpfs",
+    "volumes_from": "--volumes-from",
 }
 
 
-def commands(root: Yaml, launch: Launch, files: LaunchFiles, wanted: list[str]) -> Iterator[Launch]:
+def commands(
+    root: Yaml, launch: Launch, files: LaunchFiles, wanted: list[str], merged: Sequence[Path]
+) -> Iterator[Launch]:
+    """`merged` are the other files that Compose merges with this one."""
     folder = (root.text.path or Path()).parent
     path = folder / ".env"
-    dotenv = compose_env_file(files.open(path), launch.lookup) if path.is_file() else {}
-    outside = replace(
-        launch, env={**{k: v for k, v in dotenv.items() if k not in os.environ}, **launch.env}
-    )
+    dotenv = compose_env_file(files.open(path), launch.lookup) if is_readable(path) else {}
+    env = {**{k: v for k, v in dotenv.items() if k not in os.environ}, **launch.env}
     services = root["services"].pairs()
     for name, service in [pair for pair in services if pair[0].value in wanted] or services:
-        location = Location(path=str(root.text.path), line=root.text.line(name.start))
-        yield _Service(
-            service, replace(outside, cwd=str(folder), location=location), files
-        ).launch()
+        outside = replace(launch, env=env, cwd=str(folder), location=name.location)
+        unread = ["what the service takes over through `extends`"] * bool(service["extends"])
+        for other in merged:
+            roots = documents(files.open(other)) if is_readable(other) else []
+            same = [each["services"][name.value] for each in roots]
+            if any(each["command"] or each["entrypoint"] for each in same):
+                outside = replace(outside, partial=True)
+            unread += [f"what {other.name} overrides"] * (any(same) or not roots)
+        yield _Service(service, outside, files).launch(unread)
+
+
+def overrides(path: Path) -> list[Path]:
+    """The files that a plain `docker compose up` merges with this one."""
+    if path.name in FILE_NAMES:
+        return sorted(path.parent.glob("*compose.override.y*ml"))
+    usual = (path.with_name(name) for name in FILE_NAMES)
+    return list(filter(is_readable, usual)) if ".override." in path.name else []
 
 
 def runtime(launch: Launch) -> tuple[str, ...]:
@@ -87,7 +101,7 @@ class _Service:
         words = split_words(node.word().as_text(), _IN_STRING, self.expand)
         return [self._traced(word, word.span.written if word.span else "") for word in words]
 
-    def launch(self) -> Launch:
+    def launch(self, unread: Sequence[str]) -> Launch:
         node, env = self.node, self.variables()
         words = [self.word(Word(text)) for text in self.options()]
         words += [
@@ -99,8 +113,9 @@ class _Service:
         if entrypoint is not None:
             words += [Word("--entrypoint"), first]
         image = self.word(node["image"].word()) if node["image"] else Word("")
+        options = split_options(words, takes_value)[0] + [Option("", None, ())] * bool(unread)
         site = replace(
-            site_of(split_options(words, takes_value)[0], image.value, self.outside.cwd, env),
+            site_of(options, image.value, self.outside.cwd, env),
             runtime=runtime(self.outside),
             arguments=tuple(word.value for word in (*rest, *arguments)),
             on_network=bool(node["networks"]),
@@ -109,19 +124,23 @@ class _Service:
         launch = replace(self.outside, env=env, declare=self.declare, outer=self.outside.command())
         for word in (*words, image):
             launch = launch.with_unknown(word.unknown, word is image) if word.unknown else launch
+        for what in unread:
+            launch = launch.with_unknown(what)
+        for path, item in self.env_files():
+            if not is_readable(path) and item["required"].value != "false":
+                launch = without_env_file(launch, path.name)
         if (dockerfile := self.dockerfile()) and (entrypoint is None or not image.value):
-            return built(
-                self.files.open(dockerfile), launch, self.files, site, entrypoint, arguments
-            )
-        if node["extends"]:
-            launch = launch.with_unknown("what the service takes over through `extends`")
+            given = {k: v.word for k, v in self.assigned(node.at("build.args")).items() if v.word}
+            build = Build(given, self.expand(node.at("build.target").value)[0])
+            text = self.files.open(dockerfile)
+            return built(text, launch, self.files, site, entrypoint, arguments, build)
         return in_image(launch, site, entrypoint, arguments)
 
     def dockerfile(self) -> Path | None:
         build = self.node["build"]
         context = build.value or build["context"].value
         path = Path(self.outside.cwd, context, build["dockerfile"].value or "Dockerfile")
-        return path if build and path.is_file() else None
+        return path if build and is_readable(path) else None
 
     def options(self) -> Iterator[str]:
         node = self.node
@@ -163,16 +182,22 @@ class _Service:
         short = self.node["gpus"]
         return [*reserved, *short, *([short] if short.value else [])]
 
-    def variables(self) -> dict[str, Variable]:
-        env: dict[str, Variable] = {}
+    def env_files(self) -> Iterator[tuple[Path, Yaml]]:
         listed = self.node["env_file"]
         for item in (listed, *listed):
-            path = Path(self.outside.cwd, item.value or item["path"].value)
-            if path.is_file() and item["format"].value == "raw":
-                env |= docker_env_file(self.files.open(path), self.outside.lookup)
-            elif path.is_file():
-                env |= compose_env_file(self.files.open(path), self.outside.lookup)
-        given = self.node["environment"]
+            if name := item.value or item["path"].value:
+                yield Path(self.outside.cwd, self.expand(name)[0]), item
+
+    def variables(self) -> dict[str, Variable]:
+        env: dict[str, Variable] = {}
+        for path, item in self.env_files():
+            read = docker_env_file if item["format"].value == "raw" else compose_env_file
+            env |= read(self.files.open(path), self.outside.lookup) if is_readable(path) else {}
+        return env | self.assigned(self.node["environment"])
+
+    def assigned(self, given: Yaml) -> dict[str, Variable]:
+        """From a mapping, or a list of `NAME=value`."""
+        env = {}
         for key, value in given.pairs():
             word = self.word(value.word()) if value else self.outside.lookup(key.value)
             env[key.value] = Variable(word, key.span().through((value or key).span()).removal)

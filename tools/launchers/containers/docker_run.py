@@ -13,7 +13,7 @@ from load_doctor.tools.launchers.containers.images import DEFAULT_SHM, gibibytes
 from load_doctor.tools.launchers.env_file import docker_env_file
 from load_doctor.tools.launchers.launch import Flaw, Launch, Mount, Site, Variable
 from load_doctor.tools.launchers.syntax.options import Option, assignment, last, split_options
-from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles
+from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles, is_readable
 from load_doctor.tools.launchers.syntax.words import Word
 
 _SWITCHES = re.compile(
@@ -64,6 +64,8 @@ def from_run(launch: Launch, files: LaunchFiles) -> Launch | None:
     inner = replace(
         launch, env=_variables(options, launch, files), declare=declare, outer=launch.command()
     )
+    for name in (option.text for option in options if option.name == "--env-file"):
+        inner = inner if is_readable(Path(launch.cwd, name)) else without_env_file(inner, name)
     for word in (*(word for option in options for word in option.words), image):
         if word.unknown:
             inner = inner.with_unknown(word.unknown, matters=word is image)
@@ -81,6 +83,11 @@ def from_run(launch: Launch, files: LaunchFiles) -> Launch | None:
     given = last(options, "--entrypoint")
     entrypoint = None if given is None else [given.value] if given.value and given.text else []
     return in_image(inner, site, entrypoint, arguments)
+
+
+def without_env_file(launch: Launch, name: str) -> Launch:
+    """One that is missing usually holds secrets, and is kept out of the repository."""
+    return launch.with_unknown(f"the variables in {name}", matters=False)
 
 
 def _unquoted_gpus(options: Sequence[Option], launch: Launch) -> Iterator[Flaw]:
@@ -109,16 +116,18 @@ def site_of(options: Sequence[Option], image: str, cwd: str, env: Mapping[str, V
         return option.text if option else ""
 
     mounts = tuple(filter(None, (_mount(option, cwd) for option in options)))
-    # An option without a name is a variable that could not be expanded, and may hold anything.
-    mounts += (Mount(None, "/"),) if last(options, "") else ()
+    # An option without a name stands for settings that cannot be read, and may hold anything.
+    unread = last(options, "")
+    mounts += (Mount(None, "/"),) if unread or last(options, "--volumes-from") else ()
     shared = (
-        last(options, "")
+        unread
         or value("--ipc") not in ("", "private", "shareable")
         or any(mount.target.rstrip("/") in ("/dev", "/dev/shm") for mount in mounts)
     )
     gpus, devices = _gpus(options, env)
     on_host_network = value("--network", "--net") == "host"
     published = [_ports(o.text) for o in options if o.name in ("-p", "--publish")]
+    published = published if all(published) and not unread else []
     return Site(
         "container",
         image,
@@ -140,7 +149,7 @@ def _variables(
 ) -> dict[str, Variable]:
     env: dict[str, Variable] = {}
     for option in options:
-        if option.name == "--env-file" and Path(launch.cwd, option.text).is_file():
+        if option.name == "--env-file" and is_readable(Path(launch.cwd, option.text)):
             env |= docker_env_file(files.open(Path(launch.cwd, option.text)), launch.lookup)
     for option in options:
         if option.name in ("-e", "--env") and option.value:
@@ -152,7 +161,7 @@ def _variables(
 
 def _mount(option: Option, cwd: str) -> Mount | None:
     if option.name in ("-v", "--volume", "--tmpfs"):
-        parts = option.text.split(":")
+        parts = re.sub(r"^[A-Za-z]:(?=[\\/].*:/)", "a drive on Windows", option.text).split(":")
         source, target = parts[:2] if parts[1:2] and parts[1][:1] == "/" else ("", parts[0])
     elif option.name == "--mount":
         fields = dict(field.partition("=")[::2] for field in option.text.split(","))
@@ -160,6 +169,8 @@ def _mount(option: Option, cwd: str) -> Mount | None:
         target = fields.get("target") or fields.get("dst") or fields.get("destination") or ""
     else:
         return None
+    if not target.startswith("/") or "$" in target:
+        return Mount(None, "/")
     # A source that is no path names a volume.
     seen = source.startswith(("/", ".")) and not (option.value and option.value.unknown)
     return Mount(os.path.normpath(Path(cwd, source)) if seen else None, os.path.normpath(target))
@@ -172,7 +183,7 @@ def _gpus(options: Sequence[Option], env: Mapping[str, Variable]) -> tuple[int |
     if given := last(options, "--gpus"):
         if given.value and given.value.unknown:
             return None, None
-        fields = next(csv.reader([given.text]), [])
+        fields = next(csv.reader(given.text.splitlines()), [])
         listed = [f[7:] for f in fields if f.startswith("device=")]
         listed += [f for f in fields if listed and f.isdecimal()]
         counts = [f.removeprefix("count=") for f in fields]
@@ -191,7 +202,7 @@ def _gpus(options: Sequence[Option], env: Mapping[str, Variable]) -> tuple[int |
 
 
 def _ports(text: str) -> dict[int, int | None]:
-    found = re.search(r"(?:(\d+)?(?:-\d+)?:)?(\d+)(?:-(\d+))?(?:/tcp)?$", text)
+    found = re.search(r"(?:(\d+)?(?:-\d+)?:)?\b(\d+)(?:-(\d+))?(?:/tcp)?$", text[-80:])
     if found is None:
         return {}
     first, end = int(found[2]), min(int(found[3] or found[2]), 65535)

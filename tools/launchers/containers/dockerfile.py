@@ -32,6 +32,12 @@ _ECHOED = re.compile(r"(?:echo(?: -e)?|printf) '(#![^']*)'[\s\\]*>\s*([\w./-]+)"
 _JSON_LIST = Syntax(double_quote, ", ", ", \\")
 
 
+@dataclass(frozen=True)
+class Build:
+    arguments: Mapping[str, Word] = field(default_factory=dict)
+    target: str = ""
+
+
 @dataclass
 class _Stage:
     image: str = ""
@@ -72,9 +78,10 @@ def built(
     site: Site | None = None,
     entrypoint: Sequence[Word] | None = None,
     arguments: Sequence[Word] = (),
+    build: Build | None = None,
 ) -> Launch:
-    """What the image runs. The last three parameters are what a Compose service adds."""
-    stage = _last_stage(text.without(r"(?m)^[ \t]*#.*\n"), outside, files)
+    """What the image runs. The last four parameters are what a Compose service adds."""
+    stage = _last_stage(text.without(r"(?m)^[ \t]*#.*\n"), outside, files, build or Build())
     # An empty variable is a placeholder for `docker run -e`.
     env = {
         name: variable if variable.word and variable.word.value else _placeholder(name)
@@ -104,7 +111,7 @@ def _placeholder(name: str) -> Variable:
     return Variable(Word(f"${name}", unknown=f"${name}, which is empty in the image"))
 
 
-def _last_stage(text: Text, outside: Launch, files: LaunchFiles) -> _Stage:
+def _last_stage(text: Text, outside: Launch, files: LaunchFiles, build: Build) -> _Stage:
     stage = before_from = _Stage()
     named: dict[str, _Stage] = {}
     for found in _INSTRUCTION.finditer(text.value):
@@ -117,6 +124,8 @@ def _last_stage(text: Text, outside: Launch, files: LaunchFiles) -> _Stage:
                 script, Span(text, *echoed.span(1), SHELL)
             )
         if name == "FROM":
+            if build.target and build.target.lower() in named:
+                break
             words = [w.value for w in before_from.words(span) if not w.value.startswith("--")]
             base = named.get("".join(words[:1]).lower(), _Stage("".join(words[:1])))
             stage = replace(base, arguments=dict(base.arguments), env=dict(base.env))
@@ -126,6 +135,8 @@ def _last_stage(text: Text, outside: Launch, files: LaunchFiles) -> _Stage:
             inherited = before_from.arguments.get(found[2].strip())
             stage.arguments |= {found[2].strip(): inherited} if inherited else {}
             stage.arguments |= stage.assignments(span, legacy=False)
+            declared = {word.value.partition("=")[0] for word in stage.words(span)}
+            stage.arguments |= {k: word for k, word in build.arguments.items() if k in declared}
         elif name == "ENV":
             stage.env |= {k: Variable(v) for k, v in stage.assignments(span, legacy=True).items()}
         elif name == "WORKDIR":

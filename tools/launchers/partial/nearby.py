@@ -10,6 +10,7 @@ from operator import eq
 from pathlib import Path, PurePosixPath
 
 from load_doctor.tools.launchers.launch import Launch, Mount
+from load_doctor.tools.launchers.syntax.text import is_readable
 from load_doctor.tools.launchers.syntax.words import Word
 
 MAX_FOLDERS = 3_000
@@ -26,11 +27,14 @@ def named(name: str, origin: Path) -> list[Path]:
 
 def relocated(launch: Launch) -> Launch | None:
     """The command with the project's copy of a script that is not where the command says."""
-    at = next((i for i, word in enumerate(launch.argv[:3]) if _SCRIPT.fullmatch(word)), None)
-    if at is None or launch.location is None or (at and not _INTERPRETER.fullmatch(launch.program)):
+    at = next((i for i, word in enumerate(launch.argv[:3]) if _SCRIPT.fullmatch(word)), 0)
+    is_script = (
+        _INTERPRETER.fullmatch(launch.program) if at else re.search(r"[./]\w", launch.argv[0])
+    )
+    if launch.location is None or not is_script:
         return None
     written, given = launch.argv[at], launch.on_host(launch.argv[at])
-    if (given and os.path.isfile(given)) or launch.embedded(written):  # noqa: PTH113
+    if (given and is_readable(given)) or launch.embedded(written):
         return None
     if (path := _script(written, Path(launch.location.path))) is None:
         return None

@@ -10,6 +10,7 @@ from load_doctor.tools.launchers.launch import Launch
 from load_doctor.tools.launchers.partial.excerpts import ONLY_MENTIONS, commands_in
 from load_doctor.tools.launchers.syntax.words import Word, implied
 
+MAX_WRAPPER_WORDS = 100
 _VLLM, _SGLANG = "vllm serve", "python3 -m sglang.launch_server"
 # Commands that hand most of their flags to an engine, each with that engine's own command.
 _EMBEDDING = {
@@ -52,7 +53,7 @@ def candidates(launch: Launch) -> Iterator[Launch]:
     if ONLY_MENTIONS.fullmatch(launch.program) and "exec" not in launch.argv[1:3]:
         return
     wrapped = launch.in_part(f"what `{first.value[:60]}` does with its command")
-    for at, word in enumerate(launch.words):
+    for at, word in enumerate(launch.words[:MAX_WRAPPER_WORDS]):
         if at and _STARTS_LAUNCH.match(_line(launch.words[at:])):
             yield wrapped.running(launch.words[at:])
             return

@@ -86,10 +86,20 @@ class Values:
                     found[name].append(given)
         return found
 
+    @cached_property
+    def _uses(self) -> dict[str, list[ast.Call | None]]:
+        """Each mention of a name, as the call if it is called there."""
+        calls = {id(node.func): node for node in self.nodes if isinstance(node, ast.Call)}
+        found = defaultdict(list)
+        for node in self.nodes:
+            if isinstance(node, ast.Name):
+                found[node.id].append(calls.get(id(node)))
+        return found
+
     def _parameters(self, function: ast.FunctionDef) -> list[tuple[str, ast.expr | None]]:
         """Each parameter's argument, if the function is called in exactly one place."""
-        uses = [n for n in self.nodes if isinstance(n, ast.Name) and n.id == function.name]
-        calls = [n for n in self.nodes if isinstance(n, ast.Call) and n.func in uses]
+        uses = self._uses[function.name]
+        calls = [call for call in uses if call]
         names = [argument.arg for argument in function.args.args]
         given: dict[str | None, ast.expr] = {}
         if len(uses) == len(calls) == 1 and all(k.arg for k in calls[0].keywords):

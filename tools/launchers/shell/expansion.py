@@ -211,7 +211,7 @@ class Expander:
             words = self.words(node.named_children, UNQUOTED) if node.type == "command" else []
             if not words or any(word.unknown for word in words):
                 return None
-            name, *rest = (word.value for word in words if not word.value.startswith("-"))
+            name, *rest = [w.value for w in words if not w.value.startswith("-")] or [""]
             if name == "cd" and rest:
                 cwd = os.path.normpath(rest[0] if rest[0][:1] == "/" else f"{cwd}/{rest[0]}")
             elif name == "pwd":

@@ -2,13 +2,16 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TypeVar
 
 from load_doctor.tools.launchers.launch import Launch, Variable
 from load_doctor.tools.launchers.shell.wrappers import in_conda
 from load_doctor.tools.launchers.syntax.words import Word
+
+_T = TypeVar("_T")
 
 
 @dataclass
@@ -34,6 +37,16 @@ class Scope:
             return self.variables[name]
         word = self.launch.lookup(name)
         return [word] if word else None
+
+    def restore(self, outer: "Scope", local: Sequence[str]) -> None:
+        """After a function, its parameters and its local variables are the caller's again."""
+
+        def merged(now: Mapping[str, _T], before: Mapping[str, _T]) -> dict[str, _T]:
+            kept = {name: value for name, value in now.items() if name not in local}
+            return kept | {name: before[name] for name in local if name in before}
+
+        self.parameters, self.variables = outer.parameters, merged(self.variables, outer.variables)
+        self.launch = replace(self.launch, env=merged(self.launch.env, outer.launch.env))
 
     def bind(self, name: str, words: list[Word], export: bool = False) -> None:
         self.variables[name] = words

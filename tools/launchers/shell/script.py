@@ -3,6 +3,7 @@
 import re
 import shlex
 from collections.abc import Iterator, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import partial
 
@@ -14,20 +15,20 @@ from load_doctor.tools.launchers.launch import Flaw, Launch, Variable
 from load_doctor.tools.launchers.shell.expansion import Expander
 from load_doctor.tools.launchers.shell.saving import flaws_of
 from load_doctor.tools.launchers.shell.scope import Scope, builtin
-from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles, Text, Unfollowed
+from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles, Text, exists, is_readable
 from load_doctor.tools.launchers.syntax.words import SHELL, SHELL_ARRAY, Span, Word
 
 MAX_DEPTH = 6
-MAX_STEPS = 5_000
+MAX_WORDS = 5_000
 _SPACE_AFTER_BACKSLASH = r"(?<=\s\\)[ \t]+(?=\n)"
 _WRITES_NO_MODEL = re.compile("echo|ls|pkill|printf|set|ulimit|sleep|nvidia-smi|date|trap|mkdir")
 _BRANCH = re.compile(r"(if|case|while|for|c_style_for)_statement|el(if|se)_clause|case_item")
 
 
 def commands(
-    text: Text, launch: Launch, parameters: Sequence[Word], documents: LaunchFiles
+    text: Text, launch: Launch, parameters: Sequence[Word], files: LaunchFiles
 ) -> Iterator[Launch]:
-    yield from _ScriptReader(text, documents).script(Scope(launch, parameters))
+    yield from _ScriptReader(text, files).script(Scope(launch, parameters))
 
 
 def commands_of(text: Text, launch: Launch, files: LaunchFiles) -> tuple[tuple[str, ...], ...]:
@@ -46,15 +47,17 @@ def _prefixed(command: Span, needs_env: bool, variables: Mapping[str, str | None
 @dataclass
 class _ScriptReader:
     original: Text
-    documents: LaunchFiles
+    files: LaunchFiles
     depth: int = 0
-    steps: int = 0
-    functions: dict[str, Node] = field(default_factory=dict)
+    functions: dict[str, tuple["_ScriptReader", Node]] = field(default_factory=dict)
+    local: list[str] = field(default_factory=list)
+    """The variables that end with the function that is being read."""
 
     def __post_init__(self) -> None:
         self.text = self.original.without(_SPACE_AFTER_BACKSLASH)
 
     def script(self, scope: Scope) -> Iterator[Launch]:
+        self.files.spend(len(self.text.value) // 200)
         # One byte for each character keeps the parser's offsets equal to the text's.
         stand_in = re.sub(r"[^\x00-\x7f]", "%", self.text.value)
         # The grammar trips on a comment in backquotes, which is how people annotate a flag.
@@ -63,9 +66,7 @@ class _ScriptReader:
         yield from self._walk(tree.root_node, scope)
 
     def _walk(self, node: Node, scope: Scope) -> Iterator[Launch]:
-        self.steps += 1
-        if self.steps > MAX_STEPS:
-            raise Unfollowed(f"the script has more than {MAX_STEPS} steps")
+        self.files.spend(1)
         children = node.named_children
         if node.type == "command":
             yield from self._command(node, scope)
@@ -74,7 +75,7 @@ class _ScriptReader:
         elif node.type in ("declaration_command", "unset_command"):
             self._declare(node, scope)
         elif node.type == "function_definition":
-            self.functions[self._source(children[0])] = children[-1]
+            self.functions[self._source(children[0])] = self, children[-1]
         elif node.type in ("subshell", "pipeline"):
             yield from self._each(children, scope.copy())
         elif (taken := self._decided(node, scope)) is not None:
@@ -154,7 +155,7 @@ class _ScriptReader:
         if earlier and not (value and value.type == "array"):
             unknown = earlier[0].unknown or words[0].unknown
             return name, [Word(earlier[0].value + words[0].value, unknown=unknown)]
-        return name, [*earlier, *words][:MAX_STEPS]
+        return name, [*earlier, *words][:MAX_WORDS]
 
     def _assign(self, node: Node, scope: Scope, export: bool = False) -> None:
         name, words = self._assigned(node, scope)
@@ -164,6 +165,8 @@ class _ScriptReader:
         export = node.children[0].type == "export" or " -x" in self._source(node)
         for child in node.named_children:
             name = self._source(child)
+            if node.children[0].type == "local":
+                self.local.append(name.partition("=")[0])
             if child.type == "variable_assignment":
                 self._assign(child, scope, export)
             elif node.type == "unset_command":
@@ -192,10 +195,7 @@ class _ScriptReader:
             words = [replace(word, span=None, origin=None) for word in words]
         name, env = words[0].value, dict(scope.launch.env)
         if name in self.functions and self.depth < MAX_DEPTH:
-            outer, scope.parameters = scope.parameters, [*scope.parameters[:1], *words[1:]]
-            self.depth += 1
-            yield from self._walk(self.functions[name], scope)
-            scope.parameters, self.depth = outer, self.depth - 1
+            yield from self._call(words, dict(self._assigned(a, scope) for a in assignments), scope)
         elif name == "eval" and self.depth < MAX_DEPTH and not any(word.unknown for word in words):
             variable = re.fullmatch(r'eval +"?\$\{?(\w+)\}?"?', self._source(node))
             whole = scope.get(variable[1]) if variable else None
@@ -230,29 +230,39 @@ class _ScriptReader:
                 ran = tuple(word.value for word in words)
                 scope.launch = replace(scope.launch, earlier=(*scope.launch.earlier[-100:], ran))
 
+    def _call(
+        self, words: Sequence[Word], given: Mapping[str, list[Word]], scope: Scope
+    ) -> Iterator[Launch]:
+        owner, body = self.functions[words[0].value]
+        reader, outer = copy(owner), scope.copy()
+        reader.depth, reader.local = self.depth + 1, list(given)
+        scope.parameters = [*scope.parameters[:1], *words[1:]]
+        for name, value in given.items():
+            scope.bind(name, value, export=True)
+        yield from reader._walk(body, scope)
+        scope.restore(outer, reader.local)
+
     def _include(self, word: Word, scope: Scope) -> Iterator[Launch]:
         path = None if word.unknown else scope.launch.on_host(word.value)
-        if path and path.name == "activate" and (path.parent.parent / "pyvenv.cfg").exists():
+        if path and path.name == "activate" and exists(path.parent.parent / "pyvenv.cfg"):
             scope.launch = scope.launch.activating(path.parent.parent)
         elif path and path.name == "conda.sh":
             return
         elif (
             path
-            and path.is_file()
+            and is_readable(path)
             and path.name not in ("activate", ".bashrc", ".profile")
             and self.depth < MAX_DEPTH
         ):
-            text = self.documents.open(path)
-            flaws = dict.fromkeys((*scope.launch.flaws, *flaws_of(text, self.documents)))
+            text = self.files.open(path)
+            flaws = dict.fromkeys((*scope.launch.flaws, *flaws_of(text, self.files)))
             scope.launch = replace(scope.launch, flaws=tuple(flaws))
             yield from self._nested(text, scope)
         else:
             scope.launch = scope.launch.with_unknown(f"what `source {word.value}` sets")
 
     def _nested(self, text: Text, scope: Scope) -> Iterator[Launch]:
-        walker = _ScriptReader(text, self.documents, self.depth + 1, self.steps)
-        yield from walker.script(scope)
-        self.steps = walker.steps
+        return _ScriptReader(text, self.files, self.depth + 1, self.functions).script(scope)
 
     def _location(self, node: Node) -> Location | None:
         path = self.text.path

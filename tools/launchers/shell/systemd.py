@@ -12,7 +12,7 @@ from load_doctor.tools.domain.findings import Location
 from load_doctor.tools.launchers.env_file import systemd_env_file
 from load_doctor.tools.launchers.launch import Launch, Variable
 from load_doctor.tools.launchers.syntax.options import assignment
-from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles, Text
+from load_doctor.tools.launchers.syntax.text import Edit, LaunchFiles, Text, is_readable
 from load_doctor.tools.launchers.syntax.words import (
     SHELL_ARRAY,
     Span,
@@ -65,6 +65,7 @@ def commands(text: Text, launch: Launch, files: LaunchFiles) -> Iterator[Launch]
     env: dict[str, Variable] = {}
 
     def specifiers(token: str) -> tuple[str, str | None]:
+        token = token.replace("\\\n", " ")
         unknown = re.search("%[^%h]", token.replace("%%", ""))
         expanded = re.sub("%[%h]", lambda found: "%" if found[0] == "%%" else home, token)
         return expanded, unknown[0] if unknown else None
@@ -78,6 +79,7 @@ def commands(text: Text, launch: Launch, files: LaunchFiles) -> Iterator[Launch]
             if word is None:
                 missing.extend([found[0]] * (found[0] != "$$"))
                 return "$" if found[0] == "$$" else found[0]
+            missing.extend(filter(None, [word.unknown]))
             # `${NAME}` stays one word, and `$NAME` is split.
             inside_quotes = token[:1] in "\"'"
             return double_quote(word.value) if found[1] and not inside_quotes else word.value
@@ -99,7 +101,7 @@ def commands(text: Text, launch: Launch, files: LaunchFiles) -> Iterator[Launch]
         env[name] = Variable(word)
     for value in settings["EnvironmentFile"]:
         path = Path(path_of(value))
-        if path.is_file() and os.access(path, os.R_OK):
+        if is_readable(path):
             env |= systemd_env_file(files.open(path))
         elif not value.written.startswith("-"):
             launch = launch.with_unknown(f"the variables in {path}")

@@ -10,6 +10,7 @@ from pathlib import Path
 from load_doctor.tools.launchers.containers.images import RUNTIMES
 from load_doctor.tools.launchers.launch import Launch, Site, Variable
 from load_doctor.tools.launchers.syntax.options import Option, assignment, last, split_options
+from load_doctor.tools.launchers.syntax.text import exists
 
 _ASSIGNMENT = re.compile(r"[A-Za-z_]\w*=.*", re.S)
 
@@ -63,7 +64,7 @@ def in_conda(launch: Launch, name: str) -> Launch:
         with suppress(OSError, ValueError):
             listed = (Path.home() / ".conda/environments.txt").read_text().splitlines()
             candidates += [Path(line) for line in listed if Path(line).name == name]
-    prefix = next((path for path in candidates if (path / "conda-meta").is_dir()), None)
+    prefix = next((path for path in candidates if exists(path / "conda-meta")), None)
     if prefix is None:
         return launch.with_unknown(f"where the conda environment `{name}` is")
     return launch.activating(prefix).setting(CONDA_PREFIX=str(prefix))
@@ -115,7 +116,7 @@ def _project(launch: Launch, options: list[Option]) -> Launch:
     ]
     if active := launch.lookup("VIRTUAL_ENV"):
         candidates.insert(0 if last(options, "--active") else len(candidates), Path(active.value))
-    prefix = next((path for path in candidates if (path / "pyvenv.cfg").exists()), None)
+    prefix = next((path for path in candidates if exists(path / "pyvenv.cfg")), None)
     return launch.activating(prefix) if prefix else launch.with_unknown("the project's environment")
 
 
@@ -146,6 +147,7 @@ _WRAPPERS = {
         "--env-file --index --index-url --extra-index-url",
         effect=_project,
     ),
+    "nvidia_entrypoint.sh": Wrapper(),
     "tini": Wrapper("-p -e"),
     "dumb-init": Wrapper("-r --rewrite"),
     "gosu": Wrapper(operands=1),

@@ -1,5 +1,6 @@
 """Text whose offsets map back to its file through any layers of quoting."""
 
+import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -10,6 +11,13 @@ from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.text import encodings_of
 
 MAX_BYTES = 2 << 20
+MAX_STEPS = 20_000
+# Unlike Path's methods, these do not raise for a name that is too long, or in a forbidden folder.
+exists, is_dir = os.path.exists, os.path.isdir
+
+
+def is_readable(path: Path) -> bool:
+    return os.path.isfile(path) and os.access(path, os.R_OK)  # noqa: PTH113
 
 
 class Unfollowed(DoctorError):
@@ -116,6 +124,13 @@ class LaunchFiles:
     """The user's files as they were first read, or as they would be after some edits."""
 
     read: dict[Path, bytes] = field(default_factory=dict)
+    steps: int = 0
+
+    def spend(self, steps: int) -> None:
+        """All scripts share one limit, since they can call each other without end."""
+        self.steps += steps
+        if self.steps > MAX_STEPS:
+            raise Unfollowed(f"the scripts have more than {MAX_STEPS} steps")
 
     def open(self, path: Path) -> Text:
         """The file without a byte-order mark, and with plain line ends."""

@@ -49,6 +49,22 @@ def _composed(value: str) -> tuple[Any, ...]:
     return tuple(YAML(typ="safe", pure=True).compose_all(value))
 
 
+@lru_cache(maxsize=1 << 14)
+def _merged(mapping: Any) -> dict[str, tuple[Any, Any]]:
+    entries: dict[str, tuple[Any, Any]] = {}
+    seen, pending = set(), [mapping]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, MappingNode) and id(node) not in seen:
+            seen.add(id(node))
+            for key, value in node.value:
+                if key.value == "<<":
+                    pending += reversed(value.value) if isinstance(value, SequenceNode) else [value]
+                elif isinstance(key, ScalarNode):
+                    entries.setdefault(key.value, (key, value))
+    return entries
+
+
 def documents(text: Text) -> list["Yaml"]:
     name = text.path.name if text.path else "the file"
     try:
@@ -72,7 +88,7 @@ class Yaml:
         return self.node is not None and not self.node.tag.endswith(":null")
 
     def __getitem__(self, key: str) -> "Yaml":
-        return next((v for k, v in self.pairs() if k.value == key), Yaml(self.text))
+        return Yaml(self.text, self._entries().get(key, (None, None))[1])
 
     def __iter__(self) -> Iterator["Yaml"]:
         return (Yaml(self.text, node) for node in (self.node.value if self.is_list else ()))
@@ -83,10 +99,17 @@ class Yaml:
 
     @property
     def is_mapping(self) -> bool:
-        return isinstance(self.node, MappingNode)
+        return isinstance(self.node, MappingNode) and not self._is_placeholder
+
+    @property
+    def _is_placeholder(self) -> bool:
+        """A template's `{{ name }}` is also valid YAML: a mapping whose key is a mapping."""
+        return isinstance(self.node, MappingNode) and self.text.value.startswith("{{", self.start)
 
     @property
     def value(self) -> str:
+        if self._is_placeholder:
+            return self.span().written
         return str(self.node.value) if self and isinstance(self.node, ScalarNode) else ""
 
     @property
@@ -99,7 +122,7 @@ class Yaml:
         node = self.node
         if isinstance(node, ScalarNode) or node.flow_style:
             return len(self.text.value[: node.end_mark.index].rstrip())
-        key, value = node.value[-1] if self.is_mapping else (node, node.value[-1])
+        key, value = node.value[-1] if isinstance(node, MappingNode) else (node, node.value[-1])
         if value.start_mark.index <= key.start_mark.index:
             alias = re.compile(r"\*\S+").search(self.text.value, key.start_mark.index)
             return alias.end() if alias else int(node.end_mark.index)
@@ -130,18 +153,12 @@ class Yaml:
                     below.append((*chain, child))
             pending += reversed(below)
 
-    def pairs(self, depth: int = 4) -> list[tuple["Yaml", "Yaml"]]:
+    def pairs(self) -> list[tuple["Yaml", "Yaml"]]:
         """Its own pairs, then those that `<<` merges in."""
-        own, merged = [], []
-        for key, value in self.node.value if self.is_mapping and depth else ():
-            child = Yaml(self.text, value)
-            if key.value != "<<":
-                own.append((Yaml(self.text, key), child))
-            else:
-                merged += [p for c in (child, *child) for p in c.pairs(depth - 1)]
-        return list({key.value: (key, value) for key, value in reversed(own + merged)}.values())[
-            ::-1
-        ]
+        return [(Yaml(self.text, k), Yaml(self.text, v)) for k, v in self._entries().values()]
+
+    def _entries(self) -> dict[str, tuple[Any, Any]]:
+        return _merged(self.node) if self.is_mapping else {}
 
     def data(self) -> Any:
         budget = iter(range(MAX_NODES))
@@ -153,7 +170,7 @@ class Yaml:
                 return {key.value: plain(value, depth + 1) for key, value in item.pairs()}
             if item.is_list:
                 return [plain(child, depth + 1) for child in item]
-            if item.node.style is None and item.value.lower() in ("yes", "no", "on", "off"):
+            if item.value.lower() in ("yes", "no", "on", "off") and item.node.style is None:
                 return item.value.lower() in ("yes", "on")
             typed = item.node.tag.endswith((":int", ":float", ":bool", ":null"))
             return YAML(typ="safe", pure=True).load(item.node.value) if typed else item.value
