@@ -94,14 +94,15 @@ def main() -> int:
         large = wrapped(folder / "large", VOCABULARY)
         gigabytes = (large / "model.safetensors").stat().st_size / 1e9
         _, megabytes, _ = repair(large, "--untrained")
-    plain = statistics.fmean(seconds for seconds, _ in rounds)
-    repaired = statistics.fmean(seconds for _, (seconds, _, _) in rounds)
+    print(f"{psutil.cpu_count()} cores")
+    for plain, (repaired, _, launches) in rounds:
+        print(f"plain launch {plain:.1f} s, repair {repaired:.1f} s in {launches} launch")
+    # The median, since the first plain launch may also pay for reading vLLM from disk.
+    ratio = statistics.median(repaired / plain for plain, (repaired, _, _) in rounds)
     launches = max(count for _, (_, _, count) in rounds)
-    print(f"{psutil.cpu_count()} cores, mean of {ROUNDS} rounds")
-    print(f"plain launch {plain:.1f} s, repair {repaired:.1f} s in {launches} launch")
-    print(f"ratio {repaired / plain:.2f} (limit {MOST_RATIO})")
+    print(f"median ratio {ratio:.2f} (limit {MOST_RATIO})")
     print(f"rewriting {gigabytes:.1f} GB: peak {megabytes:.0f} MB (limit {MOST_MEGABYTES})")
-    return int(repaired > MOST_RATIO * plain or launches > 1 or megabytes > MOST_MEGABYTES)
+    return int(ratio > MOST_RATIO or launches > 1 or megabytes > MOST_MEGABYTES)
 
 
 if __name__ == "__main__":

@@ -39,7 +39,8 @@ def _unseen(facts: Facts) -> list[str]:
     notes = []
     if source.problem in ("opaque", "unreachable"):
         why = f": {source.detail}" if source.detail else ""
-        notes.append(f"The model {source.reference} could not be inspected{why}.")
+        model = f"The model {source.reference}".rstrip()
+        notes.append(f"{model} could not be inspected{why}.")
     here = facts.machine.here and not (facts.form and facts.form.contained)
     if here and facts.version is None and not facts.environment.has(engine.package):
         notes.append(

@@ -185,8 +185,8 @@ def test_every_launch_of_a_file_is_checked_and_one_can_be_chosen(launch):
         api.fix(command)
 
 
-@pytest.mark.parametrize("program", ["pkill", "/usr/bin/pkill"])
-def test_a_script_that_ends_other_processes_is_not_run_to_learn_from_it(launch, program):
+@pytest.mark.parametrize("program", ["pkill", "/usr/bin/pkill", "rm -rf"])
+def test_a_script_that_ends_processes_or_deletes_files_is_not_run_to_learn_from_it(launch, program):
     script = f"touch ran\n{program} no-such-program\n{SERVE} --max-model-len $(longest)"
     command = launch("./s.sh", {"s.sh": script})
     with pytest.raises(DoctorError, match="without knowing"):

@@ -26,10 +26,10 @@ from load_doctor.tools.launchers.trials.script import learn_call
 from load_doctor.tools.text import decode
 
 POLL_SECONDS = 0.005
-# These kill other processes, or start ones that the doctor can neither observe nor stop.
+# These kill other processes, destroy files, or start what the doctor can neither observe nor stop.
 _UNSAFE = re.compile(
     r"(?:(?<![\w./-])|bin/)(p?kill|killall|fuser|ray st(?:op|art)|sudo|docker(?:-compose)?|podman"
-    r"|nerdctl|kubectl|helm|systemctl|sbatch|srun|ssh|tmux|screen)(?![^\s;)])"
+    r"|nerdctl|kubectl|helm|systemctl|sbatch|srun|ssh|tmux|screen|rm|mv|shred)(?![^\s;)])"
 )
 _MARK = "DOCTOR_WATCH"
 _OF_THE_SHELL = ("_", "SHLVL", "PWD", "OLDPWD", _MARK)
