@@ -11,7 +11,7 @@ from load_doctor.github import attachments
 from load_doctor.github.hub_config import with_config
 from load_doctor.github.settings import Settings
 from load_doctor.github.thread import MARKER, MAX_CHARS, Thread
-from load_doctor.knowledge.matching.upgrades import is_blind
+from load_doctor.knowledge.matching.upgrades import only_changes_build
 from load_doctor.knowledge.recall.github import GitHubError
 from load_doctor.render import markdown
 from load_doctor.tools.domain.errors import DoctorError
@@ -77,7 +77,7 @@ def reply_to(thread: Thread, settings: Settings, *, online: bool) -> Reply | Sil
     findings = [f for f in findings if _SUREST_FIRST.index(f.confidence) <= least]
     revoke = _REVOKE if _leaks("\n".join([thread.issue.body or "", *texts])) else ""
 
-    only_upgrade = findings and all(is_blind(fix) for f in findings for fix in f.fixes)
+    only_upgrade = findings and all(only_changes_build(fix) for f in findings for fix in f.fixes)
     if only_upgrade and not (thread.summoned or revoke):
         return Silence("it could only advise to upgrade or to report it", withdraws=True)
     if findings:

@@ -107,9 +107,22 @@
     - {summary: 'Use the Triton kernel with --gdn-prefill-backend triton, which may be slower.', kind: args, safety: tradeoff, engines: [vllm], args: {--gdn-prefill-backend: triton}}
     - {summary: 'Use the Triton kernel with --linear-attn-backend triton, which may be slower.', kind: args, safety: tradeoff, engines: [sglang], args: {--linear-attn-backend: triton}}
 
+- name: the sparse attention backend
+  why: Its kernels are written for each GPU generation apart, and often have a defect or a gap on one of them.
+  engines: [vllm, sglang]
+  words: &sparse 'sparse.?(?:mla|att|prefill|decode)|mla.?sparse|prefill.sparse|(?<![a-z])[dnq]sa.(?:backend|decode|prefill|kernel|att|index)|\bindexer|mqa.logits'
+  code: *sparse
+  strength: 0.85
+  usual: {garbage: 0.13, failure: 0.09}
+  usual_when: about("deepseek-?v(?:3\\.2|4)|glm-?5|flash-next")
+  fixes:
+    - {summary: 'Turn off the breakable CUDA graphs, which can hand these kernels bad input, with VLLM_USE_BREAKABLE_CUDAGRAPH=0.', kind: env, safety: tradeoff, engines: [vllm], env: {VLLM_USE_BREAKABLE_CUDAGRAPH: '0'}, when: 'not logged("(?:Attribute|Type|Name)Error")'}
+    - {summary: 'Use the portable kernels with --dsa-prefill-backend tilelang and --dsa-decode-backend tilelang, which are slower.', kind: args, safety: tradeoff, engines: [sglang], args: {--dsa-prefill-backend: tilelang, --dsa-decode-backend: tilelang}, when: 'not about("tilelang|qsa|flash-next|deepseek-?v4")'}
+    - {summary: 'Run another build of {{ engine_name }}: a later nightly, in which this GPU''s kernel may be mended, or the release before this one.', kind: package, safety: manual}
+
 - name: the attention backend that the engine picked
   engines: [vllm, sglang]
-  when: option("--attention-backend", "VLLM_ATTENTION_BACKEND") is none and not about("sparse.(?:mla|att)|mla.sparse|\\b[dn]sa\\b")
+  when: option("--attention-backend", "VLLM_ATTENTION_BACKEND") is none and not about("sparse.?(?:mla|att|prefill|decode)|mla.?sparse|prefill.sparse|\\b[dnq]sa\\b")
   words: 'attention (?:backend|kernel)|flash.?att(?:n|ention)|\bfa[234]\b|trtllm.(?:mha|mla|att|gen)|flashinfer.(?:att|backend|decode|prefill|mla)|\bxqa\b|fmha|rocm_attn|flash.?mla'
   code: 'fmha|\bxqa|BatchPrefill|BatchDecode|paged.?attention|(?<![a-z])flash.?att(?:n|ention)|flashinfer\.(?:decode|prefill)|trtllm_(?:mha|batch)'
   strength: 0.95
@@ -136,8 +149,19 @@
   code: '^vllm\.v1\.worker\.gpu\.(?!model_runner|cudagraph|spec_decode)'
   spared: '\bv1 (?:model )?runner|\bmr.?v1|model.?runner.?v1'
   strength: 1.1
+  usual: {garbage: 0.26, hang: 0.16, failure: 0.16}
+  usual_when: (report.worked_in or regressed) and version and not about("\\bmr.?v1")
   fixes:
     - {summary: 'Use the older model runner with VLLM_USE_V2_MODEL_RUNNER=0, which lacks some features.', kind: env, safety: tradeoff, env: {VLLM_USE_V2_MODEL_RUNNER: '0'}}
+
+- name: Intel's GPU runtime
+  why: Level Zero and oneCCL fail with some versions of the Linux kernel and the GPU's firmware, above all between GPUs.
+  engines: [vllm, sglang]
+  words: &intel 'oneccl|\bxccl|level.zero|(?-i:\b(?:UR|ZE)_RESULT_ERROR)|zeMemOpen|ccl_comm'
+  code: *intel
+  fixes:
+    - {summary: 'Install the Linux kernel, firmware and compute runtime that the engine''s XPU image was validated with, or newer ones.', kind: package, safety: manual}
+    - {summary: 'Keep oneCCL off its GPU kernels and peer-to-peer transfers with CCL_ENABLE_SYCL_KERNELS=0 and CCL_TOPO_P2P_ACCESS=0, which is much slower.', kind: env, safety: manual}
 
 - name: the CUDA graph for prefill
   engines: [sglang]
@@ -149,7 +173,7 @@
 
 - name: the cache of compiled graphs
   engines: [vllm]
-  words: 'compil\w+.cache|\baot\b|second (?:start|launch|boot)|warm (?:re)?start|cached? artifact'
+  words: 'compil\w+.cache|\baot.(?:cache|load|artifact)|second (?:start|launch|boot)|warm (?:re)?start|cached? artifact'
   code: 'aot_compile|compile_cache|load_compiled|compilation\.caching'
   fixes:
     - {summary: 'Compile anew with VLLM_DISABLE_COMPILE_CACHE=1, or delete ~/.cache/vllm/torch_compile_cache. The start is slower.', kind: env, safety: tradeoff, env: {VLLM_DISABLE_COMPILE_CACHE: '1'}}
@@ -222,6 +246,7 @@
   engines: [llama.cpp]
   when: backend == "vulkan"
   words: 'vulkan|coopmat|\bradv\b|\bvk::'
+  code: 'ggml-vulkan\.cpp|\bvk::'
   spared: &elsewhere '\b(?:cpu|cuda|rocm|hip|sycl|vulkan|metal)\b|-ngl 0|dev(?:ice)? none'
   strength: 0.8
   usual: &backend {garbage: 0.21, hang: 0.15, failure: 0.17}
@@ -248,6 +273,7 @@
   engines: [llama.cpp]
   when: backend == "sycl"
   words: 'sycl'
+  code: 'ggml-sycl[./]\S*[ch]pp|SYCL error'
   spared: *elsewhere
   strength: 0.8
   usual: *backend
@@ -304,8 +330,8 @@
   why: Some CUDA toolkits compile them wrongly, above all for RTX 50 cards.
   engines: [llama.cpp]
   when: backend == "cuda"
-  words: &mmq '\bmmv?q\b|mul_mat(?:_vec)?_q|mul_mat_id'
-  code: *mmq
+  words: '\bmmv?q\b|mul_mat(?:_vec)?_q|mul_mat_id|cuda (?:toolkit )?13\.2\b'
+  code: '\bmmv?q\b|mul_mat(?:_vec)?_q|mul_mat_id'
   usual: {garbage: 0.165, failure: 0.14}
   usual_when: about("RTX ?(?:50|PRO)|blackwell|sm_?12\\d|GB10")
   fixes:
@@ -345,6 +371,13 @@
   fixes:
     - {summary: 'Read the file without mapping it: add --no-mmap or --direct-io (in newer builds --load-mode none or dio).', kind: args, safety: tradeoff, args: {--no-mmap: true}}
 
+- name: the locking of the weights in RAM
+  engines: [llama.cpp]
+  when: about("mlock")
+  code: 'llama.mmap\.cpp|llama_mlock'
+  fixes:
+    - {summary: 'Leave them unlocked: remove --mlock, or in newer builds use --load-mode mmap.', kind: args, safety: manual}
+
 - name: the server's prompt cache with its context checkpoints
   engines: [llama.cpp]
   words: 'prompt.cach|(?:context|ctx).checkpoint|cache.ram|(?<!or )second (?:request|prompt|message|turn)'
@@ -360,6 +393,13 @@
   strength: 0.9
   fixes:
     - {summary: 'Serve one request at a time with --parallel 1.', kind: args, safety: tradeoff, args: {--parallel: '1'}}
+
+- name: the size of the batch
+  why: Some kernels overflow or outlast the driver's timeout with a large one.
+  engines: [llama.cpp]
+  words: '(?:high|large|big)\w* (?:n_)?u?batch'
+  fixes:
+    - {summary: 'Lower it with --ubatch-size 256. Prompts are slower.', kind: args, safety: tradeoff, args: {--ubatch-size: '256'}}
 
 - name: the size of the batch for an image
   why: This model attends to a whole image at once, so all of its tokens must fit --ubatch-size.
@@ -397,6 +437,13 @@
   strength: 0.85
   fixes:
     - {summary: 'Use one GPU with --split-mode none, and leave the rest of the model on the CPU.', kind: args, safety: manual}
+
+- name: a quantization type that needs its publisher's fork
+  why: Ternary and one-bit files often use types or layouts that mainline llama.cpp lacks or defines differently.
+  engines: [llama.cpp]
+  words: 'ternary|bonsai|1\.58.?bit|bitnet|\bpt?q[12]_0'
+  fixes:
+    - {summary: 'Run it with the fork that the model card names, or download the file that the card marks as made for mainline llama.cpp.', kind: other-model, safety: manual}
 
 - name: this GGUF file's quantization
   engines: [llama.cpp]

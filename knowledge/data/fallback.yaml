@@ -164,7 +164,7 @@
   family: architecture
   cause: This version of the engine seems to have no implementation of the model's type.
   wording:
-    '(?<!cuda )(?<!gpu )architectures?\b|model.type|(?:unknown|unsupported|unrecognized) (?:model|projector|configuration class)': 5
+    '(?<!cuda[ _])(?<!gpu )architectures?\b|model.type|(?:unknown|unsupported|unrecognized) (?:model|projector|configuration class)': 5
     'Transformers(?:For\w+|\w*Model|Mo[Ee]\w+| backend| implementation)|no (?:vllm|sglang) implementation': 5
     '^.(?:llama|llava|mi[sx]tral|qwen|gemma|phi|deepseek|glm|cohere|olmo|granite|falcon|starcoder|stablelm|mamba)[a-z\d_]{0,12}.$': 3.5
     'For(?:CausalLM|ConditionalGeneration|SequenceClassification)|not (?:yet )?supported': 1.2
@@ -313,7 +313,7 @@
   family: distributed
   cause: The engine's processes could not reach one another, or did not answer in time.
   type: {'DistNetwork|DistStore|ZMQ': 6, 'Timeout': 2}
-  wording: {'gloo|tcpstore|rendezvous|socket|\bports?\b|address|\bzmq|process group|handshake|master_addr|tcp://|\bbind\b|barrier': 4.5, 'timed? ?out|connect': 1.5}
+  wording: {'gloo|tcpstore|rendezvous|socket|\bports?\b|(?<!bad )address|\bzmq|process group|handshake|master_addr|tcp://|\bbind\b|barrier': 4.5, 'timed? ?out|connect': 1.5}
   frame: {'torch/distributed|zmq/|parallel_state|init_distributed': 3}
   fixes: &rendezvous
     - summary: Name the address and interface that all ranks can reach ({{ "--dist-init-addr" if engine == "sglang" else "VLLM_HOST_IP" }}, GLOO_SOCKET_IFNAME, NCCL_SOCKET_IFNAME), and open the firewall between nodes.

@@ -240,7 +240,7 @@
   title: A shortage of GPU memory, told in words
   family: memory
   says: '(?:out of|not enough|insufficient|exceeds? (?:the )?(?:available )?) ?(?:vram|gpu memory)|\bOOMs?\b'
-  when: report.kind == "failure" and not report.worked_in and not regressed
+  when: report.kind == "failure"
   suspects: any
   cause: The launch needs more GPU memory than is free.{% if feature %} Besides the context and the batch, look at {{ feature }}.{% endif %}
   fixes:
@@ -252,7 +252,7 @@
   title: A hang in the compilation that the command asks for
   family: engine-bug
   trouble: hang
-  when: &compiling says("compil|captur|cuda.?graph|autotun|\\bjit\\b")
+  when: says("compil|captur|cuda.?graph|autotun|\\bjit\\b")
   features: [torch.compile, the compilation settings]
   cause: The start stalls where graphs are compiled and captured, which {{ feature }} does again for every batch size.
   fixes:
@@ -293,7 +293,7 @@
   title: A hang while kernels compile or graphs are captured
   family: engine-bug
   trouble: hang
-  when: *compiling
+  when: says("compil|captur|cuda.?graph|autotun|\\bjit\\b") and about("compil|captur|graph|autotun|\\bjit\\b")
   cause: The start stalls while kernels compile or CUDA graphs are captured. The first start can take many minutes there.
   fixes:
     - *eager
@@ -312,13 +312,24 @@
     - {summary: 'Use the plain HTTP download with HF_HUB_DISABLE_XET=1.', kind: env, safety: tradeoff, env: {HF_HUB_DISABLE_XET: '1'}}
   ask: *stacks
 
+- code: collective-deadlocks
+  title: A hang in NCCL between machines that have connected
+  family: distributed
+  trouble: hang
+  when: says("multi.?node|(?:two|[2-9]).(?:nodes?|machines)|[2-9]\\W?[x×] (?:DGX|GB10)") and about("nccl.{0,60}(?:all.?(?:gather|reduce)|collective|proxy)")
+  suspects: any
+  cause: One rank waits inside an NCCL collective, and the others wait for it. Some NCCL builds lose operations between machines.
+  fixes:
+    - {summary: 'Load another NCCL on every node, a newer one or the system''s, in place of the one that pip installed.', kind: package, safety: manual}
+  ask: *stacks
+
 - code: hang-between-nodes
   title: A hang while machines connect
   family: distributed
   trouble: hang
   when: >-
     (option("--nnodes") | int > 1 or says("multi.?node|(?:two|[2-9]) (?:nodes|machines)")) and
-    report.stage == "start"
+    report.stage == "start" and not report.worked_in and not says("all.?(?:gather|reduce)|collective|proxy")
   cause: The start stalls while the ranks on different machines look for one another.
   fixes:
     - {summary: 'On every node, set NCCL_SOCKET_IFNAME and GLOO_SOCKET_IFNAME to the interface that links the nodes, and open the firewall between them.', kind: env, safety: manual}
@@ -347,10 +358,24 @@
 
 - {<<: *feature-hangs, suspects: particular, when: null}
 
+- code: gpu-backend-not-loaded
+  title: A GPU build of llama.cpp finds no GPU
+  family: dependency
+  says: &unused '(?:not|n''t|never) (?:\w+ )?(?:use|using|uses|detect\w*|see|finds?|offload\w* to) (?:the |my |any )?gpu|(?:runs?|running) (?:only |entirely )?on (?:the )?cpu (?:only|instead)|only (?:uses?|using) (?:the )?cpu|gpus? (?:is |are )?(?:not|never) (?:used|detected|found)|no (?:gpus?|devices?) (?:is |are )?(?:detected|found|listed)|(?:falls? back|defaults) to (?:using )?(?:the )?cpu'
+  when: engine == "llama.cpp" and backend not in (none, "cpu", "metal") and about("pre.?built|bin-(?:win|ubuntu)|\\.zip|\\.exe|windows|list-devices")
+  cause: >-
+    The build's GPU backend is a library that llama.cpp skips without a word when the vendor's runtime
+    libraries are missing or of another version. It then lists no GPU, and runs on the CPU.
+  fixes:
+    - {summary: 'Install the ROCm version that the build names, and put its libraries (hipblas, rocblas, amdhip64) on the library path, or copy those DLLs next to the program.', kind: package, safety: manual, when: 'backend == "hip"'}
+    - {summary: 'Install the runtime of the version that the build names (for CUDA on Windows, unpack the release''s cudart archive next to the program), and a driver that supports it.', kind: package, safety: manual, when: 'backend != "hip"'}
+    - {summary: 'Use the Vulkan build, which needs only the GPU driver.', kind: package, safety: manual, when: 'backend != "vulkan"'}
+  ask: Send the output of `llama-server --list-devices`, and the names of the files next to the program.
+
 - code: runs-on-cpu
   title: The GPU is not used
   family: device
-  says: '(?:not|n''t|never) (?:\w+ )?(?:use|using|uses|detect\w*|see|offload\w* to) (?:the |my |any )?gpu|(?:runs?|running) (?:only |entirely )?on (?:the )?cpu (?:only|instead)|only (?:uses?|using) (?:the )?cpu|gpu is (?:not|never) used'
+  says: *unused
   when: engine in ("llama.cpp", "ollama")
   cause: The build has no backend for this GPU, or no layers are offloaded to it.
   fixes:
@@ -384,7 +409,9 @@
   title: A failure, told in words, with a feature that the reporter names
   family: engine-bug
   trouble: failure
-  when: report.topic != "speed" or says("crash|illegal")
+  when: >-
+    (report.topic != "speed" or says("crash|illegal")) and
+    not (feature.startswith("graph capture") and report.stage == "start" and report.kind == "failure")
   suspects: blamed
   cause: The engine fails with {{ feature }}, which is the first thing to rule out.{{ then }}
   ask: &first-error Send the log from the first error on, with its traceback, and the command.

@@ -48,9 +48,10 @@ def report_values(report: Report) -> Values:
 
 @lru_cache(maxsize=8)
 def _of_the_failure(text: str, prose: str) -> str:
-    """The report without the clauses about launches that work."""
-    for clause in observations(prose).working:
-        text = text.replace(clause, " ")
+    """The report without the clauses about launches that work, or about what is ruled out."""
+    seen = observations(prose)
+    for clause in (*seen.working, *seen.ruled_out):
+        text = re.sub(r"\s+".join(map(re.escape, clause.split())), " ", text)
     return _INVENTORY.sub("", text)
 
 

@@ -34,8 +34,10 @@ _SAME_IN_EVERY_RELEASE = {
     "checkpoint-mismatch",
     "parallelism",
     "model-config",
+    "memory",
+    "distributed",
 }
-"""Faults of the files or the command, which a release that works with both calls into doubt."""
+"""Faults of the files, the command or the host, which a release that works calls into doubt."""
 
 _VAGUE_SYMPTOMS = {
     "engine-hangs",
@@ -119,7 +121,9 @@ def _is_narrated(report: Report) -> bool:
 
 def _consistent(finding: Finding, report: Report) -> Finding:
     finding = finding.model_copy(update={"fixes": consistency.suited(finding.fixes, report)})
-    return finding.model_copy(update={"fixes": upgrades.placed(finding, report)})
+    return finding.model_copy(
+        update={"fixes": upgrades.placed(finding, report), "cause": upgrades.dated(finding, report)}
+    )
 
 
 def _by_cases(report: Report, matches: list[Match]) -> Explanation:
@@ -225,6 +229,10 @@ def _is_sure(match: Match, report: Report) -> bool:
     # A description in words can have the words of a message without its cause.
     if may_be_later(report) or _is_narrated(report):
         return False
+    if report.others and report.error and report.error.message[:80] in report.prose:
+        return False  # The reporter tells of several errors, and no log shows which came first.
+    if any(name in case.fixes[0].summary for name in report.tried):
+        return False  # The reporter has tried its remedy.
     if report.worked_in and case.family in _SAME_IN_EVERY_RELEASE and case.affected == "any":
         return False
     # A match elsewhere in the log does not explain an unmatched exception.

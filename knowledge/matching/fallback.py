@@ -14,10 +14,14 @@ from load_doctor.knowledge.matching.template_functions import DATA, pip_name
 from load_doctor.knowledge.matching.templates import render, template_values
 from load_doctor.tools.domain.findings import Family, Finding
 from load_doctor.tools.domain.report import Frame, Report
+from load_doctor.tools.logs.observations import observations
+from load_doctor.tools.logs.prose import narrates
 from load_doctor.tools.logs.trouble import trouble_in
 
 _DECAY = 0.75
 """Each frame weighs this fraction of the next inner one."""
+_CLEAR_IN_WORDS = 5
+"""The least weight of a lead that rests on the reporter's sentences alone."""
 # Text that would match clues by accident: folder names, lists of supported values, stock advice.
 _MISLEADING = re.compile(
     r"(?<![\w:/.])/(?!dev/)(?:[\w.@+-]+/)+|\[(?:'[\w.-]+', ){4}[^\]]*|Capture cuda graph failed: "
@@ -57,9 +61,12 @@ def load_leads() -> list[Lead]:
 
 def suspect(report: Report) -> Suspicion | None:
     error = report.error
-    if error is None and trouble_in(report.prose) in ("failure", "garbage"):
-        return None  # The leads for a log without an error are all hangs.
-    wording = _wording(report)
+    trouble = trouble_in(report.prose)
+    if error is None and trouble == "garbage":
+        return None
+    in_words = narrates(error, report.prose) if error else trouble == "failure"
+    told = " ".join(observations(report.prose).failing)[:1500] if in_words else ""
+    wording = _MISLEADING.sub("", told) or _wording(report)
     frames = own_frames(report)
     places = [f"{short_path(frame)}:{frame.function or ''}" for frame in frames[:8]]
 
@@ -72,9 +79,11 @@ def suspect(report: Report) -> Suspicion | None:
         # Clues elsewhere in the report only add to a lead that the error itself supports.
         return direct + _sum(lead.report, report.text) if direct or lead.hang else 0
 
-    leads = [lead for lead in load_leads() if lead.hang == (error is None)]
+    leads = [lead for lead in load_leads() if lead.hang == (error is None and not told)]
     weight, lead = max(((weigh(lead), lead) for lead in leads), key=lambda pair: pair[0])
-    return Suspicion(_finding(lead, report, wording, frames), weight) if weight else None
+    if not weight or (error is None and told and weight < _CLEAR_IN_WORDS):
+        return None
+    return Suspicion(_finding(lead, report, wording, frames), weight)
 
 
 def _wording(report: Report) -> str:
@@ -106,6 +115,7 @@ def _finding(lead: Lead, report: Report, wording: str, frames: list[Frame]) -> F
         evidence = [f"log: {' '.join(str(report.error).split())[:240]}"]
     else:
         evidence = [f"last line: {wording.splitlines()[-1].strip()[:240]}"]
+        evidence = evidence if lead.hang else [f"report: {wording[:240]}"]
     evidence += [f"raised in: {short_path(f)} {f.function or ''}".strip() for f in frames[:1]]
     return Finding(
         code=lead.code,

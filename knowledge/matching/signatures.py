@@ -25,6 +25,8 @@ class Place(IntEnum):
 
 
 _FEW_LINES = 40
+_LONGEST_LOGGED = 20
+"""In words. A longer line without a log prefix is a paragraph."""
 _LEAST_LITERAL_LENGTH = 5
 
 _GENERIC = -48
@@ -102,7 +104,11 @@ def _texts(report: Report) -> _Texts:
     warnings = set(report.warnings)
     lines = [line for line in report.text.split("\n") if line not in warnings]
     whole, without_warnings = _flat(report.text), _flat(" ".join(lines))
-    rest = without_warnings
+    if report.error and report.error.type:
+        # Beside an exception, a message in the reporter's sentences is one that they have got past.
+        told = {line for line in report.prose.split("\n") if len(line.split()) > _LONGEST_LOGGED}
+        lines = [line for line in lines if line not in told or str(report.error)[:40] in line]
+    rest = _flat(" ".join(lines))
     if len(lines) < _FEW_LINES:
         # In a short log, mid-word line wraps cannot be detected, so also try the lines joined.
         rest += " \0 " + _flat("".join(lines))

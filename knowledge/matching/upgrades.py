@@ -28,7 +28,8 @@ _OF_THE_ENGINE = any_of(
     r"(?:install|use|try|move to) (?:a|the) \w+ (?:release|build|version)",
 )
 _NO_REGRESSION = ("access", "arguments", "checkpoint-corrupt")
-_REPORT_IT = re.compile(r"Report (?:it|this)\b")
+_REPORT_IT = re.compile(r"Report (?:it|this)\b|Change the development build")
+_DEVELOPMENT = re.compile(r"\b(?:on|from|current|latest) `?(?:main|master)\b|\bnightly\b")
 
 
 def is_blind(fix: Fix) -> bool:
@@ -36,6 +37,11 @@ def is_blind(fix: Fix) -> bool:
     if _REPORT_IT.match(fix.summary):
         return True
     return _is_bare(fix) and bool(_OF_THE_ENGINE.match(fix.summary))
+
+
+def only_changes_build(fix: Fix) -> bool:
+    """Also true where the cause is known, and no release is known to mend it."""
+    return is_blind(fix) or fix.summary.startswith("Run another build of")
 
 
 def _is_bare(fix: Fix) -> bool:
@@ -89,16 +95,41 @@ def placed(finding: Finding, report: Report) -> list[Fix]:
     elif finding.family not in _NO_REGRESSION and (before := _before_it_broke(report)):
         ahead = [fix for fix in fixes[:1] if not is_blind(fix)]
         fixes = [*ahead, before, *fixes[len(ahead) :]]
+    if finding.family == "engine-bug" and is_newest(report) and _is_development(report):
+        summary = (
+            "Change the development build: a later commit may have the fix, and the last release"
+            " may predate the defect."
+        )
+        fixes.append(Fix(kind="package", safety="manual", summary=summary))
     if not fixes or (finding.family == "engine-bug" and is_newest(report)):
         summary = "Report it to the maintainers, with the command and the whole log."
         fixes.append(Fix(kind="other", safety="manual", summary=summary))
     return fixes
 
 
+def dated(finding: Finding, report: Report) -> str:
+    """An uncertain cause gains what is certain: that the engine's own change brought it."""
+    settled = finding.confidence != "possible" or finding.code == "release-regression"
+    if settled or not report.engine or finding.family in _NO_REGRESSION:
+        return finding.cause
+    name, broken = engines.name(report.engine), first_broken(report.prose)
+    if report.worked_in and not within(f"<{report.worked_in}", report):
+        since = f"{name} {report.worked_in} works"
+    elif broken is not None and not report.worked_in:
+        since = f"It began with {f'{name} {broken}' if broken else 'an update'}"
+    else:
+        return finding.cause
+    return f"{finding.cause.rstrip('.')}. {since}, so this is probably a regression."
+
+
 def is_newest(report: Report) -> bool:
     newest = releases.newest(report.engine)
     # A number such as 26.08 is that of a vendor's image, and says nothing about the engine in it.
     return report.claims_newest or bool(newest and within(f">={newest},<10", report))
+
+
+def _is_development(report: Report) -> bool:
+    return "dev" in (report.version or "") or bool(_DEVELOPMENT.search(report.prose))
 
 
 def _package(fix: Fix, report: Report) -> str | None:

@@ -11,13 +11,15 @@ from load_doctor.tools.logs.wordings import any_of
 
 Verdict = Literal["fails", "works", "ruled-out", "neutral"]
 
+_LONGEST_TITLE = 256
+
 TURNED_OFF = any_of(
     r"\b(?:without|remov\w+|disabl\w+|dropp\w+|omitt\w+|unset\w*|off|no|non)\b|=(?:0|false)\b"
 )
 _SENTENCES = re.compile(
     r"\n|(?<=[.;!?])\**\s+|,? (?:but|whereas|yet|although|though)\b|, while ", re.IGNORECASE
 )
-_PARTS = re.compile(r"(?<=,) | (?=[—–(]|while |and |-- )|(?<=\)) ")  # noqa: RUF001
+_PARTS = re.compile(r"(?<=,) | (?=[—–(]|while |and |-- |even |including )|(?<=\)) ")  # noqa: RUF001
 _WORKS = any_of(
     r"(?<!not )(?<!n't )(?<!longer )(?<!stopped )(?<!never )(?<![\w-])"
     r"(?:works?|worked|working|fine(?![- ]?tun)|ok(?:ay)?|correct(?:ly)?|clean(?:ly)?|coherent"
@@ -42,7 +44,8 @@ _START_FAILS = any_of(
 )
 _REGARDLESS = any_of(
     r"(?:not|n't) (?:help|fix|change|matter)|no (?:effect|difference|change|luck)|regardless",
-    r"\b(?:still|also|even|persists?|unchanged)\b|reproduc\w+ with|same (?:error|result|crash)",
+    r"\b(?:still|also|even|including|persists?|unchanged)\b|same (?:error|result|crash)",
+    r"reproduc\w+ (?:it |this |the \w+ )?with",
 )
 _UNRELATED = any_of(r"(?:not|n't) (?:related|specific) to|unrelated to|ruled out|not the cause")
 _COMMAND = re.compile(r"(?:vllm|sglang) serve |python[\d.]* -m |llama-\w+(?:\.exe)? +-|docker run ")
@@ -57,17 +60,29 @@ class Observations:
     ruled_out: tuple[str, ...]
     """Clauses that say that it stays when something is turned off."""
     neutral: tuple[str, ...]
+    headline: tuple[str, ...]
+    """The failing and neutral clauses of the first line, which is a title or sums the report up."""
 
 
 @lru_cache(maxsize=8)
 def observations(prose: str) -> Observations:
-    sorted_: dict[Verdict, list[str]] = {"fails": [], "works": [], "ruled-out": [], "neutral": []}
     at_start = bool(_START_FAILS.search(prose))
+    clauses = list(_sorted(prose, at_start))
+
+    def having(verdict: Verdict) -> tuple[str, ...]:
+        return tuple(clause for own, clause in clauses if own == verdict)
+
+    first = _sorted(prose.partition("\n")[0][:_LONGEST_TITLE], at_start)
+    headline = tuple(clause for own, clause in first if own in ("fails", "neutral"))
+    return Observations(
+        having("fails"), having("works"), having("ruled-out"), having("neutral"), headline
+    )
+
+
+def _sorted(prose: str, at_start: bool) -> Iterator[tuple[Verdict, str]]:
     for sentence in _SENTENCES.split(prose):
         if not (_COMMAND.search(sentence) and not _verdict(sentence, at_start)):
-            for verdict, clause in _clauses(sentence, at_start):
-                sorted_[verdict].append(clause.strip())
-    return Observations(*map(tuple, sorted_.values()))
+            yield from ((own, clause.strip()) for own, clause in _clauses(sentence, at_start))
 
 
 def _clauses(sentence: str, at_start: bool) -> Iterator[tuple[Verdict, str]]:

@@ -8,7 +8,7 @@ from load_doctor.tools.domain.report import Platform, RootError
 from load_doctor.tools.logs.lines import Line
 from load_doctor.tools.logs.observations import observations
 from load_doctor.tools.logs.trouble import affirmed
-from load_doctor.tools.logs.wordings import any_of
+from load_doctor.tools.logs.wordings import TITLE, any_of
 
 _MOST_CHARACTERS = 8_000
 _WORDS = re.compile(r"[A-Za-z'’]+,? [\w'’.-]+,? [a-z'’]+\b|[\u4e00-\u9fff]{4}|!{6}")  # noqa: RUF001
@@ -40,8 +40,9 @@ _WORKED_IN = [
         rf"{_RELEASE}{_CLAUSE}{_WORKS}",
         rf"\b(?:downgrad|roll|revert|go)\w* (?:back to|(?<!ing )(?<!go )to) {_RELEASE}",
         rf"\bdowngrading to {_RELEASE}",
+        rf"\b(?:roll|fall)back to {_RELEASE}",
         rf"{_RELEASE} (?:is|was) the last (?:good|working|\w+ that (?:start|load|run|work))",
-        rf"{_RELEASE} ?(?:\(|: |= |-> )(?:work(?:s|ing)|good|ok)\b",
+        rf"{_RELEASE} ?(?:\(|: |= |-> )(?:work(?:s|ing)|good|ok|clean)\b",
         rf"\b(?:regress\w+ (?:from|vs\.?)|last (?:known )?(?:good|working)(?: \w+)?:?"
         rf"(?: is| was)?) {_RELEASE}",
         rf"\b(?:upgrad|updat|mov|bump|migrat|switch)\w+ {_NAME}from {_RELEASE} (?:to|->)",
@@ -54,7 +55,7 @@ _A_RELEASE = re.compile(
 )
 _BROKE_IN = re.compile(
     r"\b(?:since|(?:start(?:ing|ed|s)|beginning) (?:with|from|in|at)"
-    r"|(?:regress\w+|introduced|broke\w*) in"
+    r"|(?:regress\w+|(?<!\()introduced|broke\w*) in"
     rf"|(?:upgrad|updat)(?:ing|ed?) {_NAME}to|first bad \w+\W*|versions?(?= \S+\+))"
     rf" ?{_RELEASE}",
     re.IGNORECASE,
@@ -80,7 +81,7 @@ _ON_NEWEST = any_of(
 _SETTING = re.compile(r"(?<![\w-])(?:--[a-z][\w-]+|[A-Z]{3,}(?:_[A-Z0-9]+)+(?==))")
 _IN_VAIN = any_of(
     r"(?:not|n't) (?:help|fix|work|change)|no (?:effect|difference|change|luck)",
-    r"same (?:error|result)",
+    r"same (?:error|result|way)",
     r"\bstill\b|\beven with\b|regardless|also (?:fails|crashes|happens|reproduces)|\btried\b",
 )
 _TAKEN_OUT = r"\b(?:without|remov\w+|disabl\w+|dropp\w+|omitt\w+|turn\w* off)\b"
@@ -105,7 +106,7 @@ _WITH_VALUE = re.compile(
 _LONGEST_BARE_ERROR = 24
 _NARRATION = any_of(
     r"\*\*|`[^`]+`.*`[^`]+`|\b(?:vllm|sglang|llama\.cpp|llama-server)\b[ :,]",
-    r"^\W*(?:eval |misc\. )?bug",
+    TITLE.pattern,
     r"\b(?:crash(?:es|ing)|fails|hangs|produces|returns|works|we|our)\b",
 )
 _LOGGED = any_of(
@@ -129,9 +130,8 @@ _PLATFORMS: dict[Platform, re.Pattern[str]] = {
 def prose_of(lines: Iterable[Line]) -> str:
     """The lines that read like sentences, and that no program logged."""
     own = (line.text[:2000] for line in lines if not (line.level or line.time or line.process))
-    worded = (
-        text for text in own if any(sign.search(text) for sign in (_WORDS, _A_RESULT, _A_FACT))
-    )
+    signs = (_WORDS, _A_RESULT, _A_FACT, TITLE)
+    worded = (text for text in own if any(sign.search(text) for sign in signs))
     sentences = (text for text in worded if not _NOT_A_SENTENCE.search(text))
     return "\n".join(sentences)[:_MOST_CHARACTERS]
 

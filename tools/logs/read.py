@@ -11,6 +11,7 @@ from load_doctor.tools.logs.excerpt import excerpt
 from load_doctor.tools.logs.lines import Line, read_lines
 from load_doctor.tools.logs.source import label, pieces
 from load_doctor.tools.logs.stage import is_ready, stage_of, topic_of
+from load_doctor.tools.logs.wordings import CRASHED, TITLE
 
 _MOST_ERRORS = 12
 
@@ -46,7 +47,10 @@ def _read(raw: str) -> Report:
     sentences = prose.prose_of(lines)
     # A title that tells of the error yields to the error itself.
     logged_only = [f for f in found if not prose.narrates(f.error, sentences)]
-    root = choose_root([f for f in logged_only if f.rank <= Rank.NATIVE]) or choose_root(found)
+    direct = [f for f in logged_only if f.rank <= Rank.NATIVE]
+    titled = bool(lines) and bool(TITLE.match(lines[0].text) or CRASHED.search(lines[0].text[:256]))
+    below_title = [f for f in direct if f.first or not titled]
+    root = choose_root(below_title) or choose_root(direct) or choose_root(found)
     text = "\n".join(line.text for line in lines)
 
     # A prefix names the module that logged the line, which tells the engine and the stage.

@@ -21,15 +21,20 @@ _CALL = re.compile(
     r"(?:= ?|^)(?:vllm\.|sgl\.|sglang\.)?(?:LLM|\w*EngineArgs|Engine)\(", re.MULTILINE
 )
 _EVERY_VALUE = re.compile(r"server_args=(?:ServerArgs\(|\{)")
+_ENGINE_CONFIG = re.compile(r"LLM engine \(\S+\) with config:\s")
 _ELIDED = re.compile(r"\.\.\.|\u2026|--config|--models-preset|\$@|\$\{?[A-Z_]*ARGS")
 _PRESET = re.compile(r"^\[[^\]\n]{1,100}\]\n(?:[a-z][a-z-]* ?= ?\S.*\n?){2,}", re.MULTILINE)
 _SPAWNED = re.compile(r"spawning server instance with args:\n((?:srv +load: +\S.*\n?)+)")
 _ITEM = re.compile(r"\s*['\"]?([a-z]\w+)['\"]? ?[:=] ?(.+?)\s*", re.DOTALL)
-# SGLang logs its defaults too, so only the values that no default has are taken.
+# Both engines log their defaults too, so only the values that no default has are taken.
 _CHOSEN = re.compile(
     r"enable_\w+=True|(?:[tped]p|dcp)_size=(?!1$)\d+|cpu_offload_gb=[1-9].*"
     r"|(?:speculative_algorithm|quantization|kv_cache_dtype|(?:tool_call|reasoning)_parser"
     r"|disaggregation_mode|moe_(?:a2a|runner)_backend|load_format)=(?!auto|null|none)\w+"
+)
+_CONFIGURED = re.compile(
+    r"speculative_config=\w+\(.*|kv_cache_dtype=(?!auto)\w+|enforce_eager=True"
+    r"|(?:tensor|pipeline|decode_context)_parallel_size=(?!1$)\d+"
 )
 _TUNING = re.compile(
     r"(?:VLLM|SGLANG|SGL|GGML|OLLAMA|NCCL|PYTORCH)_(?!.*(?:KEY|SECRET|TOKEN$|HOST|PORT|DIR|PATH|LOG))"
@@ -60,7 +65,10 @@ def options_of(command: Sequence[str], text: str) -> dict[str, str] | None:
         return _as_flags({k: v for k, v in every.items() if _CHOSEN.fullmatch(f"{k}={v}")})
     listed = [word for line in _LISTED_OPTIONS.findall(text)[:80] for word in _listed_words(line)]
     quoted = max(map(_listed_words, _QUOTED_OPTIONS.findall(text)[:80]), key=len, default=[])
-    return next((_flags(words) for words in (listed, quoted) if len(words) > 3), None)
+    if own := next((_flags(words) for words in (listed, quoted) if len(words) > 3), None):
+        return own
+    config = _keywords(_ENGINE_CONFIG, text) or {}
+    return _as_flags({k: v for k, v in config.items() if _CONFIGURED.fullmatch(f"{k}={v}")}) or None
 
 
 def shows_whole_launch(command: Sequence[str], text: str) -> bool:

@@ -16,7 +16,14 @@ _LAUNCH = re.compile(
     r"|text-generation-launcher(?= +-)|trtllm-(?:serve|build)|ollama run|llama serve(?= +-)"
     r"|(?:docker|podman) run(?=.{0,600}(?:vllm|sglang|text-generation|llama)))[ \t]+[^\n`]{1,4000}"
 )
-_LLAMA_CPP_FORM = re.compile(r"^\W*(?:Eval|Misc\.) bug:|GGML backends", re.MULTILINE)
+# For a report that never names its engine: that project's issue form, or a word of its own.
+_HINTS = {
+    "llama.cpp": r"^\W*(?:Eval|Misc\.) bug:|GGML backends|\bGGML_[A-Z]|\bsrv +\w+(?:\(\))?: ",
+    "sglang": r"\bSGLANG_[A-Z]|--(?:mem-fraction-static|speculative-algorithm|[tp]p-size)\b"
+    r"|--model-path\b|\bHiCache\b|I searched related issues but",
+    "vllm": r"\bVLLM_[A-Z]|--(?:gpu-memory-utilization|max-model-len|speculative-config)\b"
+    r"|--enforce-eager\b|^\W*Your current environment",
+}
 _COMMAND_END = re.compile(r"\s(?:\d?>|\||&|;|#|Traceback |File \"|[\w.]+Error: )")
 _MODEL_FLAGS = {"--model", "--model-path", "--model_path", "--model-id", "-m", "-hf", "--hf-repo"}
 _MODEL = re.compile(
@@ -66,9 +73,8 @@ def engine_of(text: str) -> str | None:
         e.name: re.search(rf"(?<!_)\b(?:{e.logs.names})(?![a-z_])", text, re.I) for e in engines
     }
     starts = {name: found.start() for name, found in named.items() if found}
-    if not starts and _LLAMA_CPP_FORM.search(text):
-        return "llama.cpp"
-    return min(starts, key=lambda name: starts[name], default=None)
+    hinted = (name for name, hint in _HINTS.items() if re.search(hint, text, re.MULTILINE))
+    return min(starts, key=lambda name: starts[name]) if starts else next(hinted, None)
 
 
 def version_of(engine: str | None, text: str) -> str | None:
@@ -82,7 +88,7 @@ def version_of(engine: str | None, text: str) -> str | None:
         profile.logs.banner,
         rf"\b(?:{name}|engine)[ _]version\W{{1,30}}?{VERSION}",
         rf"\b{name}(?:==|: ?|-| {{2,}}){VERSION}",
-        rf"(?<!to )\b{name} [(`*]{{0,2}}{VERSION}(?! or )",
+        rf"(?<!to )\b{name}:? [(`*]{{0,2}}{VERSION}(?! or )",
     ):
         if pattern and (found := re.search(pattern, text, re.IGNORECASE)):
             return found[1]

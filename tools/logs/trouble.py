@@ -17,7 +17,8 @@ _WRONG = (
 )
 PATTERNS: dict[Trouble, re.Pattern[str]] = {
     "garbage": any_of(
-        r"!{6}|\?{6}|/{6}|@{6}|(?-i:G{10}|\bNaNs?\b)|exclamation (?:mark|point)|乱码|胡言乱语",
+        r"(?<!!)(?<!encountered )!{6,}(?!!| Segfault)",
+        r"\?{6}|/{6}|@{6}|(?-i:G{10}|\bNaNs?\b)|exclamation (?:mark|point)|乱码|胡言乱语",
         r"garbled|gibberish|garbage(?! collect)|nonsens|incoherent|(?:word|token) salad|mojibake",
         r"degenerat(?:es?|ion|ing)\b|numerically (?:invalid|wrong|incorrect)|U\+FFFD|<unused\d",
         rf"\b{_WRONG}\W{{1,3}}(?:[\w/-]+ ){{0,2}}(?:outputs?|repl(?:y|ies)|answers|completions"
@@ -36,7 +37,7 @@ PATTERNS: dict[Trouble, re.Pattern[str]] = {
     ),
     "hang": any_of(
         r"\b(?:hangs?|hanging|hung|stuck|freez\w+|frozen|stall(?:s|ed)?|(?:dead|live)lock\w*"
-        r"|unresponsive|wedge[sd]?)\b|卡住|卡死",
+        r"|unresponsive|lock.?ups?|wedge[sd]?)\b|卡住|卡死",
         r"never (?:starts|comes up|becomes (?:ready|healthy)|opens|returns|responds|finishes"
         r"|completes|reaches)|(?:waits?|blocks?|sits?|spins?) (?:there )?(?:forever|indefinitely)",
         r"stops? (?:responding|making progress)|no (?:further|forward) progress",
@@ -46,10 +47,11 @@ PATTERNS: dict[Trouble, re.Pattern[str]] = {
         r"\bfail(?:s|ed|ing|ures?)?\b|\b(?:broken|breaks|broke|unusable|unloadable|kills)\b",
         r"(?:cannot|can't|can not|won't|unable to|no longer|(?:does|do|did|will) ?n[o']t) (?:be )?"
         r"(?:start|load|run|work|boot|serve|launch|deploy|initiali[sz]e)|not (?:working|loading)",
-        r"illegal (?:memory|instruction|address)|access (?:fault|violation)|segmentation fault",
+        r"illegal.(?:memory|instruction|address)|access (?:fault|violation)|segmentation fault",
         r"\bSIG(?:SEGV|ABRT|ILL|BUS|FPE)\b|0xc0000\w{3}|\bXid \d|device.?lost|core dump",
         r"\b(?:raises?|throws?|asserts|errors out|exits|aborted)\b|\bOOMs?\b|报错|失败",
         r"\berrors? (?:out )?(?:after|when|while|with)\b|HTTP 500|internal server error",
+        r"\b(?:following|this|an) (?:error|exception|traceback)\b|\bunstable\b",
         r"(?:shape|size|dtype) mismatch|no longer fits|returns (?:an? )?(?:error|500)",
         r"acceptance(?: rate)?\W+(?:\w+ ){0,2}(?:zero|0(?:\.0+)?%?(?![.\d]))",
         r"^\W*(?:eval |misc\. )?bug\b|\bis (?:wrong|lost|ignored|rejected)\b|\brefuses to\b",
@@ -57,7 +59,7 @@ PATTERNS: dict[Trouble, re.Pattern[str]] = {
 }
 _DENIED = re.compile(
     r"(?:\bno|\bnot|n't|\bwithout|\bnever|\bzero|\bfix(?:es|ed)|\bavoids|\bresolves|\bprevents)"
-    r"(?: an?y?| longer| the| more)? $",
+    r"(?: an?y?| longer| the| more| report an)? $|\bno (?:[\w-]+ ){1,2}(?<!and )(?<!but )$",
     re.IGNORECASE,
 )
 _WISH = re.compile(r"^\W{0,3}\[(?:feature|rfc|doc|perf)|feature request", re.IGNORECASE)
@@ -73,6 +75,13 @@ def affirmed(pattern: re.Pattern[str], text: str) -> re.Match[str] | None:
 
 def trouble_in(text: str) -> Trouble | None:
     return next((name for name, words in PATTERNS.items() if affirmed(words, text)), None)
+
+
+def contradicts(title: str, trouble: Trouble) -> bool:
+    """Whether a report's title tells of another kind of trouble than one that its text touches."""
+    if trouble == "failure" or affirmed(PATTERNS[trouble], title):
+        return False
+    return bool(CRASHED.search(title) or affirmed(PATTERNS["hang"], title))
 
 
 def is_wish(prose: str) -> bool:

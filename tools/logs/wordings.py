@@ -64,6 +64,7 @@ HARMLESS = any_of(
     r"failed to (?:get|find) the ip address|metrics exporter agent|failed to export",
     r"(?:ib|net|plugin)/?\w* ?: (?:no |failed to |could not )|\bnccl info\b",
     r"it is harmless|can (?:safely )?(?:be )?ignore|this is expected|not (?:an error|fatal)",
+    r"requires ctx_other to be set",
     r"error retrieving (?:safetensors|file list).{0,400}(?:retrying|returning)",
     r"^(?:vulnerability |flags: )|could not collect",
 )
@@ -92,7 +93,8 @@ NATIVE = any_of(
     r"\b(?:error|failed|invalid|unknown|unsupported|cannot|couldn't|unable|missing|wrong)\b",
 )
 SIGNAL = any_of(
-    r"segmentation fault|illegal instruction|bus error|core dumped|fatal python error",
+    r"segmentation fault|illegal.instruction|bus error|core dumped|fatal python error",
+    r"segfault encountered",
     r"\bsig(?:segv|ill|bus|abrt|kill)\b|exit(?:ed with)? ?(?:code|status)\W{1,3}"
     r"(?:-(?:4|6|7|9|11)|13[24579])\b",
 )
@@ -106,6 +108,11 @@ FAILING = any_of(
 CRASHED = any_of(
     r"(?<!no )(?<!not )(?<!n't )(?<!not a )(?<!never )(?<!without )"
     r"\b(?:crash(?:es|ed|ing|loop\w*)?|segfault\w*|dies?|died|aborts)\b|崩溃"
+)
+
+# The tags with which the engines' issue forms begin a title.
+TITLE = any_of(
+    r"^\W{0,3}\[(?:bug|issue|usage|installation|regression)\b", r"^(?:eval |misc\. )?bug:"
 )
 
 # A reporter's own sentences and headings mention errors but are not error messages.

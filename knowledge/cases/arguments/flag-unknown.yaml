@@ -19,6 +19,11 @@ fixes:
     kind: args
     safety: tradeoff
     operator: {name: respell_option, arguments: {flag: '{{ option }}'}}
+  - summary: 'Newer builds have one flag for this: --load-mode none, mmap, mlock or dio.'
+    kind: args
+    safety: manual
+    engines: [llama.cpp]
+    when: logged("argument. -+(?:dio|direct-io|(?:no-)?mmap|mlock)\\b")
 sources:
   - https://github.com/vllm-project/vllm/blob/v0.33.0/vllm/utils/argparse_utils.py
   - https://github.com/ggml-org/llama.vim/issues/36

@@ -11,7 +11,7 @@ signatures:
   - 'requires a different Python'
 cause: The engine or one of its packages uses syntax that this Python version does not have.
 fixes:
-  - summary: Upgrade to a newer Python (3.10 at least; Python 3.12 is the best tested) in a fresh environment.
+  - summary: Use a newer Python (3.10 at least; Python 3.12 is the best tested) in a fresh environment.
     kind: package
     safety: manual
     command: uv venv --python 3.12

@@ -2,7 +2,7 @@ title: The binary uses instructions that this CPU lacks
 family: device
 affected: any
 signatures:
-  - '(?<!an )Illegal (?:hardware )?instruction(?! was encountered)'
+  - '(?<!an )Illegal[ _](?:hardware )?instruction(?! was encountered)'
   - '\bSIGILL\b'
   - '0xc000001d|WinError -1073741795'
   - 'exit(?:ed with)? ?(?:code|status)\W{1,3}(?:132|-4)\b'
@@ -20,6 +20,10 @@ fixes:
       type through.
     kind: hardware
     safety: manual
+  - summary: Use the libraries of a release that is built for several CPUs, such as llama.cpp's plain CPU archive.
+    kind: package
+    safety: manual
+    engines: [llama.cpp]
 sources:
   - https://github.com/intel/ipex-llm/issues/12922
   - https://github.com/huggingface/text-generation-inference/issues/2238

@@ -2,9 +2,9 @@ title: Two parts of the engine disagree about a call
 family: engine-bug
 affected: any
 signatures:
-  - 'TypeError: (?P<function>(?:\w{0,40}(?:Method|Impl|Backend|Runner|Worker|MoE|Layer|Attention|Builder|Pool|Cache|Scheduler|Linear|ForCausalLM|ForConditionalGeneration))\.\w+)\(\) (?:got an unexpected keyword|missing \d+ required|takes \d+ positional|got multiple values)'
+  - 'TypeError: (?P<function>(?:\w{0,40}(?:Method|Impl|Backend|Runner(?:Stub)?|Worker|MoE|Layer|Attention|Builder|Pool|Cache|Scheduler|Linear|ForCausalLM|ForConditionalGeneration))\.\w+)\(\) (?:got an unexpected keyword|missing \d+ required|takes \d+ positional|got multiple values)'
 context:
-  - '(?:vllm|sglang|vllm_ascend|tensorrt_llm|text_generation_server)/[\w/]{1,120}\.py\W{1,3}line \d+, in \S{1,60} (?:(?!File \W).){0,300}?TypeError'
+  - '(?:vllm|sglang|vllm_ascend|tensorrt_llm|text_generation_server)/[\w/]{1,120}\.py\W{1,3}line \d+, in \S{1,60} (?:(?!File \W).){0,300}?TypeError|^(?!.*\.py\W{1,3}line \d).*(?:vllm|sglang)'
 confidence: possible
 generic: true
 cause: >-

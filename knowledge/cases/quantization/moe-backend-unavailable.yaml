@@ -24,6 +24,10 @@ fixes:
     env:
       VLLM_USE_FLASHINFER_MOE_FP4:
       VLLM_USE_FLASHINFER_MOE_FP8:
+  - summary: On ROCm, dequantize the experts as they run with --moe-backend emulation, which is much slower.
+    kind: args
+    safety: manual
+    when: platform == "rocm" and logged("mxfp4")
   - summary: >-
       Upgrade vLLM, which adds kernels for more GPUs, or serve another quantization such as AWQ or BF16.
     kind: package

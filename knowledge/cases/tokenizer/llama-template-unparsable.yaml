@@ -7,6 +7,7 @@ signatures:
   - chat template parsing error
   - Unable to generate parser for this template
   - consider disabling jinja
+unless: ['Jinja Exception: ']
 cause: The model's chat template uses Jinja features that this build lacks, or is no Jinja at all, as in Ollama's Go templates.
 fixes:
   - summary: Update {{ "Ollama" if engine == "ollama" else "llama.cpp" }} to the latest release{% if engine != "ollama" %} (or llama-cpp-python, or the app that bundles it){% endif %}.

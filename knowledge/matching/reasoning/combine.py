@@ -1,6 +1,7 @@
 """Combines what the cases say about an error with what can be worked out from the report."""
 
 import re
+from dataclasses import replace
 
 from load_doctor.knowledge.matching import engines, releases
 from load_doctor.knowledge.matching.reasoning.features import setting
@@ -33,6 +34,7 @@ _PARTICULAR = 0.15
 """The weight from which a suspect is one of this launch, and not of every launch."""
 _DEFECT = re.compile(r"(?:Attribute|Type|Index|Key|Name|UnboundLocal|ZeroDivision|Assertion)Error")
 _NOT_A_FEATURE_S_FAULT: set[Family] = {"access", "checkpoint-corrupt"}
+_SAYS_NO_MORE: set[Family] = {"arguments", "distributed", "parallelism"}
 _OF_THE_FILES: set[Family] = {"architecture", "tokenizer", "model-config"}
 _OF_THE_MACHINE: set[Family] = {*_NOT_A_FEATURE_S_FAULT, "memory", "dependency"}
 
@@ -60,7 +62,11 @@ def reconsidered(
     elif indicated and not machine and _outweighs(indicated[0], first):
         lead = _feature_fails(report, suspects, first)
     elif first:
-        first = with_workarounds(first, indicated, None)
+        # A catch-all has not weighed the option that the message names.
+        named = [
+            replace(s, in_message=False, sign="mention") if s.in_message else s for s in indicated
+        ]
+        first = with_workarounds(first, named, None)
         untested = _with_untested(report, first, suspects)
         narrowed = untested is not first and any(_is_particular(s) for s in suspects)
         return [untested, *known[1:]], narrowed and report.stage != "serving"
@@ -191,7 +197,8 @@ def _feature_fails(report: Report, suspects: list[Suspect], known: Finding | Non
         evidence=[_quoted(report), best.evidence],
         fixes=fixes_for(ranked),
     )
-    if known and known.family not in ("engine-bug", "arguments", "distributed", "parallelism"):
+    # The fallback's sentence on a defect adds nothing, but a case's names what is missing.
+    if known and known.code != "defect-suspected" and known.family not in _SAYS_NO_MORE:
         finding = finding.model_copy(update={"cause": f"{finding.cause} {known.cause}"})
     rest = [fix for fix in known.fixes if "one at a time" not in fix.summary] if known else []
     return _extended(finding, rest if known and known.family != "arguments" else [])

@@ -32,6 +32,7 @@ _IN_MESSAGE = 0.62
 _SPARED = 0.6
 _IN_LAST_LINES = 0.48
 _LAST_LINES = 8
+_DESCRIBES_THE_LAUNCH = re.compile(r"(?<!\S)--[a-z]|\w==?\w|^\w{2,12}: {2}|^ {8}|^\|")
 _NEVER = r"(?!)"
 
 
@@ -115,7 +116,7 @@ def _last_lines(report: Report) -> list[str]:
         return []
     told = set(report.prose.split("\n"))
     lines = [line[:400] for line in report.text.rsplit("\n", 40)[-40:] if line not in told]
-    return [line for line in lines if not re.search(r"(?<!\S)--[a-z]|\w==?\w", line)][-_LAST_LINES:]
+    return [line for line in lines if not _DESCRIBES_THE_LAUNCH.search(line)][-_LAST_LINES:]
 
 
 def _option(fix: Fix) -> str | None:

@@ -23,6 +23,9 @@ _ESSENTIAL = re.compile(
     r"|max-model-len|context-length|gpu-memory-utilization|mem-fraction-static|max-num-\S+|seed"
     r"|trust-remote-code|chat-template\S*|n-gpu-layers|served-\S+|models-\S+|dist-\S+|master-\S+|hf-repo)"
     r"|.*(?:revision|ssl|api-key|hf-token|middleware|allowed-|-log-|log-level).*"
+    # These describe the build or the platform, or only make it print more.
+    r"|--(?:list-devices|version|help|verbose)|-lv|\w+_(?:TARGET_DEVICE|PRECOMPILED|DEBUG|BUILD_\w+)"
+    r"|VLLM_(?:IMAGE_TAG|USAGE_SOURCE)|SGLANG_USE_(?:MLX|CPU_ENGINE)"
 )
 _MAIN = re.compile(
     r"--(?:enable-.*|speculative-(?:config|algorithm)|kv-transfer-config|disaggregation-mode"

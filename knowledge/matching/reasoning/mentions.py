@@ -6,15 +6,18 @@ from typing import NamedTuple
 
 from load_doctor.knowledge.matching import engines, releases
 from load_doctor.knowledge.matching.reasoning.features import (
+    all_features,
     feature_of,
     is_essential,
     may_apply,
     setting,
     shown,
+    without,
 )
 from load_doctor.knowledge.matching.reasoning.suspect import (
     BLAMED,
     CONFIRMED,
+    HEADLINED,
     MENTIONED,
     Sign,
     Suspect,
@@ -25,6 +28,8 @@ from load_doctor.tools.engines.switches.table import TURNS_OFF
 from load_doctor.tools.logs.observations import TURNED_OFF, observations
 from load_doctor.tools.logs.prose import settings_in
 from load_doctor.tools.logs.settings import is_tuning
+from load_doctor.tools.logs.trouble import trouble_in
+from load_doctor.tools.logs.wordings import TITLE
 
 _MODEL_NAME = re.compile(r"\b[\w.-]+/[A-Z][\w.]*-[\w.-]+|\S+\.gguf|\S*-GGUF\S*|https?://\S+")
 _FLAG_LIST = re.compile(r"(?:(?<![\w-])--[a-z][\w.-]*(?:[ =](?!--)\S+)?[\s`,]*){3,}")
@@ -35,6 +40,8 @@ _NEIGHBOUR = re.compile(
     r"(?:==| v?| version | (?:back )?to )(\d+(?:\.\d+)+(?:\.post\d)?)",
     re.IGNORECASE,
 )
+_BISECTED = re.compile(r"bisected to (\S+ \S+) ?(?:\u2192|->)", re.IGNORECASE)
+_SPELLED_OUT = 0.8
 _OF_THE_SYSTEM = ("driver", "mesa", "rocm", "cuda")
 
 
@@ -56,11 +63,13 @@ def mention_of(words: str, report: Report) -> Mention | None:
         return Mention(CONFIRMED, "comparison", quoted(cured))
     if is_ruled_out(words, report):
         return None
-    for weight, clauses in ((BLAMED, seen.failing), (MENTIONED, seen.neutral)):
+    title = (
+        seen.headline if TITLE.match(report.prose) or trouble_in(" ".join(seen.headline)) else ()
+    )
+    for weight, clauses in ((HEADLINED, title), (BLAMED, seen.failing), (MENTIONED, seen.neutral)):
         for at, clause in enumerate(clauses):
             own = absent.sub("", _FLAG_LIST.sub("", _MODEL_NAME.sub("", clause)))
             if names := set(re.findall(words, own, re.IGNORECASE)):
-                # A report's first sentence is its title, or sums it up.
                 return Mention(
                     weight - min(at, 3) / 200 + (len(names) > 1) / 125, "mention", quoted(clause)
                 )
@@ -83,7 +92,7 @@ def known_to_work(report: Report) -> Iterator[Suspect]:
             differs = failing.get(name, value) != value or (
                 name not in failing and _avoids(name, value)
             )
-            if differs and _is_own(name, report):
+            if differs and is_own(name, report):
                 summary = "Start it with {}, which the report says works."
                 fix = setting(name, value, summary)
                 if not may_apply(name, report.engine):
@@ -93,13 +102,40 @@ def known_to_work(report: Report) -> Iterator[Suspect]:
                 yield Suspect(name, subject, CONFIRMED + 0.1, fix, "comparison", quoted(clause))
 
 
+def blamed_switches(report: Report) -> Iterator[Suspect]:
+    """Settings that turn a default off, and under which the title says that it fails."""
+    for clause in observations(report.prose).headline:
+        condition = re.search(r"\b(?:when|with|if|under|setting)\b(.*)", clause)
+        for name, value in settings_in(condition[1] if condition else "").items():
+            off = (TURNS_OFF.search(name) or value == "0") and not feature_of(name)
+            if off and is_own(name, report) and may_apply(name, report.engine):
+                fix = without(name, {})
+                yield Suspect(
+                    name, shown(name, value), _SPELLED_OUT, fix, "mention", quoted(clause)
+                )
+
+
+def features_told(report: Report) -> Iterator[Suspect]:
+    """With no engine there is no flag to name, but the feature can still be left out."""
+    if report.engine or report.is_script:
+        return
+    for order, feature in enumerate(all_features()):
+        if feature.switch and (told := mention_of(feature.spoken, report)):
+            summary = f"Run without {feature.name}. {feature.cost}"
+            fix = Fix(kind="args", safety="manual", summary=summary)
+            option = next(iter(feature.switch.values()))
+            yield Suspect(option, feature.name, told.weight - order / 2000, fix, *told[1:])
+
+
 def versions_that_work(report: Report) -> Iterator[Suspect]:
     """Packages and drivers of which the reporter names one version that works, and another."""
     named = _NEIGHBOUR.findall(report.prose)
-    for clause in observations(report.prose).working:
+    bisected = _BISECTED.findall(report.prose)
+    for clause in (*observations(report.prose).working, *bisected):
         for name, version in _NEIGHBOUR.findall(clause):
             stem = re.split(r"[-_ ](?:python|toolkit)", name.lower())[0]
-            if not any(n.lower().startswith(stem) and v != version for n, v in named):
+            other = any(n.lower().startswith(stem) and v != version for n, v in named)
+            if not (other or clause in bisected):
                 continue
             package = "flashinfer-python" if stem == "flashinfer" else stem
             fix = Fix(
@@ -122,8 +158,8 @@ def _avoids(name: str, value: str) -> bool:
     return bool(TURNS_OFF.search(name) or replaces or value in ("0", "off", "none"))
 
 
-def _is_own(name: str, report: Report) -> bool:
+def is_own(name: str, report: Report) -> bool:
     if not name.startswith("-"):
         return is_tuning(name) and not engines.is_foreign(name, report.engine)
     known = releases.flags(report)
-    return not known or name in known
+    return not known or name.partition(".")[0] in known

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from load_doctor.tools.domain.report import Frame, Report
+from load_doctor.tools.domain.report import Frame, Report, RootError
+from load_doctor.tools.logs.observations import observations
 
 _DECAY = 0.87
 """Each frame weighs this fraction of the next inner one."""
@@ -30,6 +31,11 @@ _LOADING = re.compile(
     r"failed to load (draft model)|loading (draft model).*\n.*error loading model"
     r"|(clip_init): failed"
 )
+_DUMPED = re.compile(r"^ *(\w+) \(([\w./-]+\.py):\d+\)$", re.MULTILINE)
+"""A frame as py-spy prints it, innermost first."""
+_SOURCE_FILE = re.compile(r"(?<![\w/.-])(?:[\w.-]{1,60}/){0,12}\w{1,60}\.(?:py|cuh?|cpp)\b")
+_TOLD = 0.75
+"""The weight of a source file that the reporter names in a sentence about the trouble."""
 _ABBREVIATIONS = {
     "attn": "attention",
     "speculative": "spec",
@@ -84,17 +90,25 @@ def own_frames(report: Report) -> list[Frame]:
 
 def places_of(report: Report) -> list[Place]:
     """Innermost first. For native code, the source files and symbols that the log names."""
-    if report.error is None:
-        return []
+    if report.error and report.error.frames:
+        return _logged(report, report.error, own_frames(report))
+    dumped = [Frame(path=path, function=name) for name, path in _DUMPED.findall(report.text)]
+    error = report.error or RootError(message="")
+    told = _SOURCE_FILE.findall(" ".join(observations(report.prose).failing))[:_MOST_FRAMES]
+    named = [Place(short_path(Frame(path=path)).removesuffix(".py"), "", _TOLD) for path in told]
+    return [*(_logged(report, error, dumped) if report.error or dumped else []), *named]
+
+
+def _logged(report: Report, error: RootError, frames: list[Frame]) -> list[Place]:
     native = ["".join(found) for found in _LOADING.findall(report.text)]
-    native += _native(report.error.message)
-    if not report.error.frames:
+    native += _native(error.message)
+    if not error.frames:
         warnings = set(report.warnings)
         native += _native("\n".join(x for x in report.text.split("\n") if x not in warnings))
     places = [Place(name, "", _DECAY**depth) for depth, name in enumerate(dict.fromkeys(native))]
-    outer = [f for error in report.chained for f in reversed(error.frames)]
+    outer = [f for other in report.chained for f in reversed(other.frames)]
     weight = 1.0
-    for index, frame in enumerate([*own_frames(report), *outer]):
+    for index, frame in enumerate([*frames, *outer]):
         module = short_path(frame).removesuffix(".py").removesuffix("/__init__")
         if not (index and _PASS_THROUGH.fullmatch(frame.function or "")):
             places.append(Place(module, frame.function or "", weight))

@@ -116,7 +116,8 @@ def refusal_in(report: Report, suspects: list[Suspect]) -> Refusal | None:
     sentences = re.split(r"(?<!e\.g\.)(?<=[.;!]) (?=\D)", message)
     mentions = [m for n, sentence in enumerate(sentences) for m in _mentions(sentence, n, report)]
     fixes = [*_requested(mentions, report), *_removals(mentions, message, report, suspects)]
-    certain = bool(fixes)
+    # An option that the report does not show to be set is only a guess at what the message means.
+    certain = bool(fixes) and (bool(mentions) or report.options is not None)
     if not re.search(_NEEDS, message):
         fixes += [suspect.fix for suspect in on_by_default(report, [Place(message, "", 1)])][:2]
     fixes = list({fix.summary: fix for fix in fixes}.values())

@@ -9,6 +9,8 @@ Sign = Literal["traceback", "message", "comparison", "mention", "none"]
 
 CONFIRMED = 1.3
 """The weight of what the reporter has seen the launch work without."""
+HEADLINED = 0.6
+"""The weight of what the report's title names."""
 BLAMED = 0.5
 """The weight of what the reporter names in the sentence that tells of the trouble."""
 MENTIONED = 0.32

@@ -17,13 +17,18 @@ from load_doctor.knowledge.matching.reasoning.features import (
     without,
 )
 from load_doctor.knowledge.matching.reasoning.mentions import (
+    blamed_switches,
+    features_told,
+    is_own,
     is_ruled_out,
     known_to_work,
     mention_of,
+    quoted,
     versions_that_work,
 )
 from load_doctor.knowledge.matching.reasoning.places import Place, places_of, words
 from load_doctor.knowledge.matching.reasoning.suspect import (
+    BLAMED,
     CONFIRMED,
     INDICATED,
     TURNED_ON,
@@ -31,8 +36,10 @@ from load_doctor.knowledge.matching.reasoning.suspect import (
 )
 from load_doctor.tools.domain.report import Report
 from load_doctor.tools.engines.switches.table import TURNS_OFF, Switches, switches_of
+from load_doctor.tools.logs.observations import observations
 from load_doctor.tools.logs.prose import settings_used
 from load_doctor.tools.logs.settings import shows_whole_launch
+from load_doctor.tools.logs.wordings import TITLE
 
 _FEATURE_WAS_RUNNING = 0.45
 """The least weight of a known feature whose module is anywhere in the traceback."""
@@ -64,6 +71,8 @@ _PORTABLE = (
     "cutlass",
     "outlines",
 )
+_SPARSE = {*words("sparse dsa nsa")}
+"""No portable backend can run a model with sparse attention."""
 _GRAPHS = re.compile(r"cuda.?graph|capture_model|_dynamo\.(?!eval)|_inductor|\.compilation\.", re.I)
 _NO_WORKAROUND = re.compile(r"skip_tok|log|check|sliding|usage|health|hf_token|_is_", re.IGNORECASE)
 _FOUR_BIT = re.compile(r"fp4|awq|gptq|int4|w4a", re.IGNORECASE)
@@ -79,6 +88,8 @@ def suspects_of(report: Report) -> list[Suspect]:
     found = [
         *(s for name in settings for s in _chosen(name, settings, report, switches, places)),
         *(Suspect(name, _subject(name, told[name]), _NAMED, without(name, told)) for name in told),
+        *blamed_switches(report),
+        *features_told(report),
         *known_to_work(report),
         *versions_that_work(report),
         *component_suspects(report, places),
@@ -129,6 +140,7 @@ def _told(report: Report) -> dict[str, str]:
         for name, value in settings_used(report.prose).items()
         if name not in report.settings
         and name not in advised
+        and (is_own(name, report) or feature_of(name))
         and not (name.startswith("-") and shows_whole_launch(report.command, report.text))
     }
 
@@ -164,9 +176,12 @@ def _chosen(
                 weight *= 0.6
             elif feature and not broad:
                 weight = max(weight, _FEATURE_WAS_RUNNING)
-            if stated or gated or named:
+            # Without the flag, a module of the feature's must be near the error.
+            if stated or gated or (worded and place in places[:2]) or (named and not feature):
                 yield Suspect(name, subject, weight, fix, "traceback", f"traceback: {place}")
     spoken = f"{re.escape(name)}(?![\\w-])" + (f"|{feature.spoken}" if feature else "")
+    if stated and (titled := _in_title(name, value, report)):
+        yield Suspect(name, subject, BLAMED, fix, "mention", quoted(titled))
     if told := mention_of(spoken, report):
         # A flag that the reporter spells out is more than a word that they use.
         typed = name in told.evidence
@@ -222,6 +237,17 @@ def _choices(value: str) -> list[str]:
         if re.fullmatch(r"(?!auto$|true$|none$)[A-Za-z][\w-]{2,}", name, re.IGNORECASE)
         and not set(words(name)) <= _COMMON
     ]
+
+
+def _in_title(name: str, value: str, report: Report) -> str | None:
+    """The clause of the title that has the option's name or value in plain words."""
+    for clause in observations(report.prose).headline if TITLE.match(report.prose) else ():
+        said = Place(clause, "", 1)
+        chooses_code = name == "--quantization" or name.endswith("backend")
+        distinctive = chooses_code and "_" in value and _has_value(said, "", value)
+        if distinctive or (name.startswith("--") and has_name(said, name)):
+            return clause
+    return None
 
 
 def _in_message(name: str, value: str, report: Report) -> float:
@@ -281,6 +307,8 @@ def _backends(report: Report, switches: Switches, places: list[Place]) -> Iterat
     for switch, choices in switches.choices.items():
         name, kind = as_flag(switch), set(words(switch)) - _FILLER - {"runn"}
         if name in (report.options or {}) or not any(kind <= place.terms for place in places[:12]):
+            continue
+        if "attention" in kind and any(place.terms & _SPARSE for place in places[:12]):
             continue
         running = [
             (place, choice)

@@ -23,7 +23,8 @@ from load_doctor.knowledge.matching.template_functions import DATA
 from load_doctor.knowledge.matching.templates import holds, render
 from load_doctor.tools.domain.findings import Family, Finding
 from load_doctor.tools.domain.report import Report
-from load_doctor.tools.logs.trouble import PATTERNS, Trouble, affirmed, is_wish
+from load_doctor.tools.logs.trouble import PATTERNS, Trouble, affirmed, contradicts, is_wish
+from load_doctor.tools.logs.wordings import TITLE
 
 _POINTED_AT = 0.36
 """The least weight of a suspect that the reporter blames, as against one that they list."""
@@ -64,12 +65,17 @@ def all_symptoms() -> list[Symptom]:
 
 def read_symptom(report: Report, suspects: list[Suspect]) -> Reading | None:
     """The first entry that fits."""
-    if not report.engine or is_wish(report.prose):
+    if not (report.engine or any(s.weight >= _POINTED_AT for s in suspects)):
         return None
+    if is_wish(report.prose):
+        return None
+    title = report.prose.partition("\n")[0] if TITLE.match(report.prose) else ""
     circumstances = report_values(report)
     for symptom in all_symptoms():
         words = PATTERNS[symptom.trouble] if symptom.trouble else re.compile(symptom.says, re.I)
         if not (said := affirmed(words, report.prose)):
+            continue
+        if symptom.trouble and contradicts(title, symptom.trouble):
             continue
         on = _ranked(symptom, suspects)[:3]
         if not on and symptom.suspects != "any" and (symptom.suspects or symptom.features):
