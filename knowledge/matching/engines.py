@@ -13,6 +13,11 @@ def name(engine: str | None) -> str:
     return profile.title if profile else "the engine (vLLM, SGLang or llama.cpp)"
 
 
+def subject(engine: str | None) -> str:
+    """The name at the start of a sentence."""
+    return name(engine) if profile_named(engine) else "The engine"
+
+
 def package(engine: str | None) -> str | None:
     """None for an engine that pip does not install: its name on PyPI may be someone else's."""
     profile = profile_named(engine)

@@ -68,6 +68,8 @@ def engine_of(text: str) -> str | None:
     for engine in engines:
         if re.search(engine.logs.marks, text):
             return engine.name
+    # One engine has kernels that are named after another.
+    text = re.sub(r"--[\w-]+-backend[ =]\S+", "", text)
     # A reporter names the engine that fails before those that they compare it with.
     named = {
         e.name: re.search(rf"(?<!_)\b(?:{e.logs.names})(?![a-z_])", text, re.I) for e in engines

@@ -3,7 +3,7 @@ family: architecture
 engines: [llama.cpp, ollama]
 affected: any
 signatures:
-  - unknown model architecture:? \W{0,3}(?P<arch>[\w.-]*\w)
+  - unknown model architecture:? [^\w\s]{0,3}(?P<arch>[\w.-]*\w)
 cause: The file's general.architecture is {{ arch }}, which this build does not implement. Usually the model is newer than the build.
 fixes:
   - summary: Update {{ "Ollama" if engine == "ollama" else "llama.cpp" }} to the latest release{% if engine != "ollama" %} (or llama-cpp-python, or the app that bundles it){% endif %}.

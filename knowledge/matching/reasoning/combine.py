@@ -193,7 +193,7 @@ def _feature_fails(report: Report, suspects: list[Suspect], known: Finding | Non
         family=known.family if known and known.family != "arguments" else "engine-bug",
         confidence="likely" if sure and (not known or known.family == "engine-bug") else "possible",
         origin="case",
-        cause=f"{engines.name(report.engine)} fails {verb} {best.subject}.{where}",
+        cause=f"{engines.subject(report.engine)} fails {verb} {best.subject}.{where}",
         evidence=[_quoted(report), best.evidence],
         fixes=fixes_for(ranked),
     )

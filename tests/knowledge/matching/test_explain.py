@@ -150,3 +150,14 @@ def test_text_about_something_else_gets_no_finding(text):
 def test_the_sample_reports_are_all_answered():
     outcomes = score_file().outcomes
     assert [o.id for o in outcomes if (not o.right_fix if o.is_failure else o.confident)] == []
+
+
+def test_an_empty_architecture_is_not_read_from_the_next_line():
+    log = "llama_model_load: error loading model: unknown model architecture: ''\n"
+    log += "llama_model_load_from_file_impl: failed to load model"
+    assert verdict(log)[0] == "gguf-not-a-language-model"
+
+
+def test_a_kernel_named_after_an_engine_is_not_that_engine():
+    assert read_text("It fails with --moe-runner-backend trtllm in SGLang.").engine == "sglang"
+    assert read_text("It fails in trtllm, and not in SGLang.").engine == "tensorrt-llm"
