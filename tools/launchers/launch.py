@@ -12,6 +12,7 @@ from load_doctor.tools.domain.findings import Location
 from load_doctor.tools.launchers.syntax.text import Edit, Text
 from load_doctor.tools.launchers.syntax.words import Word
 
+RUNTIMES = ("docker", "podman", "nerdctl")
 UNNAMED = "(unnamed)"
 """Stands for the model of a command that names none."""
 RENDERED = "(rendered "

@@ -16,8 +16,8 @@ from load_doctor.tools.engines.catalog import all_engines
 from load_doctor.tools.launchers import modelfile
 from load_doctor.tools.launchers.clusters import slurm
 from load_doctor.tools.launchers.containers.docker_run import from_run
-from load_doctor.tools.launchers.containers.images import RUNTIMES, inferred
-from load_doctor.tools.launchers.launch import Launch, Rendering, Variable
+from load_doctor.tools.launchers.containers.images import inferred
+from load_doctor.tools.launchers.launch import RUNTIMES, Launch, Rendering, Variable
 from load_doctor.tools.launchers.partial import excerpts, nearby, programs
 from load_doctor.tools.launchers.partial.completion import completed
 from load_doctor.tools.launchers.shell import saving

@@ -11,10 +11,9 @@ from dataclasses import dataclass, field, replace
 from packaging.version import Version
 
 from load_doctor.tools.engines.arguments import is_flag
-from load_doctor.tools.launchers.launch import Launch, Site, Variable
+from load_doctor.tools.launchers.launch import RUNTIMES, Launch, Site, Variable
 from load_doctor.tools.launchers.syntax.words import Word, implied
 
-RUNTIMES = ("docker", "podman", "nerdctl")
 INSPECT_SECONDS = 10
 DEFAULT_SHM = 64 << 20
 _API_SERVER = ("python3", "-m", "vllm.entrypoints.openai.api_server")

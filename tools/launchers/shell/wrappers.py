@@ -7,8 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from load_doctor.tools.launchers.containers.images import RUNTIMES
-from load_doctor.tools.launchers.launch import Launch, Site, Variable
+from load_doctor.tools.launchers.launch import RUNTIMES, Launch, Site, Variable
 from load_doctor.tools.launchers.syntax.options import Option, assignment, last, split_options
 from load_doctor.tools.launchers.syntax.text import exists
 
