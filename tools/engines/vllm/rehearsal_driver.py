@@ -173,9 +173,10 @@ def _read_variables() -> None:
             try:
                 getattr(envs, name)
             except ValueError as error:
-                if name in str(error):
-                    raise
-                raise ValueError(f"{name} has a value that vLLM cannot read: {error}") from None
+                # The error is kept, since one that is raised here would count as the rehearsal's.
+                if name not in str(error):
+                    error.args = (f"{name} has a value that vLLM cannot read: {error}",)
+                raise
 
 
 def _moved(name: str) -> Any:
