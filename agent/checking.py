@@ -1,12 +1,15 @@
 """`check` for one launch, and for every launch in a set of files."""
 
+from __future__ import annotations
+
 import os
 import re
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from load_doctor.agent import launch_files
 from load_doctor.agent.answer import answer
@@ -16,14 +19,17 @@ from load_doctor.agent.nodes.predict import predict
 from load_doctor.agent.result import Result
 from load_doctor.agent.runs.context import Context
 from load_doctor.agent.state import Options, State
+from load_doctor.knowledge import rules
 from load_doctor.tools.checkpoint.hub import remembering
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Finding, Location
 from load_doctor.tools.engines.catalog import all_engines, engine_of
-from load_doctor.tools.launchers import discovery, marks
-from load_doctor.tools.launchers.form import Form
+from load_doctor.tools.launchers import marks
 from load_doctor.tools.secrets import mask
+
+if TYPE_CHECKING:
+    from load_doctor.tools.launchers.form import Form
 
 
 @dataclass
@@ -46,6 +52,10 @@ class Checker:
         state = State(command=command, options=self._options_for(form.command if form else command))
         context = Context(command, state.options, self.frontend, form=form, keeps=keeps)
         context.inspector.share(self._shared)
+        # The engine's interpreter is asked about its packages while the rules are imported.
+        with ThreadPoolExecutor(1) as pool:
+            pool.submit(lambda: context.inspector.environment)
+            rules.modules(ggml=False)
         with closing(context.inspector.rehearser), remembering(self._shared):
             inspect(state, context)
             predict(state, context)
@@ -71,6 +81,8 @@ class Checker:
         excluded: Sequence[str],
         any_files: bool,
     ) -> Iterator[Result]:
+        from load_doctor.tools.launchers import discovery
+
         seen = set()
         for name in discovery.files_in(paths, excluded):
             command = Command(argv=[name if "/" in name else f"./{name}", *arguments])

@@ -1,7 +1,6 @@
 """Which model to ask: from flags, else the environment, else the config file."""
 
 import os
-import tomllib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
@@ -125,6 +124,8 @@ def _text(path: Path) -> str:
 
 
 def _from_file() -> dict[str, Any]:
+    import tomllib
+
     path = config_path()
     try:
         data = tomllib.loads(_text(path))

@@ -1,16 +1,16 @@
 """What a command loads besides its model: adapters, a draft, a tokenizer, a template, parsers."""
 
-import hashlib
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from pydantic import TypeAdapter
-
-from load_doctor.tools import home
+from load_doctor.tools.cached import cached, edition
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint
 from load_doctor.tools.checkpoint.gguf_source import locate_gguf
 from load_doctor.tools.checkpoint.integrity import QUICK_HASH_BYTES
@@ -25,11 +25,11 @@ from load_doctor.tools.engines.invocation import Invocation
 from load_doctor.tools.engines.parser_source import ParserFormat, ParserSource
 from load_doctor.tools.engines.requested import template_text
 from load_doctor.tools.host.environment import Environment
-from load_doctor.tools.launchers.form import Form
 from load_doctor.tools.tokenizer.classes import tokenizer_class
 from load_doctor.tools.tokenizer.stored import JINJA, SETTINGS, GgufTokenizer, Template, Tokenizer
 
-_FORMATS = TypeAdapter(dict[str, ParserFormat])
+if TYPE_CHECKING:
+    from load_doctor.tools.launchers.form import Form
 
 
 def altered(stored: Checkpoint, name: str) -> Damage | None:
@@ -171,16 +171,11 @@ class Companions:
         engine, root = self.call.engine, self.environment.engine_root
         if root is None:
             return {}
-        key = (
-            self.environment.fingerprint(engine.package),
-            Path(parser_source.__file__).stat().st_mtime,
-        )
-        digest = hashlib.sha256(repr(key).encode()).hexdigest()[:20]
-        path = home.cache() / "abilities" / f"{engine.name}-{kind}-parsers-{digest}.json"
-        with suppress(OSError, ValueError):
-            return _FORMATS.validate_json(path.read_bytes())
-        source, classes = ParserSource(root.parent), engine.extras.parser_classes(root, kind)
-        formats = {name: source.format_of(*found) for name, found in classes.items()}
-        with suppress(OSError):
-            home.write_text(path, _FORMATS.dump_json(formats).decode())
-        return formats
+
+        def read() -> dict[str, ParserFormat]:
+            source, classes = ParserSource(root.parent), engine.extras.parser_classes(root, kind)
+            return {name: source.format_of(*found) for name, found in classes.items()}
+
+        installed = self.environment.fingerprint(engine.package)
+        key = (engine.name, kind, installed, edition(parser_source.__file__))
+        return cached("parsers", key, dict[str, ParserFormat], read)

@@ -1,5 +1,7 @@
 """The input of every rule: what is known about one launch, read lazily."""
 
+from __future__ import annotations
+
 import json
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -7,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint
 from load_doctor.tools.checkpoint.shape import Shape
@@ -30,9 +32,11 @@ from load_doctor.tools.host.machine import (
     socket_problem,
 )
 from load_doctor.tools.host.programs import identical_program
-from load_doctor.tools.launchers.form import Form
 from load_doctor.tools.releases.history import TRANSFORMERS, History, history
 from load_doctor.tools.service import derive_service
+
+if TYPE_CHECKING:
+    from load_doctor.tools.launchers.form import Form
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,12 @@
 """Builds the `Facts` of a launch, with or without planned changes."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint, Depth
 from load_doctor.tools.checkpoint.hub import Hub
@@ -26,7 +28,6 @@ from load_doctor.tools.host.machine import (
     Machine,
     read_machine,
 )
-from load_doctor.tools.launchers.form import Form
 from load_doctor.tools.launchers.target import (
     described_source,
     machine_at,
@@ -37,6 +38,9 @@ from load_doctor.tools.launchers.target import (
 from load_doctor.tools.rehearsal.launch import Launch
 from load_doctor.tools.rehearsal.rehearser import Rehearser
 from load_doctor.tools.releases.history import history
+
+if TYPE_CHECKING:
+    from load_doctor.tools.launchers.form import Form
 
 T = TypeVar("T")
 _IMPORT_PATH = ("PYTHONPATH", "PYTHONHOME")

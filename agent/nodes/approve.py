@@ -2,7 +2,7 @@
 
 from langgraph.types import interrupt
 
-from load_doctor.agent import launch_files
+from load_doctor.agent import launch_edits
 from load_doctor.agent.answer import with_fix_first
 from load_doctor.agent.frontend import Objection, Proposal
 from load_doctor.agent.nodes.apply import refute_proposal
@@ -39,7 +39,7 @@ def _proposal(state: State, context: RepairContext) -> Proposal:
         needs=sorted(needs),
         allowed=not needs and all(step.needs for step in state.proposal),
         notes=context.applier.costs(changes),
-        edits=launch_files.preview(context.inspector, context.applier.preview(changes), changes),
+        edits=launch_edits.preview(context.inspector, context.applier.preview(changes), changes),
     )
     return Proposal.model_validate(context.vault.masked(proposal.model_dump(mode="json")))
 

@@ -1,6 +1,6 @@
 """Hands over a verified repair, or rolls everything back and says what was learned."""
 
-from load_doctor.agent import launch_files
+from load_doctor.agent import launch_edits
 from load_doctor.agent.nodes.recall import recall
 from load_doctor.agent.runs.repair_context import RepairContext
 from load_doctor.agent.state import State, changes_of
@@ -16,7 +16,7 @@ def conclude(state: State, context: RepairContext) -> None:
         state.unlaunchable and not state.status and not any(f.blocks_launch for f in state.findings)
     )
     if patched or state.status in ("fixed", "healthy"):
-        launch_files.deliver(state, context.inspector, context.make(state.steps))
+        launch_edits.deliver(state, context.inspector, context.make(state.steps))
         return
     recall(state, context.frontend.notice)
     state.status, state.final = "not-fixed", None

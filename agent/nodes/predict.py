@@ -28,8 +28,12 @@ def predict(state: State, context: Context) -> None:
         state.status = "unknown"
     launch_files.doubt(state, planner.facts)
     flags_suffice = all(isinstance(c, CommandChange) for c in changes_of(state.proposal))
-    if flags_suffice and not planner.blockers:
-        launch_files.hand_over(state, context.inspector, planner.facts.call)
+    if flags_suffice and not planner.blockers and not (context.form or state.proposal):
+        state.final = planner.facts.call.command
+    elif flags_suffice and not planner.blockers:
+        from load_doctor.agent.launch_edits import hand_over
+
+        hand_over(state, context.inspector, planner.facts.call)
     elif not planner.blockers:
         state.needs = ["Run the same command under `doctor fix` to make and verify these changes."]
 

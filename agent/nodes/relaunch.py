@@ -2,7 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
-from load_doctor.agent import launch_files, rehearsing
+from load_doctor.agent import launch_edits, rehearsing
 from load_doctor.agent.nodes.recall import recall
 from load_doctor.agent.runs.attempts import note_failure, note_lost_error
 from load_doctor.agent.runs.repair_context import RepairContext
@@ -14,7 +14,7 @@ def relaunch(state: State, context: RepairContext) -> None:
     call = context.make(state.steps)
     state.symptom = None
     number = len(state.attempts) + 1
-    context.trial = trial = launch_files.open_trial(
+    context.trial = trial = launch_edits.open_trial(
         state, context.inspector, call, context.run.log(number)
     )
     # Off the main thread: a signal raised inside a native import can end the process

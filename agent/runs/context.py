@@ -1,9 +1,12 @@
 """What the nodes work with and what is never stored: the inspector, the front end, the journal."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from load_doctor.agent.frontend import Frontend
 from load_doctor.agent.planning.planner import Planner
@@ -12,8 +15,10 @@ from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.engines.invocation import without_assignments
 from load_doctor.tools.inspector import Inspector
-from load_doctor.tools.launchers.form import Form
 from load_doctor.tools.launchers.target import version_at
+
+if TYPE_CHECKING:
+    from load_doctor.tools.launchers.form import Form
 
 
 @dataclass

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from load_doctor.agent import launch_files
+from load_doctor.agent import launch_edits
 from load_doctor.agent.runs.context import Context
 from load_doctor.agent.runs.record import Run, overlays_in_effect
 from load_doctor.agent.state import Step, changes_of
@@ -50,7 +50,7 @@ class RepairContext(Context):
         if self._made is None or self._made[0] != changes:
             self._made = None
             call = self.applier.make(changes, self.fetched)
-            for path, content in launch_files.edited_files(self.inspector, call, changes).items():
+            for path, content in launch_edits.edited_files(self.inspector, call, changes).items():
                 self.run.journal.rewrite(LAUNCH_FILES, path, content, keep_links=True)
             self._made = changes, call
         return self._made[1]

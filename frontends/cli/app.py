@@ -61,7 +61,7 @@ def main() -> None:
         if signal.getsignal(number) is signal.SIG_DFL:
             signal.signal(number, lambda received, _: sys.exit(128 + received))
     # Collect garbage less often: large checkpoints create many small, long-lived objects.
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     # A log may contain characters that the locale's encoding lacks.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -11,8 +11,8 @@ from typing import Any
 from load_doctor.knowledge.models.leftovers import is_leftover
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint
 from load_doctor.tools.checkpoint.comparison import same_values
-from load_doctor.tools.checkpoint.edits.adapter import PEFT_PREFIX
 from load_doctor.tools.checkpoint.payload import floats
+from load_doctor.tools.checkpoint.peft import PEFT_PREFIX
 from load_doctor.tools.checkpoint.weights import Tensor, WeightFile
 from load_doctor.tools.domain.service import Adapter
 from load_doctor.tools.facts import Facts

@@ -11,7 +11,7 @@ from load_doctor.knowledge.models.lora import CONFIG, WEIGHTS, WRAPPER, Lora, lo
 from load_doctor.knowledge.models.tensor_names import LAYER, parse
 from load_doctor.knowledge.operators import operator
 from load_doctor.knowledge.operators.files import edit_files
-from load_doctor.tools.checkpoint.edits.adapter import PEFT_PREFIX
+from load_doctor.tools.checkpoint.peft import PEFT_PREFIX
 from load_doctor.tools.domain.change import (
     AdapterToGguf,
     CheckpointChange,

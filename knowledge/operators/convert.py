@@ -9,7 +9,7 @@ from load_doctor.knowledge.operators import operator
 from load_doctor.knowledge.operators.files import edit_files
 from load_doctor.knowledge.operators.tensors import edit_tensors, leave_out
 from load_doctor.knowledge.operators.tokenizer import TOKENIZER_FILE
-from load_doctor.tools.checkpoint.edits.lora import FILES, SETTINGS
+from load_doctor.tools.checkpoint.peft import FILES, SETTINGS
 from load_doctor.tools.domain.change import Change, LinkFile, MergeAdapter, SetModel
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Fix

@@ -1,11 +1,17 @@
 """Operators on what surrounds the engine: its container, its pod or its script."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from load_doctor.knowledge.operators import operator
 from load_doctor.tools import units
 from load_doctor.tools.domain.change import EditLaunch
 from load_doctor.tools.domain.findings import Fix
 from load_doctor.tools.facts import Facts
-from load_doctor.tools.launchers.launch import Flaw
+
+if TYPE_CHECKING:
+    from load_doctor.tools.launchers.launch import Flaw
 
 
 def edit_launch(summary: str, change: EditLaunch) -> list[Fix]:

@@ -8,7 +8,7 @@ from load_doctor.knowledge.models.lora import loras
 from load_doctor.knowledge.models.tensor_layout import tensor_layout_of
 from load_doctor.knowledge.policy import Refusal
 from load_doctor.tools import units
-from load_doctor.tools.checkpoint.edits.shards import lineage_of
+from load_doctor.tools.checkpoint.files import lineage_of
 from load_doctor.tools.domain.change import Change, FetchFile, GatherWeights, SetProgram
 from load_doctor.tools.facts import Facts
 

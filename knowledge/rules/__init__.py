@@ -37,16 +37,21 @@ class Stage(IntEnum):
 
 
 @cache
-def modules() -> list[ModuleType]:
-    """By stage and then by the rule's own name, so that moving a rule changes no result."""
+def modules(ggml: bool = True) -> list[ModuleType]:
+    """By stage and then by the rule's own name, so that moving a rule changes no result.
+
+    The rules in `gguf` concern only engines that are built on ggml.
+    """
     names = [module.name for module in pkgutil.walk_packages(__path__, f"{__name__}.")]
+    names = [name for name in names if ggml or not name.startswith(f"{__name__}.gguf.")]
     rules = [module for module in map(importlib.import_module, names) if hasattr(module, "STAGE")]
     return sorted(rules, key=lambda rule: (rule.STAGE, rule.__name__.rpartition(".")[2]))
 
 
 def run_rules(facts: Facts) -> list[Finding]:
-    reviewers = [module for module in modules() if hasattr(module, "review")]
-    rules = (module for module in modules() if module not in reviewers)
+    concerned = modules(facts.engine.loader.uses_ggml)
+    reviewers = [module for module in concerned if hasattr(module, "review")]
+    rules = (module for module in concerned if module not in reviewers)
     findings = [found for module in rules for found in _run(module, partial(module.check, facts))]
     for module in reviewers:
         findings = _run(module, partial(module.review, facts, findings), findings)

@@ -12,7 +12,8 @@ from load_doctor.tools.facts import Facts
 def coverage_of(facts: Facts) -> list[Coverage]:
     """One entry for each aspect. It counts as checked if any rule has checked it."""
     found = {part.aspect: part for part in _readable(facts)}
-    for module in (module for module in modules() if hasattr(module, "coverage")):
+    concerned = modules(facts.engine.loader.uses_ggml)
+    for module in (module for module in concerned if hasattr(module, "coverage")):
         with suppress(*RULE_ERRORS):
             for part in module.coverage(facts):
                 known = found.get(part.aspect)

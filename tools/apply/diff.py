@@ -8,8 +8,8 @@ from itertools import islice
 
 from load_doctor.tools import units
 from load_doctor.tools.apply.source import patched
-from load_doctor.tools.checkpoint.edits.lora import SETTINGS
 from load_doctor.tools.checkpoint.files import CheckpointFile, dump_json
+from load_doctor.tools.checkpoint.peft import SETTINGS
 from load_doctor.tools.domain.change import (
     AdapterToGguf,
     Change,

@@ -13,8 +13,7 @@ from typing import Any, Literal, TypeVar
 
 from load_doctor.tools.checkpoint import neighbours
 from load_doctor.tools.checkpoint.documents import Document, read_document
-from load_doctor.tools.checkpoint.edits.shards import lineage_of
-from load_doctor.tools.checkpoint.files import CheckpointFile, Files, Lineage
+from load_doctor.tools.checkpoint.files import CheckpointFile, Files, Lineage, lineage_of
 from load_doctor.tools.checkpoint.hub import Record
 from load_doctor.tools.checkpoint.integrity import Inspection, Integrity, examine
 from load_doctor.tools.checkpoint.origin import Origin, find_origin, intact_copy, published
@@ -22,8 +21,6 @@ from load_doctor.tools.checkpoint.payload import floats
 from load_doctor.tools.checkpoint.reader import Memo, header_of
 from load_doctor.tools.checkpoint.records import Provenance, read_provenance
 from load_doctor.tools.checkpoint.source import Source
-from load_doctor.tools.checkpoint.training.saves import find_save
-from load_doctor.tools.checkpoint.view import edited, final_name
 from load_doctor.tools.checkpoint.weights import (
     INDEXES,
     Damage,
@@ -94,6 +91,8 @@ class Checkpoint:
         return view
 
     def _changed(self, change: CheckpointChange) -> "Checkpoint":
+        from load_doctor.tools.checkpoint.view import edited, final_name
+
         loaded = self.loaded if isinstance(change, TensorChange) else []
         key = (
             "view",
@@ -354,6 +353,8 @@ class Checkpoint:
         read = (name for name in self.loaded if not name.endswith(".pth") or self.native)
         if any(self.weights[name].known or self.files[name].remote for name in read) and not empty:
             return None
+        from load_doctor.tools.checkpoint.training.saves import find_save
+
         return self.once(("training save", root), lambda: find_save(root))
 
     def writable(self, name: str) -> bool:

@@ -63,5 +63,9 @@ class CheckpointFile:
 Files = Mapping[str, CheckpointFile]
 
 
+def lineage_of(entry: CheckpointFile, tensor: str) -> Lineage:
+    return entry.lineage.get(tensor) or frozenset({(entry.key, tensor)})
+
+
 def dump_json(data: object) -> str:
     return json.dumps(data, indent=2, ensure_ascii=False) + "\n"

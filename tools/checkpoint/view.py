@@ -20,7 +20,7 @@ from load_doctor.tools.checkpoint.edits import (
     shards,
     to_gguf,
 )
-from load_doctor.tools.checkpoint.files import CheckpointFile, Files, dump_json
+from load_doctor.tools.checkpoint.files import CheckpointFile, Files, dump_json, lineage_of
 from load_doctor.tools.checkpoint.reader import Memo, read_weights
 from load_doctor.tools.checkpoint.training import saves
 from load_doctor.tools.domain.change import (
@@ -116,7 +116,7 @@ def _parts(entry: CheckpointFile, sizes: Mapping[str, int]) -> Files:
     for name, size in sizes.items():
         content = entry.cut(offset, max(0, min(size, entry.size - offset)))
         part = CheckpointFile(content.size, content=content)
-        lineage = {t: shards.lineage_of(entry, t) for t in read_weights(name, part).tensors}
+        lineage = {t: lineage_of(entry, t) for t in read_weights(name, part).tensors}
         parts[name], offset = replace(part, lineage=lineage), offset + size
     return parts
 

@@ -1,13 +1,12 @@
 """The engines that the doctor knows, and which of them a command starts."""
 
-import hashlib
 import importlib
 import pkgutil
-from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
-from load_doctor.tools import engines, home
+from load_doctor.tools import engines
+from load_doctor.tools.cached import cached, edition
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.engines.abilities import Abilities
 from load_doctor.tools.engines.base import Engine
@@ -43,13 +42,6 @@ def abilities_of(engine: Engine, environment: Environment) -> Abilities:
     if not environment.has(engine.package):
         return Abilities()
     readers = sorted(Path(engines.__file__).parent.rglob("*.py"))
-    key = (environment.fingerprint(engine.package), [path.stat().st_mtime_ns for path in readers])
-    digest = hashlib.sha256(repr(key).encode()).hexdigest()[:20]
-    path = home.cache() / "abilities" / f"{engine.name}-{digest}.json"
-    with suppress(OSError, ValueError):
-        return Abilities.model_validate_json(path.read_bytes())
-    abilities = engine.read_abilities(environment)
-    if abilities.flags:
-        with suppress(OSError):
-            home.write_text(path, abilities.model_dump_json())
-    return abilities
+    key = (engine.name, environment.fingerprint(engine.package), [*map(edition, readers)])
+    read = partial(engine.read_abilities, environment)
+    return cached("abilities", key, Abilities, read, lambda found: found.flags)

@@ -9,8 +9,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from load_doctor.tools.cached import cached, edition
 from load_doctor.tools.domain.change import Change, ChangePackages, PatchSource
 from load_doctor.tools.domain.command import Command
 
@@ -40,6 +41,11 @@ class Package:
         from importlib.metadata import PathDistribution
 
         return PathDistribution(self.info).requires or []
+
+
+class Pin(NamedTuple):
+    name: str
+    specifier: str
 
 
 @dataclass(frozen=True)
@@ -103,6 +109,24 @@ class Environment:
                 marker = requirement.marker
                 if not marker or marker.evaluate({"extra": "", **(markers if python else {})}):
                     yield requirement
+
+    def unmet(self, name: str) -> list[Pin]:
+        """What an installed package needs, and is absent or at another version."""
+
+        def find() -> Iterator[Pin]:
+            from packaging.version import InvalidVersion
+
+            for wanted in (wanted for wanted in self.required_by(name) if not wanted.url):
+                installed = self.version(wanted.name)
+                with suppress(InvalidVersion):
+                    if not installed or not wanted.specifier.contains(installed, prereleases=True):
+                        yield Pin(wanted.name, str(wanted.specifier))
+
+        if (package := self.packages.get(name)) is None:
+            return []
+        versions = sorted((p.name, p.version) for p in self.packages.values())
+        key = (package.info, package.requirements(), self.python_version, versions)
+        return cached("pins", (key, edition(__file__)), list[Pin], lambda: list(find()))
 
     def source(self, relative: str) -> Path | None:
         """The installed file or folder at a path such as `transformers/models`."""

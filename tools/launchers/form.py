@@ -16,9 +16,9 @@ from load_doctor.tools.engines.base import Engine
 from load_doctor.tools.engines.catalog import all_engines
 from load_doctor.tools.engines.invocation import Invocation
 from load_doctor.tools.engines.syntax import Setting
+from load_doctor.tools.launchers.containers.images import Image, known_image
 from load_doctor.tools.launchers.launch import UNNAMED, Launch, Mount, Site, Unknown
 from load_doctor.tools.launchers.preparation import downloads, installed, joins_ray_cluster
-from load_doctor.tools.launchers.read import launches
 from load_doctor.tools.launchers.syntax.text import LaunchFiles, exists, is_dir
 
 _IRRELEVANT_TO_LOADING: tuple[Setting, ...] = ("host", "port", "api_key", "served_name")
@@ -61,6 +61,21 @@ class Form:
     def installs(self) -> bool:
         """Whether it installs packages first, so that the image's tag may not give the version."""
         return any(True for _ in installed(self.launch.earlier, self.engine.package))
+
+    @property
+    def image(self) -> Image | None:
+        """The engine's own image, if the launch runs in one that is known."""
+        return known_image(self.site.image) if self.site else None
+
+    @property
+    def version(self) -> str | None:
+        """The engine's release in the container or job, if the launch tells it."""
+        if self.site is None:
+            return None
+        if self.installs:
+            return [*installed(self.launch.earlier, self.engine.package)][-1]
+        told = self.abilities or self.image
+        return told.version if told else None
 
     @cached_property
     def pools_gpus(self) -> bool:
@@ -259,6 +274,8 @@ def _within(devices: str, chosen: str | None) -> str:
 
 def read_forms(given: Command, files: LaunchFiles | None = None) -> list[Form]:
     """Every engine that a command starts. Nothing of it is run."""
+    from load_doctor.tools.launchers.read import launches
+
     files = files or LaunchFiles()
     found = launches(given, files)
     effects = [launch.effect for launch in found]

@@ -1,9 +1,14 @@
 """Fits a finding to the launch that it is about: its place, its wording and its confidence."""
 
+from __future__ import annotations
+
 import re
+from typing import TYPE_CHECKING
 
 from load_doctor.tools.domain.findings import Finding, Location
-from load_doctor.tools.launchers.form import Form
+
+if TYPE_CHECKING:
+    from load_doctor.tools.launchers.form import Form
 
 _HOLD_WITH_ANY_FLAGS = ("heads-not-divisible",)
 _MANUAL: dict[str, object] = {"safety": "manual", "changes": []}

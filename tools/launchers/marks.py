@@ -1,12 +1,17 @@
 """The line of a launch file that a finding is about, and the comments that silence it there."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from load_doctor.tools.domain.findings import Finding, Location
-from load_doctor.tools.launchers.form import Form
 from load_doctor.tools.text import decode
+
+if TYPE_CHECKING:
+    from load_doctor.tools.launchers.form import Form
 
 _COMMENT = re.compile(r"#\s*doctor:\s*ignore\[([^\]]*)\]")
 _SUBJECT = re.compile(r"(?:command|environment): (-*\w[\w.-]*)")

@@ -1,11 +1,14 @@
 """The machine, the engine's release and the model, as they are where a launch runs."""
 
+from __future__ import annotations
+
 import os
 import re
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from load_doctor.tools.checkpoint.files import CheckpointFile
 from load_doctor.tools.checkpoint.hub import Hub
@@ -13,24 +16,17 @@ from load_doctor.tools.checkpoint.source import Source, list_folder, nearby
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.host.gpu import Gpu, Gpus
 from load_doctor.tools.host.machine import Machine
-from load_doctor.tools.launchers.containers.images import known_image
-from load_doctor.tools.launchers.form import Form
-from load_doctor.tools.launchers.launch import Site
-from load_doctor.tools.launchers.preparation import installed
 from load_doctor.tools.launchers.syntax.text import exists
+
+if TYPE_CHECKING:
+    from load_doctor.tools.launchers.form import Form
+    from load_doctor.tools.launchers.launch import Site
 
 MOST_GPUS = 4096
 
 
 def version_at(form: Form | None) -> str | None:
-    if form is None or form.site is None:
-        return None
-    if form.installs:
-        return [*installed(form.launch.earlier, form.engine.package)][-1]
-    if form.abilities:
-        return form.abilities.version
-    image = known_image(form.site.image)
-    return image.version if image else None
+    return form.version if form else None
 
 
 def runs_here(form: Form | None, model: str, installed: bool) -> bool:

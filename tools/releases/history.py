@@ -5,7 +5,6 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, Literal
 
-from packaging.specifiers import SpecifierSet
 from packaging.version import Version
 
 from load_doctor.tools import home
@@ -113,6 +112,8 @@ def _names(item: Any) -> list[str]:
 def _model_types(pin: str) -> dict[str, str]:
     transformers = history(TRANSFORMERS)
     # A pin may name a release that was withdrawn, or a pre-release.
+    from packaging.specifiers import SpecifierSet
+
     allowed = set(SpecifierSet(pin).filter(transformers.releases)) or set(transformers.releases)
     rows = (row for table in transformers.tables for row in table.items("transformers_types"))
     # A type that had no causal class at first is sorted before the same type with one.

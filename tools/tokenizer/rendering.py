@@ -1,17 +1,15 @@
 """What a chat template makes of a few sample conversations."""
 
-import hashlib
 import json
 import subprocess
 import sys
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from load_doctor.tools import home
+from load_doctor.tools.cached import cached, edition, library
 
 QUESTION, ANSWER, FOLLOW_UP = "Firstquestion", "Firstanswer", "Secondquestion"
 TOOL, ARGUMENT = "lookup_weather", "city"
@@ -79,18 +77,15 @@ def render(template: str, special_tokens: tuple[tuple[str, str], ...]) -> Render
     """`special_tokens` are the template's variables, such as bos_token, with their text."""
     chats = {name: dict(special_tokens) | chat for name, chat in _chats().items()}
     request = json.dumps({"template": template, "chats": chats}).encode()
-    digest = hashlib.sha256(_PROBE.read_bytes() + request).hexdigest()[:32]
-    note = home.cache() / "renderings" / f"{digest}.json"
-    with suppress(OSError, ValueError, TypeError):
-        return Rendering(**json.loads(note.read_bytes()))
+    # Starting the probe is a fifth of a check's time. A failure is always confirmed anew.
+    key = (request, edition(_PROBE), library("jinja2"))
+    return cached("renderings", key, Rendering, lambda: _probe(request), lambda found: found.texts)
+
+
+def _probe(request: bytes) -> Rendering:
     try:
         script = [sys.executable, "-P", str(_PROBE)]
         done = subprocess.run(script, input=request, capture_output=True, timeout=SECONDS)
-        rendering = Rendering(**json.loads(done.stdout))
+        return Rendering(**json.loads(done.stdout))
     except (OSError, ValueError, subprocess.TimeoutExpired):
         return Rendering(problem="it did not finish within the limits on time and memory")
-    # Starting the probe is a fifth of a check's time. A failure is always confirmed anew.
-    if rendering.texts:
-        with suppress(OSError):
-            home.write_text(note, done.stdout.decode())
-    return rendering

@@ -1,14 +1,18 @@
 """The tokens and chat templates that a checkpoint stores, in Transformers' files or in GGUF."""
 
+import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import takewhile
-from typing import Any
+from pathlib import Path
+from typing import Any, NamedTuple, TypeVar
 
+from load_doctor.tools.cached import cached, edition, library
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint
+from load_doctor.tools.checkpoint.files import TEXT_LIMIT
 from load_doctor.tools.checkpoint.formats import gguf
 from load_doctor.tools.checkpoint.hub import HubError
 from load_doctor.tools.tokenizer.rendering import Rendering, render
@@ -18,6 +22,7 @@ FILE, SETTINGS, JINJA = "tokenizer.json", "tokenizer_config.json", "chat_templat
 _ADDED = "added_tokens.json"
 _TOKENS = "tokenizer.ggml.tokens"
 TEMPLATE_LIMIT = 1 << 20
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -27,6 +32,19 @@ class Template:
     text: str
     for_tools: str = ""
     """The variant named `tool_use`, if there is one."""
+
+
+class Outline(NamedTuple):
+    """tokenizer.json without its tokens and merges."""
+
+    parses: bool = False
+    steps: Mapping[str, Any] = {}
+    has_vocabulary: bool = False
+
+
+@cache
+def _edition() -> object:
+    return *map(edition, sorted(Path(__file__).parent.glob("*.py"))), library("tokenizers")
 
 
 @dataclass(frozen=True)
@@ -43,6 +61,29 @@ class Tokenizer:
         entry = self.checkpoint.files.get(FILE)
         return self.checkpoint.document(FILE).data if entry and not entry.remote else {}
 
+    @cached_property
+    def outline(self) -> Outline:
+        """Cached on disk: a large tokenizer.json takes longer to parse than a check to run."""
+
+        def read() -> Outline:
+            steps = {key: value for key, value in self.pipeline.items() if key != "model"}
+            return Outline(bool(self.pipeline), steps, bool(self._listed))
+
+        return self._by_content("outline", Outline, read) or Outline()
+
+    def _by_content(self, what: str, shape: object, read: Callable[[], T]) -> T | None:
+        """What follows from the bytes of tokenizer.json alone. None if they are not at hand."""
+        entry, once = self.checkpoint.files.get(FILE), self.checkpoint.once
+        if entry is None or entry.remote or entry.awaited or entry.size > TEXT_LIMIT:
+            return None
+        with suppress(OSError, HubError):
+            digest = once(("sha256", entry.key), lambda: hashlib.sha256(entry.read()).hexdigest())
+            key = (what, digest, _edition())
+            return once(
+                key, lambda: cached("tokenizers", key, shape, read, lambda _: self.pipeline)
+            )
+        return None
+
     @property
     def damaged(self) -> str | None:
         """The name of a JSON file that does not parse."""
@@ -55,18 +96,27 @@ class Tokenizer:
     def added(self) -> dict[str, int]:
         stated, old = self.settings.get("added_tokens_decoder"), self.checkpoint.document(_ADDED)
         listed = [*stated.items()] if isinstance(stated, dict) else []
-        listed += [(t.get("id"), t) for t in self.pipeline.get("added_tokens") or ()]
+        listed += [(t.get("id"), t) for t in self.outline.steps.get("added_tokens") or ()]
         found = {t["content"]: int(n) for n, t in listed if isinstance(t, dict) and "content" in t}
         return found or old.data
+
+    @property
+    def _listed(self) -> Any:
+        model = self.pipeline.get("model")
+        is_model = isinstance(model, dict) and ("type" in model or "merges" in model)
+        return model.get("vocab") if model and is_model else None
 
     @cached_property
     def vocabulary(self) -> Mapping[str, int]:
         """Every token with its id. Empty if that is not known."""
-        model = self.pipeline.get("model") or {}
-        listed = model.get("vocab") if "type" in model or "merges" in model else None
+        listed = self._listed
         if isinstance(listed, list):
             listed = {token: number for number, (token, _) in enumerate(listed)}
         return listed | self.added if listed else {}
+
+    @property
+    def has_vocabulary(self) -> bool:
+        return self.outline.has_vocabulary
 
     def id_of(self, token: str) -> int | None:
         return self.added[token] if token in self.added else self.vocabulary.get(token)
@@ -118,18 +168,24 @@ class Tokenizer:
     @cached_property
     def returned(self) -> str | None:
         """What a sample text comes back as once it is encoded and decoded, if that can be tried."""
-        return round_trip(self.alphabet) if self.alphabet else None
+
+        def read() -> str | None:
+            return round_trip(self.alphabet) if self.alphabet else None
+
+        if "auto_map" in self.settings:
+            return None
+        return self._by_content("round trip", str | None, read)
 
     @property
     def prefix(self) -> list[str]:
         """The special tokens that the post-processor puts before every text."""
-        step = self.pipeline.get("post_processor") or {}
+        step = self.outline.steps.get("post_processor") or {}
         pieces = (p for inner in step.get("processors", [step]) for p in inner.get("single", ()))
         return [p["SpecialToken"]["id"] for p in takewhile(lambda p: "SpecialToken" in p, pieces)]
 
     def splits_with(self, step: str) -> bool:
         """Whether the normalizer or the pre-tokenizer mentions a step, such as ByteLevel."""
-        steps = [self.pipeline.get("normalizer"), self.pipeline.get("pre_tokenizer")]
+        steps = [self.outline.steps.get(name) for name in ("normalizer", "pre_tokenizer")]
         return f'"{step}"' in json.dumps(steps, ensure_ascii=False)
 
 
@@ -155,6 +211,10 @@ class GgufTokenizer(Tokenizer):
     @cached_property
     def vocabulary(self) -> Mapping[str, int]:
         return {token: number for number, token in enumerate(self.tokens)}
+
+    @property
+    def has_vocabulary(self) -> bool:
+        return bool(self.tokens)
 
     @cached_property
     def special_tokens(self) -> dict[str, str]:

@@ -15,6 +15,7 @@ from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import finding
 from load_doctor.tools.domain.findings import Family, Finding, Fix, Location
 from load_doctor.tools.facts import Facts
+from load_doctor.tools.tokenizer.stored import FILE, Tokenizer
 
 STAGE = Stage.FILES
 CODES = {
@@ -39,6 +40,8 @@ def check(facts: Facts) -> Iterator[Finding]:
     for name in names:
         entry = checkpoint.files.get(name)
         if entry is None or (entry.remote and name != CONFIG):
+            continue
+        if name == FILE and Tokenizer(checkpoint).outline.parses:
             continue
         document, path = checkpoint.document(name), checkpoint.path(name)
         if document.damage is None:

@@ -1,7 +1,10 @@
 """A container or a pod that lacks a mount, a GPU, a port or time that its engine needs."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from load_doctor.knowledge.operators.launch import extend_startup_probe, give_gpus, mount
 from load_doctor.knowledge.operators.options import edit_settings
@@ -11,8 +14,9 @@ from load_doctor.knowledge.sizing.launch import Launch
 from load_doctor.tools import units
 from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
-from load_doctor.tools.launchers.containers.images import known_image
-from load_doctor.tools.launchers.launch import Site
+
+if TYPE_CHECKING:
+    from load_doctor.tools.launchers.launch import Site
 
 STAGE = Stage.PATH
 CODES = {
@@ -33,7 +37,7 @@ def check(facts: Facts) -> Iterator[Finding]:
 
 
 def _mounts(facts: Facts, site: Site) -> Iterator[Finding]:
-    model, image = facts.call.get("model") or "", known_image(site.image)
+    model, image = facts.call.get("model") or "", facts.form and facts.form.image
     if facts.form is None or facts.form.sees(model) or model[:1] != "/" or site.mount_of(model):
         return
     on_host = site.kind == "container" and facts.exists(model)
@@ -52,7 +56,7 @@ def _mounts(facts: Facts, site: Site) -> Iterator[Finding]:
 
 
 def _gpus(facts: Facts, site: Site) -> Iterator[Finding]:
-    image = known_image(site.image)
+    image = facts.form and facts.form.image
     if site.kind == "container" and site.gpus == 0 and image and image.needs_gpu:
         cause, launch = (
             f"{site.image} needs a GPU, and the container is given none",
@@ -87,7 +91,7 @@ def _address(facts: Facts, site: Site) -> Iterator[Finding]:
     else:
         return
     # A proxy in the same pod, or a variable of an unknown image, may make it work.
-    certain = site.kind == "container" and known_image(site.image) is not None
+    certain = site.kind == "container" and facts.form.image is not None
     certain = certain and (not site.on_network or host in ("127.0.0.1", "localhost"))
     yield verdict("container-unreachable", "arguments", cause, [reached], [fix], certain=certain)
 

@@ -2,10 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
-
-from packaging.requirements import Requirement
-from packaging.version import InvalidVersion
 
 from load_doctor.knowledge.operators.packages import install_packages
 from load_doctor.knowledge.rules import Stage
@@ -14,7 +10,7 @@ from load_doctor.tools import units
 from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.domain.report import RootError
 from load_doctor.tools.facts import Facts
-from load_doctor.tools.host.environment import Environment, normalized
+from load_doctor.tools.host.environment import Environment, Pin, normalized
 
 STAGE = Stage.HOST
 CODES = {"pin-broken": "A package is not at a version that the engine or its libraries require."}
@@ -57,16 +53,11 @@ def _in_traceback(environment: Environment, error: RootError) -> list[str]:
     return [name for name in names if name not in environment.moving]
 
 
-def _unmet(environment: Environment, package: str) -> Iterator[Requirement]:
-    for wanted in environment.required_by(package):
-        if not wanted.url and normalized(wanted.name) not in environment.moving:
-            installed = environment.version(wanted.name)
-            with suppress(InvalidVersion):
-                if not installed or not wanted.specifier.contains(installed, prereleases=True):
-                    yield wanted
+def _unmet(environment: Environment, package: str) -> list[Pin]:
+    return [p for p in environment.unmet(package) if normalized(p.name) not in environment.moving]
 
 
-def _blames(error: RootError, requirement: Requirement) -> bool:
+def _blames(error: RootError, requirement: Pin) -> bool:
     """Whether the error names the package's module, or was raised inside it."""
     module = normalized(requirement.name).replace("-", "_")
     if module == "torch" and _COMPILED_AGAINST_TORCH.search(error.message):

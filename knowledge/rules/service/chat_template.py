@@ -51,7 +51,7 @@ def _has_none(facts: Facts) -> bool:
         JINJA,
         "tekken.json",
     } & tokenizer.checkpoint.files.keys() or "auto_map" in facts.config
-    plain = facts.service.inputs and tokenizer.vocabulary and not others
+    plain = facts.service.inputs and tokenizer.has_vocabulary and not others
     return bool(plain) and not facts.engine.extras.has_own_template(facts.environment, facts.config)
 
 
@@ -116,7 +116,7 @@ def _missing(facts: Facts) -> Iterator[Finding]:
     effect = "llama.cpp falls back to ChatML" if ggml else "every chat request is refused"
     cause = f"The checkpoint has no chat template, so {effect}"
     if not (service.chat or lost or chat.plain_format(facts)):
-        if facts.companions.tokenizer.vocabulary:
+        if facts.companions.tokenizer.has_vocabulary:
             cause += ". That is normal for a base model, which still completes text"
             fix = advice("args", "For chat, give a template with --chat-template")
             yield finding("template-missing", "tokenizer", cause, fixes=[fix], severity="warning")

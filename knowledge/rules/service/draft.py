@@ -95,7 +95,7 @@ def _own_faults(facts: Facts, draft: Checkpoint) -> Iterator[Finding]:
     )
     alone = Facts(bare.edited([settings]), facts.environment, facts.machine, draft, facts.version)
     alone, reads_tokenizer = replace(alone, is_companion=True), facts.engine.loader.uses_ggml
-    for rule in rules.modules():
+    for rule in rules.modules(facts.engine.loader.uses_ggml):
         if Stage.FILES <= rule.STAGE <= Stage.TENSORS:
             found = (each for each in rule.check(alone) if each.blocks_launch)
             yield from (each for each in found if reads_tokenizer or each.family != "tokenizer")

@@ -26,7 +26,7 @@ def _endings(facts: Facts) -> tuple[list[list[str]], str]:
     rendering, tokenizer = chat.rendering_of(facts), facts.companions.tokenizer
     if not rendering or not rendering.text("prompt"):
         return [], "there is no chat template to render"
-    if not tokenizer.vocabulary:
+    if not tokenizer.has_vocabulary:
         return [], "the tokenizer's vocabulary was not read"
     if facts.call.value("--generation-config") not in (None, "auto", "vllm") or re.search(
         "eos_token|stop", str(json_option(facts.call, "--override-generation-config"))

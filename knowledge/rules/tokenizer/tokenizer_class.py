@@ -21,7 +21,7 @@ _KINDS = {"ByteLevel": "byte-level", "Metaspace": "SentencePiece-style"}
 def check(facts: Facts) -> Iterator[Finding]:
     companions, tokenizer = facts.companions, facts.companions.tokenizer
     named = tokenizer.settings.get("tokenizer_class")
-    if not tokenizer.pipeline or "auto_map" in tokenizer.settings:
+    if not tokenizer.outline.parses or "auto_map" in tokenizer.settings:
         return
     if named in (None, _PLAIN, "TokenizersBackend"):
         return
@@ -36,7 +36,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     if not (seen or foreign):
         return
     # Without the vocabulary at hand, it is not proven that its tokens are of the stored kind.
-    certain = foreign and bool(tokenizer.vocabulary)
+    certain = foreign and tokenizer.has_vocabulary
     cause = f"{named} brings its own rules for spaces, which may not suit this vocabulary"
     if own and stored and foreign:
         cause = f"{named} is a {_KINDS[own]} tokenizer, and garbles a {_KINDS[stored]} vocabulary"

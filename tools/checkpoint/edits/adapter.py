@@ -8,8 +8,6 @@ from load_doctor.tools.checkpoint import lazy
 from load_doctor.tools.checkpoint.content import Content
 from load_doctor.tools.checkpoint.edits import recipes
 from load_doctor.tools.checkpoint.edits.lora import (
-    FILES,
-    SETTINGS,
     adapter_in,
     changes_base,
     scale_of,
@@ -19,13 +17,13 @@ from load_doctor.tools.checkpoint.edits.shards import Tensors, made
 from load_doctor.tools.checkpoint.files import CheckpointFile, Files, dump_json
 from load_doctor.tools.checkpoint.formats import gguf_writer, safetensors
 from load_doctor.tools.checkpoint.lazy import LazyTensor
+from load_doctor.tools.checkpoint.peft import FILES, PEFT_PREFIX, SETTINGS
 from load_doctor.tools.checkpoint.reader import Memo
 from load_doctor.tools.checkpoint.weights import BITS, FLOATS
 from load_doctor.tools.domain.change import AdapterToGguf, PlainAdapter
 from load_doctor.tools.domain.errors import DoctorError
 
 GGUF_FILE = "adapter.gguf"
-PEFT_PREFIX = "base_model.model."
 _DOWN, _UP = ".lora_A.weight", ".lora_B.weight"
 
 

@@ -11,12 +11,11 @@ from load_doctor.tools.checkpoint import lazy
 from load_doctor.tools.checkpoint.edits.shards import Tensors, rewrite, tensors_in
 from load_doctor.tools.checkpoint.files import Files
 from load_doctor.tools.checkpoint.lazy import LazyTensor
+from load_doctor.tools.checkpoint.peft import FILES, SETTINGS
 from load_doctor.tools.checkpoint.reader import Memo, header_of
 from load_doctor.tools.checkpoint.weights import FLOATS
 from load_doctor.tools.domain.errors import DoctorError
 
-SETTINGS = "adapter_config.json"
-FILES = ("adapter_model.safetensors", "adapter_model.bin")
 _FACTOR = re.compile(
     r"(.+)\.lora_(A|B|embedding_[AB]|magnitude_vector)(\.(?!weight$)[\w-]+)?(\.weight)?"
 )

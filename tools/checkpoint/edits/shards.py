@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from load_doctor.tools.checkpoint.content import Content
-from load_doctor.tools.checkpoint.files import CheckpointFile, Files, Lineage, dump_json
+from load_doctor.tools.checkpoint.files import CheckpointFile, Files, dump_json, lineage_of
 from load_doctor.tools.checkpoint.formats import gguf, gguf_writer, pickle, safetensors
 from load_doctor.tools.checkpoint.formats.opcodes import Unsupported
 from load_doctor.tools.checkpoint.formats.state_dict import views_of
@@ -16,10 +16,6 @@ Tensors = dict[str, LazyTensor]
 SHARD_BYTES = 5_000_000_000
 _INDEX = INDEXES["safetensors"]
 _TOTAL = "split.tensors.count"
-
-
-def lineage_of(entry: CheckpointFile, tensor: str) -> Lineage:
-    return entry.lineage.get(tensor) or frozenset({(entry.key, tensor)})
 
 
 def tensors_in(name: str, entry: CheckpointFile, header: WeightFile) -> Tensors:
