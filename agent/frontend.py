@@ -8,7 +8,7 @@ from load_doctor.tools.domain.change import Change
 from load_doctor.tools.domain.findings import Allow, Finding
 
 
-class Proposal(BaseModel, frozen=True):
+class Proposal(BaseModel, frozen=True, defer_build=True):
     """Changes that await approval: the first fix of each finding."""
 
     findings: list[Finding]
@@ -22,7 +22,7 @@ class Proposal(BaseModel, frozen=True):
     """Where the overlay goes and how large it is."""
 
 
-class Objection(BaseModel, frozen=True):
+class Objection(BaseModel, frozen=True, defer_build=True):
     """A refusal after which the run goes on, with another proposal."""
 
     wish: str = ""

@@ -13,7 +13,7 @@ from load_doctor.agent.state import Options, State
 from load_doctor.tools import units
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
-from load_doctor.tools.engines.catalog import all_engines, engine_of
+from load_doctor.tools.engines.catalog import engine_of
 from load_doctor.tools.engines.invocation import without_assignments
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.launchers.target import inside_allocation
@@ -25,9 +25,9 @@ if TYPE_CHECKING:
 def forms_of(command: Command) -> Sequence[Form | None]:
     """The command's launches, or [None] if it is a plain engine command or cannot be read."""
     bare = without_assignments(command).argv
-    spans = (engine.syntax.find(command.argv) for engine in all_engines())
-    is_plain = any(span and span[0] == 0 for span in spans)
-    if is_plain and not any(word.startswith("--config") for word in bare):
+    engine = engine_of(command)
+    span = engine.syntax.find(command.argv) if engine else None
+    if span and span[0] == 0 and not any(word.startswith("--config") for word in bare):
         return [None]
     from load_doctor.tools.launchers.form import chosen_forms
 

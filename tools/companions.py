@@ -19,16 +19,15 @@ from load_doctor.tools.checkpoint.records import LINKED, digest_of
 from load_doctor.tools.checkpoint.source import Source, locate, respelt
 from load_doctor.tools.checkpoint.weights import Damage
 from load_doctor.tools.domain.change import EditCompanion
-from load_doctor.tools.engines import parser_source
 from load_doctor.tools.engines.abilities import ParserKind
 from load_doctor.tools.engines.invocation import Invocation
-from load_doctor.tools.engines.parser_source import ParserFormat, ParserSource
 from load_doctor.tools.engines.requested import template_text
 from load_doctor.tools.host.environment import Environment
 from load_doctor.tools.tokenizer.classes import tokenizer_class
 from load_doctor.tools.tokenizer.stored import JINJA, SETTINGS, GgufTokenizer, Template, Tokenizer
 
 if TYPE_CHECKING:
+    from load_doctor.tools.engines.parser_source import ParserFormat
     from load_doctor.tools.launchers.form import Form
 
 
@@ -168,14 +167,19 @@ class Companions:
 
     def parsers(self, kind: ParserKind) -> dict[str, ParserFormat]:
         """Cached on disk, since reading every parser's source takes as long as a whole check."""
+        from load_doctor.tools.engines import parser_source
+
         engine, root = self.call.engine, self.environment.engine_root
         if root is None:
             return {}
 
         def read() -> dict[str, ParserFormat]:
-            source, classes = ParserSource(root.parent), engine.extras.parser_classes(root, kind)
+            source, classes = (
+                parser_source.ParserSource(root.parent),
+                engine.extras.parser_classes(root, kind),
+            )
             return {name: source.format_of(*found) for name, found in classes.items()}
 
         installed = self.environment.fingerprint(engine.package)
         key = (engine.name, kind, installed, edition(parser_source.__file__))
-        return cached("parsers", key, dict[str, ParserFormat], read)
+        return cached("parsers", key, dict[str, parser_source.ParserFormat], read)

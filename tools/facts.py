@@ -14,7 +14,6 @@ from typing import TYPE_CHECKING, Any
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint
 from load_doctor.tools.checkpoint.shape import Shape
 from load_doctor.tools.checkpoint.source import other_cache
-from load_doctor.tools.cluster.nodes import Node
 from load_doctor.tools.companions import Companions
 from load_doctor.tools.domain.change import Change, EditCompanion
 from load_doctor.tools.domain.rehearsal import Rehearsal
@@ -36,6 +35,7 @@ from load_doctor.tools.releases.history import TRANSFORMERS, History, history
 from load_doctor.tools.service import derive_service
 
 if TYPE_CHECKING:
+    from load_doctor.tools.cluster.nodes import Node
     from load_doctor.tools.launchers.form import Form
 
 

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from load_doctor.tools.checkpoint.checkpoint import Checkpoint, Depth
 from load_doctor.tools.checkpoint.hub import Hub
 from load_doctor.tools.checkpoint.source import Source, locate
-from load_doctor.tools.cluster.nodes import Node, read_nodes
 from load_doctor.tools.domain.change import Change, EditCompanion
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
@@ -40,6 +39,7 @@ from load_doctor.tools.rehearsal.rehearser import Rehearser
 from load_doctor.tools.releases.history import history
 
 if TYPE_CHECKING:
+    from load_doctor.tools.cluster.nodes import Node
     from load_doctor.tools.launchers.form import Form
 
 T = TypeVar("T")
@@ -207,6 +207,8 @@ class Inspector:
     def _nodes(self, call: Invocation, source: Source) -> tuple[Node, ...]:
         key = ("nodes", source.reference)
         if self.ray and key not in self._memo:
+            from load_doctor.tools.cluster.nodes import read_nodes
+
             deep = self.depth == "deep"
             self._memo[key] = read_nodes(self.ray, call, self.environment, source, deep)
         return tuple(self._memo.get(key, ()))

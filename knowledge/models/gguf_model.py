@@ -8,7 +8,6 @@ from pathlib import PurePath
 from typing import Any
 
 from load_doctor.tools.checkpoint.weights import Tensor, WeightFile
-from load_doctor.tools.engines.llamacpp.program import holds
 from load_doctor.tools.facts import Facts
 
 _OVERRIDE = re.compile(r"([^=]+)=(int|float|bool|str):(.*)", re.DOTALL)
@@ -117,5 +116,7 @@ class GgufModel:
 
     def build_lacks(self, name: str) -> bool:
         """True only if the installed library certainly has no such name."""
+        from load_doctor.tools.engines.llamacpp.program import holds
+
         words = self.facts.abilities.library_words
         return bool(words) and not (name and holds(words, name))

@@ -1,14 +1,19 @@
 """How well each of an engine's parsers fits what a model's chat template writes."""
 
+from __future__ import annotations
+
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from load_doctor.tools.domain.markers import FENCE, markers_in
 from load_doctor.tools.engines.abilities import ParserKind
-from load_doctor.tools.engines.parser_source import ParserFormat
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.tokenizer.rendering import ANSWER, ARGUMENT, QUESTION, TOOL
+
+if TYPE_CHECKING:
+    from load_doctor.tools.engines.parser_source import ParserFormat
 
 GOOD, POOR = 0.7, 0.5
 """Shares of their markers that a template and a parser have in common."""

@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+from collections.abc import Iterable, Iterator
 from functools import cache, partial
 from pathlib import Path
 
@@ -15,14 +16,19 @@ from load_doctor.tools.host.environment import Environment
 
 
 @cache
+def _packages() -> tuple[str, ...]:
+    return tuple(module.name for module in pkgutil.iter_modules(engines.__path__) if module.ispkg)
+
+
+def _profiles(packages: Iterable[str]) -> Iterator[Profile]:
+    modules = (importlib.import_module(f"{engines.__name__}.{name}") for name in packages)
+    return (module.ENGINE for module in modules if hasattr(module, "ENGINE"))
+
+
+@cache
 def all_profiles() -> tuple[Profile, ...]:
     """Every engine, including those whose logs are only explained."""
-    modules = (
-        importlib.import_module(f"{engines.__name__}.{module.name}")
-        for module in pkgutil.iter_modules(engines.__path__)
-        if module.ispkg
-    )
-    return tuple(module.ENGINE for module in modules if hasattr(module, "ENGINE"))
+    return tuple(_profiles(_packages()))
 
 
 def all_engines() -> tuple[Engine, ...]:
@@ -34,7 +40,10 @@ def profile_named(name: str | None) -> Profile | None:
 
 
 def engine_of(command: Command) -> Engine | None:
-    return next((engine for engine in all_engines() if engine.syntax.find(command.argv)), None)
+    """An engine that the first words name is asked first, which saves importing the others."""
+    start = " ".join(command.argv[:3])
+    asked = _profiles(sorted(_packages(), key=lambda name: name not in start))
+    return next((e for e in asked if isinstance(e, Engine) and e.syntax.find(command.argv)), None)
 
 
 def abilities_of(engine: Engine, environment: Environment) -> Abilities:

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from packaging.requirements import Requirement
 
 PROBE_SECONDS = 20
+_REQUIREMENTS = ("METADATA", "PKG-INFO", "requires.txt")
 # find_spec locates a package without importing it. The working folder may be a checkpoint with
 # Python files, so it is removed from sys.path first.
 _PROBE = """
@@ -125,7 +126,8 @@ class Environment:
         if (package := self.packages.get(name)) is None:
             return []
         versions = sorted((p.name, p.version) for p in self.packages.values())
-        key = (package.info, package.requirements(), self.python_version, versions)
+        stated = [p.read_bytes() for name in _REQUIREMENTS for p in package.info.glob(name)]
+        key = (package.info, stated, self.python_version, versions)
         return cached("pins", (key, edition(__file__)), list[Pin], lambda: list(find()))
 
     def source(self, relative: str) -> Path | None:

@@ -16,13 +16,13 @@ from load_doctor.tools.checkpoint.source import Source, list_folder, nearby
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.host.gpu import Gpu, Gpus
 from load_doctor.tools.host.machine import Machine
-from load_doctor.tools.launchers.syntax.text import exists
 
 if TYPE_CHECKING:
     from load_doctor.tools.launchers.form import Form
     from load_doctor.tools.launchers.launch import Site
 
 MOST_GPUS = 4096
+exists = os.path.exists  # Unlike Path.exists, it raises for no name, however long.
 
 
 def version_at(form: Form | None) -> str | None:

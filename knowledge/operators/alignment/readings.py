@@ -44,6 +44,8 @@ class Reading:
 
 
 def readings(misfit: Misfit, heads: Heads) -> Iterator[Reading]:
+    if not (misfit.spare or misfit.misshapen or misfit.missing):
+        return
     layers = _Layers(misfit)
     usual = layers.read(heads, ())
     if usual.recipes:

@@ -1,15 +1,20 @@
 """A node of a Ray cluster that differs from the others."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Callable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from load_doctor.knowledge.rules import Stage
 from load_doctor.knowledge.rules.verdict import advice, finding
 from load_doctor.knowledge.sizing.launch import Launch
 from load_doctor.tools import units
-from load_doctor.tools.cluster.nodes import Node
 from load_doctor.tools.domain.findings import Family, Finding, Fix
 from load_doctor.tools.facts import Facts
+
+if TYPE_CHECKING:
+    from load_doctor.tools.cluster.nodes import Node
 
 STAGE = Stage.HOST
 CODES = {
