@@ -11,7 +11,7 @@ from load_doctor.agent.runs.record import find_run
 from load_doctor.agent.state import Options
 from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
-from load_doctor.tools.launchers import form as forms
+from load_doctor.tools.launchers import read as reader
 from tests.support.loopback import free_port
 from tests.support.patients import VLLM, Yes
 
@@ -104,8 +104,8 @@ def test_the_fault_is_found_and_the_twin_passes(launch, form):
 
 @pytest.mark.parametrize(("length", "reads"), [(2048, 1), (99999, 2)])
 def test_a_launch_is_read_once_and_an_edit_is_read_back_once(launch, monkeypatch, length, reads):
-    calls, read = [], forms.launches
-    monkeypatch.setattr(forms, "launches", lambda *given: calls.append(given) or read(*given))
+    calls, read = [], reader.launches
+    monkeypatch.setattr(reader, "launches", lambda *given: calls.append(given) or read(*given))
     api.check(launch(*FORMS["script"], length=length))
     assert len(calls) == reads
 
