@@ -44,6 +44,10 @@ def unread(facts: Facts) -> set[str]:
     names |= _inert_in_gguf(facts)
     # While a tensor is missing, a stray one may be that tensor under another name.
     strays = set() if rehearsal.missing else {*rehearsal.unexpected, *rehearsal.ignored}
+    # If the engine takes no layer at all, the strays are the model itself.
+    layered = {name for name in tensors if parse(name).layer is not None} if strays else set()
+    if layered and layered <= strays:
+        return names
     stacks = {parse(name).module.partition(LAYER)[0] for name in tensors.keys() - strays}
     first = facts.shape.layers
     predicting = range(first, first + facts.shape.stated("prediction_layers"))

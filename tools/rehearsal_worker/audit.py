@@ -56,7 +56,10 @@ class Audit:
 
     @cached_property
     def reference(self) -> Shapes:
-        return self._read_reference()
+        """Empty if the loader rejects most of it as it stands, as with a model saved headless."""
+        shapes = self._read_reference()
+        refused = sum(shapes.get(name) == self.stored[name].shape for name in self.rejected)
+        return {} if 2 * refused > len(shapes) else shapes
 
     def _unfilled(self) -> dict[str, Any]:
         return {

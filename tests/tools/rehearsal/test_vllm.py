@@ -1,7 +1,10 @@
 import json
+from dataclasses import replace
 
 import pytest
 
+from load_doctor.knowledge.models.leftovers import unread
+from load_doctor.knowledge.operators.align import align_tensors
 from load_doctor.knowledge.rules import run_rules
 from load_doctor.tools.domain.change import EditArgs, EditJson, EditTensors
 from tests.support.rehearsals import (
@@ -68,6 +71,23 @@ def test_a_wrapper_makes_every_tensor_unexpected_and_every_plain_name_missing(fa
     assert wrapped.rehearsal.missing == plain
     assert len(wrapped.rehearsal.unexpected) == len(plain)
     assert wrapped.rehearse([EditTensors(rename={f"actor.{name}": name for name in plain})]).passed
+
+
+@pytest.mark.parametrize("tied", [True, False])
+def test_a_model_saved_headless_is_renamed_and_passes_only_if_its_head_was_tied(facts, tied):
+    settings = {"architectures": ["LlamaModel"], "tie_word_embeddings": tied}
+    headless = facts(edited(dense(), drop="lm_head", rename=("model.", ""), **settings))
+    assert DOWN in headless.rehearsal.missing
+    (fix,) = align_tensors(headless)
+    renamed = headless.rehearse(fix.changes)
+    assert (renamed.passed, set(renamed.missing)) == (tied, set() if tied else {"lm_head.weight"})
+
+
+def test_a_model_of_which_the_engine_takes_no_layer_is_never_dropped_as_unread(facts):
+    probed = facts(edited(dense(), shapes={"probe.weight": (3,)}))
+    assert unread(probed) == {"probe.weight"}
+    refused = probed.rehearsal.model_copy(update={"unexpected": tuple(probed.checkpoint.tensors)})
+    assert unread(replace(probed, rehearse=lambda changes: refused)) == set()
 
 
 def test_a_changed_config_is_rehearsed_without_touching_the_file(facts, tmp_path):
