@@ -5,17 +5,15 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from threading import Thread
 from typing import TYPE_CHECKING, Any
 
 from load_doctor.agent import launch_files
 from load_doctor.agent.answer import answer
 from load_doctor.agent.frontend import Frontend
-from load_doctor.agent.nodes.inspect import inspect
-from load_doctor.agent.nodes.predict import predict
 from load_doctor.agent.result import Result
 from load_doctor.agent.runs.context import Context
 from load_doctor.agent.state import Options, State
@@ -25,6 +23,7 @@ from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.errors import DoctorError
 from load_doctor.tools.domain.findings import Finding, Location
 from load_doctor.tools.engines.catalog import all_engines, engine_of
+from load_doctor.tools.inspector import Inspector
 from load_doctor.tools.launchers import marks
 from load_doctor.tools.secrets import mask
 
@@ -32,7 +31,7 @@ if TYPE_CHECKING:
     from load_doctor.tools.launchers.form import Form
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Checker:
     """Its launches share what is read of each model, engine and machine."""
 
@@ -53,9 +52,14 @@ class Checker:
         context = Context(command, state.options, self.frontend, form=form, keeps=keeps)
         context.inspector.share(self._shared)
         # The engine's interpreter is asked about its packages while the rules are imported.
-        with ThreadPoolExecutor(1) as pool:
-            pool.submit(lambda: context.inspector.environment)
-            rules.modules(ggml=False)
+        uses_ggml = context.inspector.engine.loader.uses_ggml
+        probe = Thread(target=_read_environment, args=[context.inspector])
+        probe.start()
+        from load_doctor.agent.nodes.inspect import inspect
+        from load_doctor.agent.nodes.predict import predict
+
+        rules.modules(uses_ggml)
+        probe.join()
         with closing(context.inspector.rehearser), remembering(self._shared):
             inspect(state, context)
             predict(state, context)
@@ -108,3 +112,9 @@ class Checker:
                 result.location = form.launch.location or Location(path=str(path))
                 yield result
             seen.update(keys)
+
+
+def _read_environment(inspector: Inspector) -> None:
+    # An error is raised again when the inspection itself asks.
+    with suppress(Exception):
+        _ = inspector.environment

@@ -5,6 +5,8 @@
 set -uo pipefail
 cd "$(dirname "$0")/.."
 JOBS=${JOBS:-2}
+# The cases share the processors, so an engine's idle OpenMP threads must sleep instead of spinning.
+export GOMP_SPINCOUNT=0 KMP_BLOCKTIME=0
 
 evaluate() { .venv/bin/doctor eval --out build/evals/results.json --resume --shard "$shard" "$@"; }
 run() { evaluate "$@" || status=1; }

@@ -8,7 +8,7 @@ from typing import Any, get_args
 import typer
 
 from load_doctor.agent.planning import bisection
-from load_doctor.cli.app import build
+from load_doctor.cli.subcommands import build
 from load_doctor.knowledge import rules
 from load_doctor.knowledge.matching.library import SHIPPED
 from load_doctor.knowledge.matching.reasoning import combine

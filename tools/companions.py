@@ -47,7 +47,7 @@ def altered(stored: Checkpoint, name: str) -> Damage | None:
     return None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Companions:
     call: Invocation
     model: Checkpoint

@@ -39,7 +39,7 @@ if TYPE_CHECKING:
     from load_doctor.tools.launchers.form import Form
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Facts:
     call: Invocation
     environment: Environment

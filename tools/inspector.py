@@ -32,7 +32,6 @@ from load_doctor.tools.launchers.target import (
     machine_at,
     runs_here,
     source_at,
-    version_at,
 )
 from load_doctor.tools.rehearsal.launch import Launch
 from load_doctor.tools.rehearsal.rehearser import Rehearser
@@ -58,7 +57,7 @@ _OPAQUE = (
 )
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Inspector:
     """Gives the facts of a command as they would be after some changes, without making them."""
 
@@ -131,7 +130,7 @@ class Inspector:
         if self.engine_version is None:
             return None
         if self.form and self.form.contained:
-            return history(self.engine.package).abilities(version_at(self.form))
+            return history(self.engine.package).abilities(self.form.version)
         return self._installed if self._installed.flags else None
 
     def facts(self, changes: Sequence[Change] = (), report: Report | None = None) -> Facts:

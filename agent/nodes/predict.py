@@ -1,13 +1,13 @@
 """Where `check` ends: the verdict on a launch that is not started."""
 
 from load_doctor.agent import launch_files
-from load_doctor.agent.planning import bisection
-from load_doctor.agent.rehearsing import refusal_report
+from load_doctor.agent.planning.planner import Planner
 from load_doctor.agent.runs.context import Context
 from load_doctor.agent.state import State, changes_of
 from load_doctor.knowledge.rules import RULE_FAILED
 from load_doctor.knowledge.rules.coverage import coverage_of
 from load_doctor.tools.domain.change import CommandChange
+from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.facts import Facts
 
 
@@ -16,8 +16,7 @@ def predict(state: State, context: Context) -> None:
     planner = context.planner_for(state)
     failing = bool(planner.blockers)
     planner.repair_proven()
-    refusal = planner.blockers if state.options.deep and refusal_report(planner) else []
-    answered = refusal if refusal and bisection.in_rehearsal(planner) else []
+    answered = _refusal_answered(planner) if state.options.deep else []
     state.proposal, state.findings = planner.proposal, [*answered, *planner.findings]
     state.coverage = coverage_of(planner.facts)
     unseen = _unseen(planner.facts)
@@ -36,6 +35,15 @@ def predict(state: State, context: Context) -> None:
         hand_over(state, context.inspector, planner.facts.call)
     elif not planner.blockers:
         state.needs = ["Run the same command under `doctor fix` to make and verify these changes."]
+
+
+def _refusal_answered(planner: Planner) -> list[Finding]:
+    """The rehearsal's refusal, if leaving a setting out of the command gets past it."""
+    from load_doctor.agent.planning import bisection
+    from load_doctor.agent.rehearsing import refusal_report
+
+    refusal = planner.blockers if refusal_report(planner) else []
+    return refusal if refusal and bisection.in_rehearsal(planner) else []
 
 
 def _unseen(facts: Facts) -> list[str]:

@@ -11,7 +11,6 @@ from load_doctor.agent.merge import rank
 from load_doctor.agent.state import Options, Step, changes_of
 from load_doctor.knowledge.operators import expand
 from load_doctor.knowledge.policy import Refusal
-from load_doctor.knowledge.policy.judge import judge
 from load_doctor.knowledge.policy.permissions import needs_of
 from load_doctor.knowledge.rules import run_rules
 from load_doctor.tools.apply.diff import describe
@@ -33,7 +32,7 @@ from load_doctor.tools.inspector import Inspector
 MAX_STEPS = 40
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Planner:
     """Tries each fix on a view of the facts, so that it sees the faults that lie behind a fault."""
 
@@ -98,6 +97,8 @@ class Planner:
 
     def vetted(self, fix: Fix) -> tuple[Fix, Facts]:
         """The fix as the policy grades it, with its diff, and the facts after it."""
+        from load_doctor.knowledge.policy.judge import judge
+
         view = partial(self.view, fix.changes)
         fix, after = judge(fix, self.facts, view, self.options.keep, self.options.forbid)
         shown = {"diff": describe(self.facts, after, fix.changes)}

@@ -15,13 +15,12 @@ from load_doctor.tools.domain.command import Command
 from load_doctor.tools.domain.findings import Finding
 from load_doctor.tools.engines.invocation import without_assignments
 from load_doctor.tools.inspector import Inspector
-from load_doctor.tools.launchers.target import version_at
 
 if TYPE_CHECKING:
     from load_doctor.tools.launchers.form import Form
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Context:
     command: Command
     options: Options
@@ -46,7 +45,7 @@ class Context:
             self.form.command if self.form else self.bare or without_assignments(self.command),
             "deep" if options.deep else "sample",
             described,
-            options.engine_version or version_at(self.form),
+            options.engine_version or (self.form.version if self.form else None),
             options.origin,
             self.fetched,
             lambda done, total: self.frontend.progress("hashing", done, total),

@@ -1,54 +1,16 @@
-"""The `doctor` command: discovers the subcommands and prints errors as one line."""
+"""The `doctor` command: runs a subcommand and prints errors as one line."""
 
 import gc
-import importlib
 import io
-import pkgutil
 import signal
 import sys
-from typing import Annotated
 
-import typer
-
-from load_doctor.cli import commands
 from load_doctor.tools.domain.errors import DoctorError
-
-FIRST = ("fix", "check", "explain", "plan", "chat", "run", "undo", "runs", "show")
-
-
-def _print_version(asked: bool) -> None:
-    if asked:
-        from importlib.metadata import version
-
-        typer.echo(f"load-doctor {version('load-doctor')}")
-        raise typer.Exit
-
-
-def _root(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
-    """Find out why an LLM will not load, repair it, and prove the repair."""
-
-
-def build(only: str | None = None) -> typer.Typer:
-    """Build the application. Given a subcommand's name, only that module is imported."""
-    app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-    app.callback()(_root)
-    found = [module.name for module in pkgutil.iter_modules(commands.__path__)]
-    found.sort(key=lambda name: FIRST.index(name) if name in FIRST else len(FIRST))
-    for name in [only] if only in found else found:
-        module = importlib.import_module(f"{commands.__name__}.{name}")
-        if hasattr(module, "register"):
-            module.register(app)
-        else:
-            app.command()(getattr(module, name))
-    return app
 
 
 def _complain(message: str) -> int:
+    import typer
+
     from load_doctor.tools.secrets import printable
 
     typer.echo(f"doctor: {' '.join(printable(message).split())}", err=True)
@@ -60,8 +22,12 @@ def main() -> None:
     for number in (signal.SIGTERM, signal.SIGHUP):
         if signal.getsignal(number) is signal.SIG_DFL:
             signal.signal(number, lambda received, _: sys.exit(128 + received))
-    # Collect garbage less often: large checkpoints create many small, long-lived objects.
+    # Collect garbage less often: imports and large checkpoints create many long-lived objects.
     gc.set_threshold(500_000)
+    import typer
+
+    from load_doctor.cli.subcommands import build
+
     # A log may contain characters that the locale's encoding lacks.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")

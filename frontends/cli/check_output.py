@@ -11,7 +11,7 @@ from load_doctor.cli.output import notice, print_result
 from load_doctor.tools.secrets import printable
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Printer:
     format: str
     strict: bool

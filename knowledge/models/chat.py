@@ -1,19 +1,18 @@
 """How a chat template ends a turn, and which tokens stop generation."""
 
 import re
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from load_doctor.tools.facts import Facts
 from load_doctor.tools.tokenizer.rendering import ANSWER, FOLLOW_UP, Rendering
 from load_doctor.tools.tokenizer.stored import Tokenizer
 
 GENERATION = "generation_config.json"
-_TUNED = re.compile(r"(?i)(?<![a-z])(instruct|chat|it|sft|dpo)(?![a-z])")
+_TUNED = r"(?i)(?<![a-z])(instruct|chat|it|sft|dpo)(?![a-z])"
 _TAG = re.compile(r"<[^<>\s]{2,40}>")
 
 
-@dataclass(frozen=True)
-class TurnFormat:
+class TurnFormat(NamedTuple):
     name: str
     """As llama.cpp names it."""
     opening: str
@@ -81,7 +80,7 @@ def named_as_tuned(facts: Facts) -> bool:
     checkpoint = facts.checkpoint
     name = checkpoint.provenance.repo or checkpoint.source.reference.rstrip("/").rpartition("/")[2]
     title = re.search(rb"(?m)^# .*", checkpoint.read("README.md"))
-    return bool(_TUNED.search(f"{name} {title[0].decode(errors='replace') if title else ''}"))
+    return bool(re.search(_TUNED, f"{name} {title[0].decode(errors='replace') if title else ''}"))
 
 
 def after_answer(rendering: Rendering, tokenizer: Tokenizer) -> list[list[str]]:

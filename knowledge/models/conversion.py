@@ -57,7 +57,7 @@ _PRE_TOKENIZERS = {
 """llama.cpp's names, by how a tokenizer splits text and whether a whole word skips the merges."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Original:
     """The Transformers files that a GGUF model is converted from."""
 

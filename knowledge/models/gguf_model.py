@@ -27,7 +27,7 @@ def is_model(stored: WeightFile) -> bool:
     return kind == "model" and stored.metadata.get("general.architecture") != "clip"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class GgufModel:
     facts: Facts
     file: str

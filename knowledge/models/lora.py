@@ -20,13 +20,13 @@ from load_doctor.tools.facts import Facts
 CONFIG = "adapter_config.json"
 WEIGHTS = tuple(f"adapter_model.{suffix}" for suffix in ("safetensors", "bin", "pt"))
 # PEFT's names, then llama.cpp's.
-_MATRIX = re.compile(r"(.+?)(?:\.lora_(?:embedding_)?([AB])(?:\.weight)?|\.weight\.lora_([ab]))")
+_MATRIX = r"(.+?)(?:\.lora_(?:embedding_)?([AB])(?:\.weight)?|\.weight\.lora_([ab]))"
 _LAYER = re.compile(r"(?:^|\.)(?:layers|h|blk|blocks)\.(\d+)\.(.+)")
 _READS_HIDDEN = re.compile(r"(self_attn\.[qkv]|mlp\.(gate|up))_proj")
 _WRITES_HIDDEN = re.compile(r"self_attn\.o_proj|mlp\.down_proj")
 # The engines fuse or rename these, so a checkpoint need not store a tensor of the name.
 _DERIVED = re.compile(r"expert|qkv|gate_up|base_layer|in_proj")
-_WHOLE_COPY = re.compile(r"\.(base_layer|original_module|modules_to_save(\.(?!weight)\w+)?)")
+_WHOLE_COPY = r"\.(base_layer|original_module|modules_to_save(\.(?!weight)\w+)?)"
 WRAPPER = re.compile(r"\._(orig_mod|\w+_wrapped_module)\b")
 SAMPLED_TENSORS = 16
 
@@ -37,7 +37,7 @@ def _place(module: str) -> tuple[int | None, str]:
     return (int(match[1]), match[2]) if match else (None, module.rpartition(".")[2])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Lora:
     facts: Facts
     adapter: Adapter
@@ -68,14 +68,14 @@ class Lora:
         """Each adapted module's matrices, under A and B."""
         found: dict[str, dict[str, Tensor]] = defaultdict(dict)
         for name, tensor in self.weights.tensors.items():
-            if match := _MATRIX.fullmatch(name):
+            if match := re.fullmatch(_MATRIX, name):
                 found[match[1]][(match[2] or match[3]).upper()] = tensor
         return found
 
     @property
     def others(self) -> list[str]:
         """Tensors that are no LoRA matrix, apart from PEFT's copies of the base embeddings."""
-        names = (name for name in self.weights.tensors if not _MATRIX.fullmatch(name))
+        names = (name for name in self.weights.tensors if not re.fullmatch(_MATRIX, name))
         return [name for name in names if "base_layer" not in name]
 
     def is_redundant(self, file: str, name: str) -> bool:
@@ -84,7 +84,7 @@ class Lora:
         if is_leftover(name) or name.startswith("rope_"):
             return True
         tensor, model = self.stored.header(file).tensors[name], self.facts.checkpoint
-        place = _place(_WHOLE_COPY.sub("", name).removesuffix(".weight"))
+        place = _place(re.sub(_WHOLE_COPY, "", name).removesuffix(".weight"))
         # A tied model stores its head as its embeddings.
         held = self._base.get(place) or self._base.get((None, "embed_tokens")) or ()
         return any(

@@ -30,7 +30,7 @@ def _squashed(text: object) -> str:
     return re.sub(r"[\W_]", "", str(text).lower())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class ParserFit:
     facts: Facts
     kind: ParserKind

@@ -82,7 +82,7 @@ _FUSED = {**dict.fromkeys(_ATTENTION[:3], "self_attn.qkv_proj")}
 _FUSED |= dict.fromkeys(_MLP[:2], "mlp.gate_up_proj")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class TensorLayout:
     blueprint: Blueprint
     tensors: Mapping[str, Tensor]

@@ -21,7 +21,7 @@ _SAME_LEAF = {
 }
 _ATTENTION = re.compile(r"att|mixer")
 _FEED_FORWARD = re.compile(r"mlp|ffn|feed_?forward|moe|expert")
-_OTHER_MODEL = re.compile(
+_OTHER_MODEL = (
     r"(?:^|[._])(ema|ref|reference|teacher|critic|reward|target|old|mtp|nextn|draft|medusa|eagle"
     r"|vision|visual|audio)(?=[._])"
 )
@@ -109,4 +109,4 @@ def roles_of(module: str) -> frozenset[str]:
 
 def is_of_other_model(stored: str, wanted: str) -> bool:
     """Whether `stored` belongs to an EMA copy, a draft head or another tower than `wanted`."""
-    return bool(set(_OTHER_MODEL.findall(stored)) - set(_OTHER_MODEL.findall(wanted)))
+    return bool(set(re.findall(_OTHER_MODEL, stored)) - set(re.findall(_OTHER_MODEL, wanted)))

@@ -16,7 +16,7 @@ from load_doctor.tools.domain.findings import Fix
 from load_doctor.tools.facts import Facts
 
 _HALVES: dict[object, Literal["BF16", "F16"]] = {"bfloat16": "BF16", "float16": "F16"}
-_OWN = re.compile(
+_OWN = (
     rf"{SETTINGS}|adapter_model\.(safetensors|bin)|generation_config\.json|{TOKENIZER_FILE.pattern}"
 )
 
@@ -64,7 +64,7 @@ def merge_adapter(facts: Facts) -> list[Fix]:
 
 def _onto_base(facts: Facts) -> Iterator[Fix]:
     checkpoint = facts.checkpoint
-    own = {name: entry.path for name, entry in checkpoint.files.items() if _OWN.fullmatch(name)}
+    own = {name: entry.path for name, entry in checkpoint.files.items() if re.fullmatch(_OWN, name)}
     if not all(own.values()) or not own.keys() & set(FILES):
         return
     links: list[Change] = [LinkFile(file=name, source=str(path)) for name, path in own.items()]

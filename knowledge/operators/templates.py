@@ -1,6 +1,5 @@
 """Operators on the chat template and on the tokens that end a turn."""
 
-import html
 import json
 from collections.abc import Iterator
 from contextlib import suppress
@@ -57,6 +56,8 @@ def _renders(facts: Facts, text: str) -> bool:
 
 def _unmangled(text: str) -> Iterator[str]:
     """What a template was before it was cut out of JSON or HTML, or went through an editor."""
+    import html
+
     for quoted in (text.strip().rstrip(","), f'"{text.strip()}"'):
         with suppress(ValueError):
             if isinstance(unescaped := json.loads(quoted, strict=False), str):

@@ -22,14 +22,14 @@ _EXTRAS = re.compile(
     r"--(mmproj(-url)?|lora(-modules|-paths|-scaled)?|control-vector.*|served-model-name|alias)"
 )
 _ACCESS = re.compile(r"--(host|uds|ssl.*|allowed-.*|allow-cred.*|.*api-key.*|hf-token|.*mcp.*|rpc)")
-_ESSENTIAL_VARIABLE = re.compile(r"KEY|TOKEN$|SECRET|HOST|MODELSCOPE|OFFLINE|NO_USAGE|PLUGINS")
+_ESSENTIAL_VARIABLE = r"KEY|TOKEN$|SECRET|HOST|MODELSCOPE|OFFLINE|NO_USAGE|PLUGINS"
 _OTHER_WEIGHTS = ("dummy", "remote", "ipc", "modelexpress")
 
 
 def is_essential(name: str) -> bool:
     """Whether a flag or variable is part of what the user asked for, and no mere tuning."""
     if not name.startswith("-"):
-        return bool(_ESSENTIAL_VARIABLE.search(name))
+        return bool(re.search(_ESSENTIAL_VARIABLE, name))
     protected = any(pattern.fullmatch(name) for pattern in (_MODEL, _EXTRAS, _ACCESS))
     return protected or bool(re.search(r"lora|^--port$|middleware|remote-code", name))
 

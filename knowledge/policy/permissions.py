@@ -16,21 +16,21 @@ from load_doctor.tools.domain.change import (
 )
 from load_doctor.tools.domain.findings import Allow, Fix
 
-_CODE_VARIABLE = re.compile(
+_CODE_VARIABLE = (
     r"^(LD_|DYLD_|PYTHON(?!UNBUFFERED|FAULTHANDLER|IOENCODING|UTF8))|^(PATH|BASH_ENV|CC|CXX)$"
     r"|PLUGIN|INJECTION|INSECURE|PICKLE|WEIGHTS_ONLY|REMOTE_CODE|EXTERNAL_\w*PACKAGE"
     r"|(SO|LIB|LIBRARY|PTXAS|CONFIG)_PATH$|_(CLS|HOOK|MANAGER|NVCC|COMPILER|LAUNCHER)$"
 )
-_CODE_FLAG = re.compile(
+_CODE_FLAG = (
     r"--(trust-rem|middleware|logits-proc|tools$|tool-server|sidecar|forward-hooks|custom-weight"
     r"|enable-custom-logit|log(ging)?-config|model-class|.*(plugin|-cls)\b)"
 )
-_CODE_VALUE = re.compile(
+_CODE_VALUE = (
     r"auto_map|trust.remote|_cls\b|module_path|custom_class|\\u00"
     # A dotted name as a backend or a method is imported.
     r"|(^|[\"=])[A-Za-z_]\w*(\.[A-Za-z_]\w*)*[.:][A-Z]\w*[a-z]\w*(\"|$)"
 )
-_IMPORTING_FLAG = re.compile(r"--[\w.-]*(backend|impl|method)(=|$)")
+_IMPORTING_FLAG = r"--[\w.-]*(backend|impl|method)(=|$)"
 
 
 def permissions_for(fix: Fix) -> set[Allow]:
@@ -55,7 +55,7 @@ def _runs_code(change: Change) -> bool:
             return any(map(_loads_code, ["", *change.add], change.add))
         case SetEnv():
             switched_off = change.value in (None, "", "none")
-            return not switched_off and _CODE_VARIABLE.search(change.name) is not None
+            return not switched_off and re.search(_CODE_VARIABLE, change.name) is not None
         case EditCompanion():
             return any(map(_runs_code, change.changes))
         case WriteFile():
@@ -67,7 +67,7 @@ def _runs_code(change: Change) -> bool:
 
 def _loads_code(before: str, word: str) -> bool:
     spelled = word.replace("_", "-")
-    imported = _IMPORTING_FLAG.match(before.replace("_", "-")) and not word.startswith("-")
-    if imported or _IMPORTING_FLAG.match(spelled):
+    imported = re.match(_IMPORTING_FLAG, before.replace("_", "-")) and not word.startswith("-")
+    if imported or re.match(_IMPORTING_FLAG, spelled):
         return re.search(r"\w[.:][A-Za-z_]", word.rpartition("=")[2].partition("--")[0]) is not None
-    return bool(_CODE_FLAG.match(spelled) or _CODE_VALUE.search(word))
+    return bool(re.match(_CODE_FLAG, spelled) or re.search(_CODE_VALUE, word))

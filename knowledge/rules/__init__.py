@@ -37,7 +37,7 @@ class Stage(IntEnum):
 
 
 @cache
-def modules(ggml: bool = True) -> list[ModuleType]:
+def modules(ggml: bool = True, /) -> list[ModuleType]:
     """By stage and then by the rule's own name, so that moving a rule changes no result.
 
     The rules in `gguf` concern only engines that are built on ggml.

@@ -13,7 +13,7 @@ LONGEST = 1 << 26
 KERNEL_BLOCK = 16
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Cache:
     launch: Launch
     layers: Sequence[Layer]

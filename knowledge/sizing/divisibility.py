@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from load_doctor.knowledge.sizing.layout import Layout
 from load_doctor.knowledge.sizing.model import Model
@@ -23,8 +24,7 @@ class Violation:
     certain: bool = True
 
 
-@dataclass(frozen=True)
-class Cut:
+class Cut(NamedTuple):
     """A sharded dimension of a linear layer, and the number of shards."""
 
     name: str

@@ -1,15 +1,13 @@
 """The vision and audio towers of a multimodal model."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from load_doctor.knowledge.sizing.model_types import with_defaults
 from load_doctor.tools.checkpoint.shape import Shape
 
 
-@dataclass(frozen=True)
-class Encoder:
+class Encoder(NamedTuple):
     parameters: int
     """With its projector."""
     inputs: int

@@ -34,7 +34,7 @@ class Corrections:
     """Bytes more that the warm-up needs after the cache is allocated."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Launch:
     model: Model
     weigh: Callable[[], Weights]

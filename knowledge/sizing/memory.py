@@ -19,7 +19,7 @@ SURE_SHARE = 0.5
 """The part of a fitted overhead that the bound counts, on the release and GPUs measured."""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Memory:
     launch: Launch
     bound: bool = False

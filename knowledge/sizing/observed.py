@@ -8,8 +8,8 @@ from load_doctor.knowledge.sizing.memory import Memory
 from load_doctor.tools.domain.report import Report
 from load_doctor.tools.facts import Facts
 
-_LONGEST = re.compile(r"(?:estimated maximum model length is|stored in KV cache \() ?(\d{1,9})")
-_NEEDED = re.compile(r"\((\d+\.\d+) GiB KV cache is needed[^()]*\((\d+\.\d+) GiB")
+_LONGEST = r"(?:estimated maximum model length is|stored in KV cache \() ?(\d{1,9})"
+_NEEDED = r"\((\d+\.\d+) GiB KV cache is needed[^()]*\((\d+\.\d+) GiB"
 _ASKED = re.compile(r"max seq len \((\d{1,9})\)")
 _AVAILABLE = re.compile(r"Available KV cache memory: (-?\d+\.\d+) GiB")
 _AFTER_CACHE = re.compile(r"warming up sampler|GPU KV cache size|Capturing CUDA graph")
@@ -64,8 +64,8 @@ def _corrections(failed: Memory, report: Report) -> Corrections:
 
 def _cache(failed: Memory, error: str, text: str) -> float | None:
     """The cache that the launch had. Tokens are preferred to bytes: they need no cache model."""
-    if (longest := _LONGEST.search(error)) and int(longest[1]):
+    if (longest := re.search(_LONGEST, error)) and int(longest[1]):
         return failed.cache_for(int(longest[1]))
-    if (sizes := _NEEDED.search(error)) and float(sizes[1]) and failed.launch.context:
+    if (sizes := re.search(_NEEDED, error)) and float(sizes[1]) and failed.launch.context:
         return failed.cache_for(failed.launch.context) * float(sizes[2]) / float(sizes[1])
     return min((float(size) * GIB for size in _AVAILABLE.findall(text)), default=None)

@@ -49,7 +49,7 @@ def fitted() -> Constants:
     return Constants.model_validate_json(stored.read_bytes())
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Overheads:
     """Those of one pipeline stage."""
 

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 from load_doctor.knowledge.sizing.layers import Layer, layers_of
 from load_doctor.knowledge.sizing.model_types import model_types
@@ -11,8 +12,7 @@ from load_doctor.tools.checkpoint.shape import Shape
 _GATED_ACTIVATIONS = ("silu", "swiglu", "gelu_pytorch_tanh")
 
 
-@dataclass(frozen=True)
-class Parts:
+class Parts(NamedTuple):
     """One layer, in parameters or in bytes."""
 
     mixer: float = 0

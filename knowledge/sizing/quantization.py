@@ -19,7 +19,7 @@ _MODULES = {
     "shared": "shared_experts?",
     "experts": "experts",
 }
-_NEVER_SPLIT = re.compile(r"lm_head|embed|norm|gate\W*$|router|visual|vision|projector|mtp|e_score")
+_NEVER_SPLIT = r"lm_head|embed|norm|gate\W*$|router|visual|vision|projector|mtp|e_score"
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ def _read(key: str, settings: Mapping[str, Any]) -> Quantization:
         len(schemes) <= 1
         and all(scheme.get("targets") == ["Linear"] for scheme in schemes if weights)
         and not (settings.get("dynamic") or settings.get("modules_in_block_to_quantize"))
-        and all(_NEVER_SPLIT.search(name) for name in skipped)
+        and all(re.search(_NEVER_SPLIT, name) for name in skipped)
     )
     group = Shape(scheme).first("group_size", "q_group_size")
     pair = (block[0], block[1]) if block and is_pair else None

@@ -1,15 +1,14 @@
 """The parameters and state of the mixers that hybrid models use in place of attention."""
 
-from dataclasses import dataclass
 from math import ceil
+from typing import NamedTuple
 
 from load_doctor.tools.checkpoint.shape import Shape
 
 _STATE = ("mamba_d_state", "ssm_state_size", "state_size")
 
 
-@dataclass(frozen=True)
-class Mixer:
+class Mixer(NamedTuple):
     parameters: int
     state: int
     """Values that one layer keeps for each request, whatever its length."""

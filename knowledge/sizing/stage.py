@@ -23,7 +23,7 @@ def stages_of(launch: Launch, bound: bool) -> list["Stage"]:
     return [Stage(launch, slice(*ends)) for ends in pairwise(accumulate([0, *sizes]))]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Stage:
     launch: Launch
     span: slice

@@ -2,8 +2,8 @@ import pytest
 from typer.testing import CliRunner
 
 from load_doctor.agent.model_settings import config_path, read_settings
-from load_doctor.cli.app import build
 from load_doctor.cli.model_options import model_of
+from load_doctor.cli.subcommands import build
 from load_doctor.tools.domain.errors import DoctorError
 from tests.support.model_server import action, call, say, scripted
 

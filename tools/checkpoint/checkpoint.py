@@ -4,7 +4,6 @@ import math
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -44,7 +43,7 @@ Depth = Literal["headers", "sample", "deep"]
 _T = TypeVar("_T")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Checkpoint:
     source: Source
     files: Files
@@ -174,6 +173,8 @@ class Checkpoint:
     def weights(self) -> dict[str, WeightFile]:
         if not any(self.files[name].remote for name in self.candidates):
             return {name: self.header(name) for name in self.candidates}
+        from concurrent.futures import ThreadPoolExecutor
+
         with ThreadPoolExecutor(16) as pool:
             return dict(zip(self.candidates, pool.map(self.header, self.candidates), strict=True))
 

@@ -13,7 +13,7 @@ from load_doctor.tools.checkpoint.source import Source, list_folder, locate, res
 from load_doctor.tools.checkpoint.weights import format_of, is_gguf
 from load_doctor.tools.domain.command import Command
 
-_QUANTIZATION = re.compile(r"(?i)(?:[it]?q\d|b?f\d\d|mxfp\d)(?:_[a-z\d]{1,2})*")
+_QUANTIZATION = r"(?i)(?:[it]?q\d|b?f\d\d|mxfp\d)(?:_[a-z\d]{1,2})*"
 _MODEL_FOLDERS = ("", "models", "Downloads", ".lmstudio/models")
 SLICE = re.compile(r"(.+\.gguf)(?:\.part\d+of\d+|-split-[a-z]|\.part[a-z]{1,2}|\.\d{3})")
 """Names of the raw byte slices that uploaders cut a large file into."""
@@ -97,4 +97,4 @@ def nearby_ggufs(reference: str, command: Command) -> list[str]:
 
 
 def quantization_tags(name: str) -> list[str]:
-    return _QUANTIZATION.findall(name.lower().removesuffix(".gguf").replace("-", "_"))
+    return re.findall(_QUANTIZATION, name.lower().removesuffix(".gguf").replace("-", "_"))

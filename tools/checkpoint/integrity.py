@@ -3,7 +3,6 @@
 import os
 import threading
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import groupby
@@ -22,7 +21,7 @@ QUICK_HASH_BYTES = 512 << 20
 COMPARED_TENSORS = 48
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Inspection:
     depth: str
     records: Mapping[str, Record]
@@ -86,6 +85,10 @@ def _hash_all(paths: Mapping[str, Path], inspection: Inspection) -> dict[str, st
 
     def digest(name: str) -> str:
         return digest_of(paths[name], inspection.records[name].digest, advance)
+
+    if len(paths) <= 1:
+        return {name: digest(name) for name in paths}
+    from concurrent.futures import ThreadPoolExecutor
 
     with ThreadPoolExecutor(min(16, os.cpu_count() or 1)) as pool:
         try:

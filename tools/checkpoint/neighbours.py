@@ -13,13 +13,13 @@ from load_doctor.tools.checkpoint.source import is_checkpoint, list_folder
 from load_doctor.tools.checkpoint.weights import format_of
 
 MOST_FOLDERS = 200
-_CACHE = re.compile(r"(?i)cache|hub|hugging|hf|^models(--|$)")
+_CACHE = r"(?i)cache|hub|hugging|hf|^models(--|$)"
 _CACHE_DEPTH = 4
 """As in .cache/huggingface/hub/models--OWNER--NAME."""
-_STEP = re.compile(
+_STEP = (
     r"(checkpoint|ckpt|global_step|step|epoch|iter|final|best|last|merged|actor|pytorch_model).*"
 )
-_NUMBERED = re.compile(r"(checkpoint|ckpt|global_step|step|epoch|iter)[-_]?\d+")
+_NUMBERED = r"(checkpoint|ckpt|global_step|step|epoch|iter)[-_]?\d+"
 _SAMPLES, _SAMPLE = 256, 512
 _PART = re.compile(r"huggingface|hf(_model)?|tokenizer|processor")
 
@@ -43,7 +43,7 @@ def caches_near(root: Path) -> list[Path]:
     found, level = list(around), around
     for _ in range(_CACHE_DEPTH):
         inside = (child for folder in level for child in folder.glob("*"))
-        level = [child for child in inside if _CACHE.search(child.name) and child.is_dir()]
+        level = [child for child in inside if re.search(_CACHE, child.name) and child.is_dir()]
         found += level
     return found
 
@@ -52,13 +52,13 @@ def same_run(root: Path) -> list[Path]:
     """Where the trainer that saved `root` also writes: below it, above it, and its other steps."""
     root = Path(os.path.normpath(root))
     folders = [folder for folder in subfolders(root) if _PART.fullmatch(folder.name)]
-    folders += [folder for folder in subfolders(root) if _NUMBERED.fullmatch(folder.name)][-1:]
+    folders += [folder for folder in subfolders(root) if re.fullmatch(_NUMBERED, folder.name)][-1:]
     step = root
-    while _STEP.fullmatch(step.name):
+    while re.fullmatch(_STEP, step.name):
         beside = [
             f
             for f in subfolders(step.parent)
-            if _NUMBERED.fullmatch(f.name) or _PART.fullmatch(f.name)
+            if re.fullmatch(_NUMBERED, f.name) or _PART.fullmatch(f.name)
         ]
         folders += [step.parent, *[folder for folder in reversed(beside) if folder != step][:4]]
         step = step.parent

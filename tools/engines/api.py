@@ -21,7 +21,7 @@ class Drafts(NamedTuple):
     tokens: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Api:
     client: httpx.Client
     model: str

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from load_doctor.tools.checkpoint.files import Files
 from load_doctor.tools.checkpoint.hub import Hub
@@ -24,8 +24,7 @@ from load_doctor.tools.host.gpu import Gpus
 Device = Literal["cuda", "cpu", "unknown"]
 
 
-@dataclass(frozen=True)
-class Conflict:
+class Conflict(NamedTuple):
     """Flags that are each valid and that the engine refuses together."""
 
     cause: str
@@ -113,7 +112,7 @@ class Resources:
         return None
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Engine(Profile):
     syntax: Syntax
     conflicts: Callable[[ParsedCommand], Iterable[Conflict]]

@@ -1,6 +1,7 @@
 """The engines that the doctor knows, and which of them a command starts."""
 
 import importlib
+import os
 import pkgutil
 from collections.abc import Iterable, Iterator
 from functools import cache, partial
@@ -50,7 +51,10 @@ def abilities_of(engine: Engine, environment: Environment) -> Abilities:
     """Cached, since parsing an engine's source takes longer than all the rest of a check."""
     if not environment.has(engine.package):
         return Abilities()
-    readers = sorted(Path(engines.__file__).parent.rglob("*.py"))
+    walked = os.walk(Path(engines.__file__).parent)
+    readers = sorted(
+        f"{at}/{name}" for at, _, names in walked for name in names if name.endswith(".py")
+    )
     key = (engine.name, environment.fingerprint(engine.package), [*map(edition, readers)])
     read = partial(engine.read_abilities, environment)
     return cached("abilities", key, Abilities, read, lambda found: found.flags)

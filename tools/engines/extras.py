@@ -1,9 +1,8 @@
 """What an engine demands of the things that it loads besides the model."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from load_doctor.tools.engines.abilities import ParserClasses, ParserKind
 from load_doctor.tools.engines.parsed import ParsedCommand
@@ -17,8 +16,7 @@ PARSER_FLAGS: dict[ParserKind, str] = {
 RANK_FLAG = "--max-lora-rank"
 
 
-@dataclass(frozen=True)
-class LoraSupport:
+class LoraSupport(NamedTuple):
     refused: frozenset[str]
     """The keys of adapter_config.json that make it refuse an adapter which sets them."""
     applied: frozenset[str] = frozenset()
@@ -31,8 +29,7 @@ class LoraSupport:
     """Whether it matches tensors by their whole name, and refuses those that are not LoRA's."""
 
 
-@dataclass(frozen=True)
-class Drafting:
+class Drafting(NamedTuple):
     kind: Literal["model", "head"] | None = None
     """A whole smaller model, or a head on the target's hidden states. None for anything else."""
     same_vocabulary: bool = True
@@ -41,15 +38,13 @@ class Drafting:
     revision: str | None = None
 
 
-@dataclass(frozen=True)
-class Edit:
+class Edit(NamedTuple):
     summary: str
     remove: tuple[str, ...] = ()
     add: tuple[str, ...] = ()
 
 
-@dataclass(frozen=True)
-class Inspected:
+class Inspected(NamedTuple):
     """What an engine is told of a GGUF model and its machine, to judge an import."""
 
     metadata: Mapping[str, Any]
@@ -60,8 +55,7 @@ class Inspected:
     deep: bool
 
 
-@dataclass(frozen=True)
-class Fault:
+class Fault(NamedTuple):
     code: str
     cause: str
     fix: Edit | str

@@ -1,19 +1,19 @@
 """How one release of an engine budgets GPU memory, with the command's own settings applied."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from load_doctor.tools.host.gpu import Gpu
 
 
-@dataclass(frozen=True)
-class Batch:
+class Batch(NamedTuple):
     """The limits of one forward pass."""
 
     sequences: int
     tokens: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class MemoryUse:
     sorts_logits: bool = False
     """Whether top-k and top-p sampling sort the whole vocabulary, which takes more memory."""

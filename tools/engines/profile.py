@@ -12,7 +12,7 @@ FROM_A_CONTAINER = (
 )
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Logs:
     """`names`, `marks`, `banner`, `stages` and `skipped_weights` are regular expressions."""
 
@@ -36,7 +36,7 @@ class Logs:
     """Whether it can exit without flushing its log."""
 
 
-@dataclass(frozen=True, kw_only=True, eq=False)
+@dataclass(frozen=True, kw_only=True, eq=False, repr=False)
 class Profile:
     name: str
     title: str

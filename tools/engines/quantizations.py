@@ -8,7 +8,7 @@ from pathlib import Path
 from load_doctor.tools.engines import source
 from load_doctor.tools.engines.abilities import Needs
 
-_CLASS = re.compile(r"(?ms)^class (\w+)\(\s*(\w+)(.*?)(?=^class |^def |\Z)")
+_CLASS = r"(?ms)^class (\w+)\(\s*(\w+)(.*?)(?=^class |^def |\Z)"
 _DTYPES = {"half": "float16", "float": "float32"}
 _OTHER_DEVICE = re.compile(r"is_(npu|cpu|hip|xpu|mps|musa)")
 
@@ -16,7 +16,9 @@ _OTHER_DEVICE = re.compile(r"is_(npu|cpu|hip|xpu|mps|musa)")
 def read_needs(folder: Path) -> dict[str, Needs]:
     """By method. One whose class lies in another package is left out."""
     texts = (source.text(path) for path in sorted(folder.rglob("*.py")))
-    classes = {name: (base, body) for text in texts for name, base, body in _CLASS.findall(text)}
+    classes = {
+        name: (base, body) for text in texts for name, base, body in re.findall(_CLASS, text)
+    }
 
     def returned(name: str, method: str) -> str:
         """The last `return` of a method, which is the one for CUDA."""

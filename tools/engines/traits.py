@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from load_doctor.tools.engines.memory import MemoryUse
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Kernels:
     least_capability: int = 0
     falls_back_to_float16: bool = False
@@ -22,7 +22,7 @@ class Kernels:
     bitsandbytes_plugin: str | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Traits:
     kernels: Kernels
     memory: MemoryUse

@@ -9,6 +9,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from load_doctor.tools.host.amd import read_amd_gpus
 from load_doctor.tools.host.gpu import VARIABLE, Gpus, read_gpus
@@ -79,8 +80,7 @@ def free_space(path: Path) -> int:
     return shutil.disk_usage(existing).free
 
 
-@dataclass(frozen=True)
-class AddressProblem:
+class AddressProblem(NamedTuple):
     in_use: bool
     detail: str
     free_port: int | None = None

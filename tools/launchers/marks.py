@@ -13,15 +13,15 @@ from load_doctor.tools.text import decode
 if TYPE_CHECKING:
     from load_doctor.tools.launchers.form import Form
 
-_COMMENT = re.compile(r"#\s*doctor:\s*ignore\[([^\]]*)\]")
-_SUBJECT = re.compile(r"(?:command|environment): (-*\w[\w.-]*)")
+_COMMENT = r"#\s*doctor:\s*ignore\[([^\]]*)\]"
+_SUBJECT = r"(?:command|environment): (-*\w[\w.-]*)"
 
 
 def located(finding: Finding, form: Form) -> Finding:
     """Moves a finding from the first line of its launch to the flag or variable that it cites."""
     if finding.location not in (None, form.launch.location):
         return finding
-    subjects = [found[1] for line in finding.evidence if (found := _SUBJECT.match(line))]
+    subjects = [found[1] for line in finding.evidence if (found := re.match(_SUBJECT, line))]
     for subject in subjects:
         variable = form.launch.env.get(subject)
         words = [word for word in form.launch.words if word.value.partition("=")[0] == subject]
@@ -49,5 +49,5 @@ def _codes(form: Form, place: Location) -> Iterator[str]:
     for distance, line in enumerate(reversed(lines)):
         if distance and not line.lstrip().startswith("#"):
             return
-        for codes in _COMMENT.findall(line):
+        for codes in re.findall(_COMMENT, line):
             yield from re.findall(r"[\w-]+", codes)

@@ -25,10 +25,6 @@ MOST_GPUS = 4096
 exists = os.path.exists  # Unlike Path.exists, it raises for no name, however long.
 
 
-def version_at(form: Form | None) -> str | None:
-    return form.version if form else None
-
-
 def runs_here(form: Form | None, model: str, installed: bool) -> bool:
     """A script whose engine and model are both missing here was written for another machine."""
     if form is None or form.site:

@@ -15,7 +15,7 @@ from load_doctor.tools.rehearsal.launch import Launch, digest
 KEPT_MODELS = 200
 KEPT_RESULTS = 8
 # With tied embeddings, either of these can stand in for the other.
-_TIED = re.compile(r"lm_head|embed|wte")
+_TIED = r"lm_head|embed|wte"
 
 
 class Entry(BaseModel):
@@ -72,7 +72,7 @@ def _subset(entry: Entry, launch: Launch) -> Rehearsal | None:
         return None
     missing = {name: shape for name, shape in entry.complete.items() if name not in stored}
     # A loader may read a tensor that it can do without, such as a scale with a default.
-    if any(not name.endswith(".weight") or _TIED.search(name) for name in missing):
+    if any(not name.endswith(".weight") or re.search(_TIED, name) for name in missing):
         return None
     ignored = tuple(name for name in passed.ignored if name in stored)
     return passed.model_copy(update={"missing": missing, "ignored": ignored})

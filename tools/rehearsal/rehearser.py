@@ -19,7 +19,7 @@ from load_doctor.tools.vault import Vault
 NOT_ASKED = "the load was not rehearsed; --deep does that"
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class Rehearser:
     """Keeps one worker for a whole run, since importing an engine takes longer than the rest."""
 

@@ -40,7 +40,7 @@ def _loaded(files: tuple[tuple[Path, int], ...]) -> "History":
     return History([Table.load(path) for path, _ in files])
 
 
-@dataclass
+@dataclass(eq=False, repr=False)
 class History:
     tables: list[Table]
     _abilities: dict[str, Abilities] = field(default_factory=dict)

@@ -25,8 +25,7 @@ TEMPLATE_LIMIT = 1 << 20
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Template:
+class Template(NamedTuple):
     where: str
     """The file or flag that gives it."""
     text: str
@@ -47,7 +46,7 @@ def _edition() -> object:
     return *map(edition, sorted(Path(__file__).parent.glob("*.py"))), library("tokenizers")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Tokenizer:
     checkpoint: Checkpoint
 

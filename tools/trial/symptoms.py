@@ -1,6 +1,7 @@
 """Reasons to reject an engine that did not crash. Each becomes the type of a root error."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from load_doctor.tools.domain.findings import Family, Finding, Fix, Severity
 
@@ -33,8 +34,7 @@ ADAPTER_BLANK = "AdapterBlank"
 UNTESTED = "Untested"
 
 
-@dataclass(frozen=True)
-class Symptom:
+class Symptom(NamedTuple):
     code: str
     family: Family
     meaning: str

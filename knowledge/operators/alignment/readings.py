@@ -19,7 +19,7 @@ Choice = Literal["ties", "rotary", "interleaving", "squares", "gate order"]
 """What shapes cannot tell. Each has a usual answer, and the opposite one."""
 _CHOICES: tuple[Choice, ...] = ("ties", "rotary", "interleaving", "squares", "gate order")
 _MOST = 4
-_PACKED = re.compile(r"expert|moe|switch_mlp|_exps")
+_PACKED = r"expert|moe|switch_mlp|_exps"
 _BY_HEAD = re.compile(r"query_key_value|linear_qkv|attention\.wqkv")
 """NeoX, Falcon, Megatron and InternLM2 store q, k and v together for each KV head."""
 _IN_PAIRS = re.compile(r"\b(w[qk]|attn_[qk])$")
@@ -61,7 +61,7 @@ def _slots(
     for text, shape, plain in tensors:
         name = parse(text)
         slot = Slot(Name(name.module, name.leaf), shape, plain=plain)
-        if name.expert is None and len(shape) == 3 and _PACKED.search(name.module):
+        if name.expert is None and len(shape) == 3 and re.search(_PACKED, name.module):
             slot = slot._replace(shape=shape[1:], experts=tuple(range(shape[0])), packed=True)
         experts.setdefault((name.layer, slot), []).extend(
             [] if name.expert is None else [name.expert]

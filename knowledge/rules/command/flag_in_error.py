@@ -21,9 +21,9 @@ CODES = {
     "flag-in-error": "The engine's error names a flag of the command, or its value.",
     "variable-in-error": "The engine's error names a variable that is set, or its value.",
 }
-_TUNING = re.compile(r"(VLLM|SGL|SGLANG|LLAMA|GGML|NCCL|GLOO|TORCH|PYTORCH|TRITON|OMP|MKL)_\w+")
+_TUNING = r"(VLLM|SGL|SGLANG|LLAMA|GGML|NCCL|GLOO|TORCH|PYTORCH|TRITON|OMP|MKL)_\w+"
 # Words in flag names that are too common in error messages to mean anything.
-_COMMON = re.compile(
+_COMMON = (
     r"enable|disable|model|config|size|type|cache|path|file|mode|format|backend|memory|tensor|auto"
     r"|none|true|false|default|server|context|device|layers?|tokens?|parallel|length|load|batch"
     r"|max|min|num|len|cpu|gpu|cuda|torch|override|skip|threads?|total|bytes|attention|attn|with"
@@ -60,7 +60,7 @@ def _hints_at(message: str, argument: Argument) -> bool:
     texts = [argument.name, *(value for value in argument.values if "/" not in value)]
     own = set(re.findall(r"[a-z][a-z0-9]{2,}", " ".join(texts).lower()))
     said = set(re.findall(r"[a-z][a-z0-9]+", re.sub(r"\S*/\S*", "", message.lower())))
-    return any(not _COMMON.fullmatch(word) for word in own & said)
+    return any(not re.fullmatch(_COMMON, word) for word in own & said)
 
 
 def _finding(facts: Facts, argument: Argument, message: str) -> Finding:
@@ -78,7 +78,11 @@ def _variables(facts: Facts, error: RootError) -> Iterator[Finding]:
     # An engine that cannot convert a variable quotes its value, and often not its name.
     converting = any(re.search(r"/env(s|iron)\.py$", frame.path) for frame in error.frames)
     for name, value in facts.variables.items():
-        if is_essential(name) or is_essential(flags.get(name, "")) or not _TUNING.fullmatch(name):
+        if (
+            is_essential(name)
+            or is_essential(flags.get(name, ""))
+            or not re.fullmatch(_TUNING, name)
+        ):
             continue
         if _has_word(error.message, name) or (converting and repr(value) in error.message):
             shown = f"{name}={shlex.quote(value)}"

@@ -33,7 +33,7 @@ CODES = {
 }
 PLUGIN = "vllm-gguf-plugin"
 _OTHER_WEIGHTS = {"safetensors": "safetensors weights", "pickle": "PyTorch weights"}
-_NO_DOWNLOAD = re.compile(r"(?i)offline|failed to (download|resolve)|HTTPLIB failed|no GGUF files")
+_NO_DOWNLOAD = r"(?i)offline|failed to (download|resolve)|HTTPLIB failed|no GGUF files"
 _GGML_MAGICS = (b"lmgg", b"fmgg", b"tjgg")
 
 
@@ -43,7 +43,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     if source.problem:
         if source.problem == "no-path" and facts.engine.loader.uses_ggml:
             yield _absent(facts)
-        elif facts.report and _NO_DOWNLOAD.search(facts.report.text) and facts.local_copies:
+        elif facts.report and re.search(_NO_DOWNLOAD, facts.report.text) and facts.local_copies:
             cause = f"{source.reference} could not be downloaded, and is not in the cache"
             fixes = use_local_copy(facts)
             yield finding("gguf-not-found", "access", cause, fixes=fixes, confidence="likely")

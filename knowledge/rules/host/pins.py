@@ -16,7 +16,7 @@ STAGE = Stage.HOST
 CODES = {"pin-broken": "A package is not at a version that the engine or its libraries require."}
 # The errors that a dependency at the wrong version typically causes.
 _SKEW = ("ImportError", "ModuleNotFoundError", "AttributeError", "TypeError", "OSError")
-_COMPILED_AGAINST_TORCH = re.compile(r"undefined symbol: _ZN?K?\d+(c10|at|torch)")
+_COMPILED_AGAINST_TORCH = r"undefined symbol: _ZN?K?\d+(c10|at|torch)"
 
 
 def check(facts: Facts) -> Iterator[Finding]:
@@ -60,7 +60,7 @@ def _unmet(environment: Environment, package: str) -> list[Pin]:
 def _blames(error: RootError, requirement: Pin) -> bool:
     """Whether the error names the package's module, or was raised inside it."""
     module = normalized(requirement.name).replace("-", "_")
-    if module == "torch" and _COMPILED_AGAINST_TORCH.search(error.message):
+    if module == "torch" and re.search(_COMPILED_AGAINST_TORCH, error.message):
         return True
     named = re.search(
         rf"(named|from|module) '{module}[.']|\b{module}[<>=]=?\d", error.message, re.I

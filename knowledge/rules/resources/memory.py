@@ -27,7 +27,7 @@ CODES = {
     "no-room-to-warm-up": "The memory fraction leaves too little for CUDA graphs and the sampler.",
     "memory-unbalanced": "The GPUs of a tensor-parallel group differ in free memory.",
 }
-_OUT_OF_MEMORY = re.compile(
+_OUT_OF_MEMORY = (
     r"out of memory|OutOfMemory|less than (desired|requested)|No available memory|leaving none"
     r"|To serve at least one request|can be stored in KV cache|no GPU memory|Not enough memory"
     r"|available Mamba cache blocks"
@@ -58,7 +58,7 @@ def check(facts: Facts) -> Iterator[Finding]:
     # The bound proves the fault, and the estimate has the figures that the engine would log.
     fits, describe, _ = tests[code]
     shown = memory if fits(estimate) else estimate
-    seen = bool(facts.report and _OUT_OF_MEMORY.search(str(facts.report.error)))
+    seen = bool(facts.report and re.search(_OUT_OF_MEMORY, str(facts.report.error)))
     measured = launch.corrections.in_budget or launch.corrections.on_top
     basis = (
         "" if memory.bound else "by the failed launch's figures, " if measured else "by estimate, "

@@ -28,7 +28,7 @@ CODES = {
     "tensors-misaligned": "Tensors are misnamed, transposed, or fused or split unlike the model's.",
     "adapter-not-merged": "The weights hold a LoRA adapter that was never merged.",
 }
-_WRAPPERS = re.compile(
+_WRAPPERS = (
     r"^(?:module\.|base_model\.model\.|_orig_mod\.|_forward_module\.|pretrained_model\.)+"
     r"|\b(?:_orig_mod|_fsdp_wrapped_module|_checkpoint_wrapped_module|_fpw_module|base_layer)\."
 )
@@ -92,7 +92,7 @@ def _known_wrappers(facts: Facts) -> list[Fix]:
     if not prefix and not any(mark in " ".join(tensors) for mark in _MARKS):
         return []
     names = without_clashes(
-        {n: _WRAPPERS.sub("", n.removeprefix(prefix)) for n in tensors}, tensors
+        {n: re.sub(_WRAPPERS, "", n.removeprefix(prefix)) for n in tensors}, tensors
     )
     patterns = {recipe.read[0]: recipe.write[0] for recipe in as_recipes(names, tensors)}
     return rename_tensors(facts, patterns) if names else []

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from statistics import fmean, pstdev
 
 from load_doctor.knowledge.models.tensor_names import parse, roles_of
 from load_doctor.knowledge.operators.reorder import reorder_tensors
@@ -45,6 +44,8 @@ def _is_untrained(checkpoint: Checkpoint) -> bool:
     queries = [name for name in matrices if roles_of(parse(name).module) & {"q", "qkv"}]
     if not queries:
         return False
+    from statistics import fmean, pstdev
+
     tensor = checkpoint.tensors[name := queries[len(queries) // 2]]
     values, width = floats(tensor.dtype, checkpoint.sample(name, 1 << 20)), max(1, tensor.shape[1])
     lengths = [math.hypot(*values[at : at + width]) for at in range(0, len(values) - width, width)]

@@ -18,7 +18,7 @@ _ADAPTERS = (
 _UNGUARDED = "if token.startswith(SPIECE_UNDERLINE) or"
 _GUARDED = "if isinstance(token, str) and token.startswith(SPIECE_UNDERLINE) or"
 # tiktoken's table of ranks is keyed by bytes.
-_BYTES_VOCABULARY = re.compile(
+_BYTES_VOCABULARY = (
     r"def get_vocab\(self\)(\s*->\s*[\w.]*[dD]ict\[bytes\b|[^:]*:\s+return self\.mergeable_ranks\b)"
 )
 
@@ -56,4 +56,4 @@ def _bytes_tokenizer(facts: Facts) -> str | None:
         return None
     names = (f"{c.rpartition('--')[2].rpartition('.')[0]}.py" for c in classes if type(c) is str)
     sources = ((name, facts.checkpoint.read(name).decode(errors="replace")) for name in names)
-    return next((name for name, source in sources if _BYTES_VOCABULARY.search(source)), None)
+    return next((name for name, source in sources if re.search(_BYTES_VOCABULARY, source)), None)

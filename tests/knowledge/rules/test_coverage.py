@@ -2,7 +2,7 @@ import json
 
 from typer.testing import CliRunner
 
-from load_doctor.cli.app import build
+from load_doctor.cli.subcommands import build
 from load_doctor.render import terminal
 from tests.support.patients import Patient
 

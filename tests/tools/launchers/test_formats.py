@@ -7,7 +7,6 @@ from load_doctor.tools.launchers.env_file import compose_env_file, docker_env_fi
 from load_doctor.tools.launchers.syntax.interpolation import interpolate
 from load_doctor.tools.launchers.syntax.text import Text
 from load_doctor.tools.launchers.syntax.words import Word
-from load_doctor.tools.launchers.target import version_at
 
 TP_1 = EditArgs(add=["-tp", "1"])
 KNOWN = {"SET": Word("2"), "EMPTY": Word("")}.get
@@ -98,7 +97,7 @@ RUN --mount=type=secret,id=t hf download org/chat --local-dir ${WEIGHTS}
 def test_a_dockerfiles_last_stage(folder, start, old, new):
     form = folder.form("Dockerfile", DOCKERFILE + start)
     assert form.command.argv == ["vllm", "serve", "/w", "-tp", "2"]
-    assert (version_at(form), form.hub_id("/w"), form.elsewhere) == ("0.10.2", "org/chat", True)
+    assert (form.version, form.hub_id("/w"), form.elsewhere) == ("0.10.2", "org/chat", True)
     assert folder.repaired(form, TP_1) == (DOCKERFILE + start).replace(old, new)
     assert 'ENV A="1"\nENTRYPOINT' in folder.repaired(form, SetEnv(name="A", value="1"))
 
@@ -137,4 +136,4 @@ def test_a_services_build_arguments_and_target(folder):
     folder.write("Dockerfile", f"{stages}ENTRYPOINT vllm serve m -tp $RANKS\nFROM alpine")
     service = "services: {a: {build: {target: llm, args: [SIZE=4, RELEASE=v0.9.2]}}}"
     form = folder.form("compose.yaml", service)
-    assert (form.command.argv[-1], version_at(form)) == ("4", "0.9.2")
+    assert (form.command.argv[-1], form.version) == ("4", "0.9.2")

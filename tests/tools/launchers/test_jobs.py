@@ -3,7 +3,7 @@ import pytest
 from load_doctor.tools.domain.change import EditArgs, EditLaunch
 from load_doctor.tools.host.machine import Machine
 from load_doctor.tools.launchers.rewrite import Unwritable
-from load_doctor.tools.launchers.target import inside_allocation, machine_at, version_at
+from load_doctor.tools.launchers.target import inside_allocation, machine_at
 
 
 def job(folder, options, command="vllm serve m"):
@@ -66,7 +66,7 @@ def test_a_jobs_request_is_edited(folder, before, change, after):
 )
 def test_a_container_in_a_job_keeps_the_jobs_gpus(folder, wrapper):
     form = job(folder, "--gpus 2", f"{wrapper} /m/chat")
-    assert (form.command.argv[-1], form.gpus, version_at(form)) == ("/data/chat", 2, "0.9.2")
+    assert (form.command.argv[-1], form.gpus, form.version) == ("/data/chat", 2, "0.9.2")
 
 
 def test_a_renamed_flag_keeps_its_variable(folder):
@@ -105,7 +105,7 @@ run: |
 def test_a_skypilot_task(folder):
     form = folder.form("task.yaml", TASK)
     assert form.command.argv[2:5] == ["org/chat", "-tp", "2"]
-    assert (form.gpus, form.site.gpu_model, version_at(form)) == (2, "A100-80GB", "0.9.2")
+    assert (form.gpus, form.site.gpu_model, form.version) == (2, "A100-80GB", "0.9.2")
     shorter = EditArgs(add=["--max-model-len", "4096"])
     assert folder.repaired(form, shorter) == TASK.replace("9000", '"4096"')
     assert folder.form("task.yaml", TASK.replace("A100-80GB:2", "{L4: 8, H100: 2}")).gpus is None

@@ -22,7 +22,7 @@ PARSERS = (
     "entrypoints/cli/serve.py",
     "scripts.py",
 )
-_SIZES = re.compile(r".*(max[-_]model[-_]len|tokens|bytes|prefetch[-_]block[-_]size)")
+_SIZES = r".*(max[-_]model[-_]len|tokens|bytes|prefetch[-_]block[-_]size)"
 # Lists whose `nargs` is taken away again after they are declared.
 _ONE_VALUE = (
     "allowed_origins",
@@ -160,7 +160,7 @@ def _flag(spelled: list[str], traits: dict[str, Any]) -> Flag:
     long = [name for name in spelled if name.startswith("--")] or spelled
     negations = [f"--no-{name[2:]}" for name in long] if traits.pop("negatable", False) else []
     aliases = [name for name in spelled if name != long[0]]
-    if traits.get("type") == "int" and _SIZES.fullmatch(long[0]):
+    if traits.get("type") == "int" and re.fullmatch(_SIZES, long[0]):
         traits["type"] = "size"
     if long[0] == "--max-model-len" and traits.get("minimum") == -1:
         traits["choices"] = ("auto",)

@@ -12,7 +12,7 @@ GIB = 1 << 30
 _COUNT_GRAPHS = "VLLM_MEMORY_PROFILER_ESTIMATE_CUDAGRAPHS"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class VllmMemory(MemoryUse):
     version: str | None = None
 
