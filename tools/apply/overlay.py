@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -95,11 +94,12 @@ def _write(entry: CheckpointFile, file: BinaryIO) -> Iterator[int]:
 def _copy(path: Path, file: BinaryIO, start: int, end: int) -> Iterator[int]:
     """Copies in the kernel, where XFS, Btrfs, ZFS and NFS 4.2 can share the blocks.
 
-    After an error it stops early, and the caller writes the rest in the usual way.
+    It stops early after an error, or in a Python built without the call, such as conda-forge's.
+    The caller writes the rest in the usual way.
     """
     file.flush()
     with path.open("rb") as source, suppress(OSError):
-        while start < end and sys.platform == "linux":
+        while start < end and hasattr(os, "copy_file_range"):
             # Blocks are shared only by a call that begins and ends on a block boundary.
             whole = min(end - start, 16 * CHUNK) // DISK_BLOCK * DISK_BLOCK
             wanted = min(-start % DISK_BLOCK or whole or DISK_BLOCK, end - start)

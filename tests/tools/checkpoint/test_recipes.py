@@ -77,15 +77,15 @@ def test_a_rename_rewrites_one_shard_and_keeps_its_blocks(
     model, tmp_path, monkeypatch, kernel_copies
 ):
     model.reshard(3)
-    calls, real = [], os.copy_file_range
+    calls = []
 
     def copy(source, target, count, at):
         if not kernel_copies:
             raise OSError("another file system")
         calls.append((at % DISK_BLOCK, os.lseek(target, 0, os.SEEK_CUR) % DISK_BLOCK, count))
-        return real(source, target, count, at)
+        return os.write(target, os.pread(source, count, at))
 
-    monkeypatch.setattr(os, "copy_file_range", copy)
+    monkeypatch.setattr(os, "copy_file_range", copy, raising=False)
     overlay = written(
         model.path, change(read=["lm_head.{*}"], write=["a.longer.name.{*}"]), tmp_path / "new"
     )
@@ -97,6 +97,12 @@ def test_a_rename_rewrites_one_shard_and_keeps_its_blocks(
         count for *offsets, count in calls if offsets == [0, 0] and not count % DISK_BLOCK
     )
     assert shareable > new.stat().st_size - 4 * DISK_BLOCK or not kernel_copies
+
+
+def test_weights_are_rewritten_by_a_python_that_lacks_copy_file_range(model, tmp_path, monkeypatch):
+    monkeypatch.delattr(os, "copy_file_range", raising=False)
+    overlay = written(model.path, change(read=["{*}"], write=["x.{*}"]), tmp_path / "new")
+    assert overlay.tensors() == {f"x.{name}": value for name, value in model.tensors().items()}
 
 
 def test_damage_is_still_seen_behind_a_rename(model):
