@@ -5,5 +5,5 @@ engine: vllm
 model: tiny-llama
 setup:
   - one_gpu:
-command: vllm serve ./model --max-model-len 512 --tensor-parallel-size 2
-healthy: vllm serve ./model --max-model-len 512
+command: '{serve} --gpu-memory-utilization 0.05 --tensor-parallel-size 2'
+healthy: '{serve} --gpu-memory-utilization 0.05'

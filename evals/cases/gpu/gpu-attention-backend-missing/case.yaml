@@ -5,5 +5,5 @@ engine: vllm
 model: tiny-llama
 setup:
   - one_gpu:
-command: vllm serve ./model --max-model-len 512 --attention-backend ROCM_AITER_FA
-healthy: vllm serve ./model --max-model-len 512
+command: '{serve} --gpu-memory-utilization 0.05 --attention-backend ROCM_AITER_FA'
+healthy: '{serve} --gpu-memory-utilization 0.05'

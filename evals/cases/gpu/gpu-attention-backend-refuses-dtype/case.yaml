@@ -5,5 +5,5 @@ engine: vllm
 model: tiny-llama
 setup:
   - one_gpu:
-command: vllm serve ./model --max-model-len 512 --dtype float32 --attention-backend FLASH_ATTN
-healthy: vllm serve ./model --max-model-len 512 --dtype float32
+command: '{serve} --gpu-memory-utilization 0.05 --dtype float32 --attention-backend FLASH_ATTN'
+healthy: '{serve} --gpu-memory-utilization 0.05 --dtype float32'

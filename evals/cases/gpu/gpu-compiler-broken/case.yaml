@@ -7,5 +7,5 @@ setup:
   - one_gpu:
 faults:
   - env: {CC: /opt/toolchain/bin/gcc}
-command: vllm serve ./model --max-model-len 512
-healthy: vllm serve ./model --max-model-len 512
+command: '{serve} --gpu-memory-utilization 0.05'
+healthy: '{serve} --gpu-memory-utilization 0.05'

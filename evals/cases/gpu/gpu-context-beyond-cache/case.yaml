@@ -6,5 +6,5 @@ model: tiny-llama-wide-cache
 setup:
   - one_gpu:
   - config: {max_position_embeddings: 4194304}
-command: vllm serve ./model
-healthy: vllm serve ./model --max-model-len 512
+command: vllm serve ./model --enforce-eager
+healthy: vllm serve ./model --enforce-eager --max-model-len 512

@@ -5,5 +5,5 @@ engine: vllm
 model: tiny-llama
 setup:
   - one_gpu:
-command: vllm serve ./model --max-model-len 512
-healthy: vllm serve ./model --max-model-len 512
+command: vllm serve ./model --max-model-len 512 --kv-cache-memory-bytes 200000000 --gpu-memory-utilization 0.05
+healthy: vllm serve ./model --max-model-len 512 --kv-cache-memory-bytes 200000000 --gpu-memory-utilization 0.05

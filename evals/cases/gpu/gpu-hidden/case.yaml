@@ -7,5 +7,5 @@ setup:
   - one_gpu:
 faults:
   - env: {CUDA_VISIBLE_DEVICES: ''}
-command: vllm serve ./model --max-model-len 512
-healthy: vllm serve ./model --max-model-len 512
+command: '{serve} --gpu-memory-utilization 0.05'
+healthy: '{serve} --gpu-memory-utilization 0.05'

@@ -7,5 +7,5 @@ setup:
   - one_gpu:
 faults:
   - hold_gpu_memory: 0.5
-command: vllm serve ./model --max-model-len 512
-healthy: vllm serve ./model --max-model-len 512
+command: vllm serve ./model --max-model-len 512 --enforce-eager
+healthy: vllm serve ./model --max-model-len 512 --enforce-eager
